@@ -1,0 +1,21 @@
+"""pdpsim, a classroom simulator of connectionist networks.
+
+>>> import pdpsim
+>>> sim = pdpsim.example("xor")
+>>> sim.train().solved
+True
+"""
+
+from pdpsim.api import command, example, open
+from pdpsim.model.errors import DivergedError, PdpError, UnsuitableError
+from pdpsim.simulation import Simulation
+
+__all__ = [
+    "DivergedError",
+    "PdpError",
+    "Simulation",
+    "UnsuitableError",
+    "command",
+    "example",
+    "open",
+]

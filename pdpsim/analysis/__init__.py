@@ -1,0 +1,1 @@
+"""Questions asked of a simulation: explanations, diagnoses, experiments and studies."""

@@ -1,0 +1,113 @@
+"""Commands that build and change the network and the patterns."""
+
+from pdpsim.commands.shell import Shell
+from pdpsim.commands.table import command
+from pdpsim.model.errors import PdpError
+from pdpsim.model.generators import KINDS
+from pdpsim.model.values import choose, to_integer, to_pattern_value
+
+_WIRING_OPTIONS = ("skip", "chain")
+
+
+@command("build", "SIZE...")
+def build(shell: Shell, words: list[str]) -> None:
+    """Build a network from its layer sizes, such as `build 4 1 1 3 skip`. With skip, each layer
+    hears from all earlier ones. With chain, a hidden unit also hears from those before it in its
+    layer."""
+    sizes = [to_integer(word, "a layer's size", 1) for word in words if not word.isalpha()]
+    options = {choose(word, _WIRING_OPTIONS, "an option") for word in words if word.isalpha()}
+    shell.simulation.new_network(sizes, skip=0 in options, chain=1 in options)
+
+
+@command("add hidden")
+def add_hidden(shell: Shell) -> None:
+    """Add a hidden unit, wired like the last one."""
+    shell.simulation.add_hidden_unit()
+
+
+@command("remove hidden", "UNIT")
+def remove_hidden(shell: Shell, unit: str) -> None:
+    """Remove a hidden unit and its connections."""
+    shell.simulation.remove_hidden_unit(unit)
+
+
+@command("add connection", "RECEIVER SENDER")
+def add_connection(shell: Shell, receiver: str, sender: str) -> None:
+    """Connect two units. The weight starts at 0."""
+    shell.simulation.connect(receiver, sender)
+
+
+@command("remove connection", "RECEIVER SENDER")
+def remove_connection(shell: Shell, receiver: str, sender: str) -> None:
+    """Remove the connection between two units."""
+    shell.simulation.disconnect(receiver, sender)
+
+
+@command("freeze bias", "UNIT")
+@command("freeze weight", "RECEIVER SENDER")
+def freeze(shell: Shell, receiver: str, sender: str | None = None) -> None:
+    """Hold it at its value, through training and resets."""
+    shell.simulation.freeze(receiver, sender)
+
+
+@command("unfreeze bias", "UNIT")
+@command("unfreeze weight", "RECEIVER SENDER")
+def unfreeze(shell: Shell, receiver: str, sender: str | None = None) -> None:
+    """Let it learn again."""
+    shell.simulation.freeze(receiver, sender, frozen=False)
+
+
+@command("add pattern", "NAME [VALUE...]")
+def add_pattern(shell: Shell, name: str, words: list[str]) -> None:
+    """Add a pattern: its inputs, then its targets (by default, all 0)."""
+    n_inputs, n_outputs = shell.simulation.need_network().patterns.widths
+    values = [to_pattern_value(word) for word in words] or [0.0] * (n_inputs + n_outputs)
+    shell.simulation.add_pattern(name, values[:n_inputs], values[n_inputs:])
+
+
+@command("remove patterns", "PATTERN...")
+def remove_patterns(shell: Shell, patterns: list[str]) -> None:
+    """Remove patterns."""
+    shell.simulation.remove_patterns(patterns)
+
+
+@command("fill", "N N N VALUE...")
+def fill(shell: Shell, row: int, column: int, width: int, values: list[str]) -> None:
+    """Fill a block of the pattern table, given its first row, first column and width. Column 0 is
+    the name; the inputs and the targets follow. The table grows to fit."""
+    if not width or len(values) % width:
+        raise PdpError(f"{len(values)} values do not make whole rows of {width}")
+    shell.simulation.edit_patterns(
+        (row + k // width, column + k % width, value) for k, value in enumerate(values)
+    )
+
+
+@command("hold out", "PATTERN...")
+def hold_out(shell: Shell, patterns: list[str]) -> None:
+    """Keep patterns out of training, as a test set."""
+    shell.simulation.hold_out(patterns)
+
+
+@command("hold in", "[PATTERN...]")
+def hold_in(shell: Shell, patterns: list[str]) -> None:
+    """Train on these patterns again (by default, on all)."""
+    simulation = shell.simulation
+    simulation.hold_out(patterns or simulation.patterns.test_rows.tolist(), held_out=False)
+
+
+@command("generate", "KIND [N]", choices=KINDS)
+def generate(shell: Shell, kind: str, size: int | None) -> None:
+    """Make a classic pattern set of size N. If the network does not fit it, one is built."""
+    shell.simulation.generate(kind, size)
+
+
+@command("random targets", "[N]")
+def random_targets(shell: Shell, seed: int | None) -> None:
+    """Give every pattern random targets of 0 or 1, from the run's seed or from seed N."""
+    shell.simulation.randomize_targets(seed)
+
+
+@command("random subset", "N [N]")
+def random_subset(shell: Shell, count: int, seed: int | None) -> None:
+    """Train on N patterns chosen at random, and hold out the rest. A second number is the seed."""
+    shell.simulation.choose_subset(count, seed)

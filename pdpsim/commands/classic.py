@@ -1,0 +1,254 @@
+"""The 1988 commands for files, training, testing and the screen, and their newer companions."""
+
+from pathlib import Path
+
+import numpy as np
+
+from pdpsim.commands.shell import QuitRequest, Shell
+from pdpsim.commands.table import command
+from pdpsim.model.arrays import Floats
+from pdpsim.model.errors import PdpError
+from pdpsim.model.values import choose, to_integer, to_pattern_value
+from pdpsim.simulation.screen import item_fields
+from pdpsim.simulation.training import Steps
+
+MAX_REPEATS = 1_000_000
+
+
+@command("get network", "FILE", classic=True)
+def get_network(shell: Shell, file: Path) -> None:
+    """Load a network (.net). The patterns stay if they fit it."""
+    shell.simulation.load_network(file)
+
+
+@command("get patterns", "FILE", classic=True)
+def get_patterns(shell: Shell, file: Path) -> None:
+    """Load patterns from a .pat file or a spreadsheet."""
+    shell.simulation.load_patterns(file)
+
+
+@command("get weights", "FILE", classic=True)
+def get_weights(shell: Shell, file: Path) -> None:
+    """Load weights (.wts). The epoch count and the momentum stay."""
+    shell.simulation.load_weights(file)
+
+
+@command("get project", "FILE")
+def get_project(shell: Shell, file: Path) -> None:
+    """Open a project (.pdp), exactly as it was saved."""
+    shell.simulation.load_project(file)
+
+
+@command("get template", "FILE")
+def get_template(shell: Shell, file: Path) -> None:
+    """Load a screen template (.tem)."""
+    shell.simulation.load_template(file)
+
+
+@command("get unames", "| NAME... end", classic=True)
+def get_unames(shell: Shell) -> None:
+    """Name the units in order."""
+    shell.simulation.name_units(list(shell.words.until_end("a unit's name")))
+
+
+@command("save weights", "| NEWFILE", classic=True)
+def save_weights(shell: Shell) -> None:
+    """Save the weights. A * in the name becomes the epoch number."""
+    name = shell.words.take("a file's name").replace("*", str(shell.simulation.epoch))
+    shell.simulation.save_weights(shell.writable(name))
+
+
+@command("save screen", "NEWFILE", classic=True)
+def save_screen(shell: Shell, file: Path) -> None:
+    """Append the template's screen to a text file."""
+    shell.simulation.save_screen(file)
+
+
+@command("save project", "NEWFILE")
+def save_project(shell: Shell, file: Path) -> None:
+    """Save everything in one file (.pdp)."""
+    shell.simulation.save_project(file)
+
+
+@command("save network", "NEWFILE")
+def save_network(shell: Shell, file: Path) -> None:
+    """Save the wiring as a .net file."""
+    shell.simulation.save_network(file)
+
+
+@command("save patterns", "NEWFILE")
+def save_patterns(shell: Shell, file: Path) -> None:
+    """Save the patterns as a .pat file or a spreadsheet."""
+    shell.simulation.save_patterns(file)
+
+
+@command("log", "| NEWFILE", classic=True)
+def log(shell: Shell) -> None:
+    """Append a line to this file at each update of the screen. `log -` stops."""
+    name = shell.words.take("a file's name or -")
+    shell.simulation.log(None if name == "-" else shell.writable(name))
+
+
+@command("do", "FILE | N", classic=True)
+def do(shell: Shell, file: Path) -> Steps[None]:
+    """Run a file of commands N times."""
+    words = shell.words
+    given = (words.more_on_line or shell.in_file) and not (words.peek() or "x")[:1].isalpha()
+    given = given and not (words.peek() or "").startswith("#")
+    return shell.doing(file, words.integer("a number of times", 0, MAX_REPEATS) if given else 1)
+
+
+@command("strain", classic=True)
+def strain(shell: Shell) -> Steps[None]:
+    """Train for nepochs epochs, with the patterns in order."""
+    shell.say((yield from shell.simulation.training(shuffle=False)).message)
+
+
+@command("ptrain", classic=True)
+def ptrain(shell: Shell) -> Steps[None]:
+    """Train for nepochs epochs, with the patterns in a new random order each time."""
+    shell.say((yield from shell.simulation.training(shuffle=True)).message)
+
+
+@command("train", "[N]")
+def train(shell: Shell, epochs: int | None) -> Steps[None]:
+    """Train for N epochs (by default nepochs), in the order that `set mode shuffle` chose."""
+    shell.say((yield from shell.simulation.training(epochs)).message)
+
+
+@command("step", "[SIZE]", choices=("pattern", "epoch", "stage"))
+def step(shell: Shell, size: str | None) -> Steps[None]:
+    """Train for one pattern, one epoch or, in CHIR, one stage."""
+    outcome = yield from shell.simulation.stepping(size or "pattern")
+    if outcome.solved:
+        shell.say(outcome.message)
+
+
+@command("tall", classic=True)
+def tall(shell: Shell) -> Steps[None]:
+    """Test all the training patterns, without learning."""
+    shell.say(f"Tested all patterns: tss {(yield from shell.simulation.testing_all()):.4f}.")
+
+
+@command("test", "PATTERN", classic=True)
+def test(shell: Shell, word: str) -> Steps[None]:
+    """Present one pattern without learning. The associator also takes an input and then a target,
+    each as #PATTERN, ?PATTERN (with noise) or E VALUE... end."""
+    simulation = shell.simulation
+    patterns = simulation.need_network().patterns
+    is_pair = word.startswith(("#", "?")) or (word.upper() == "E" and shell.words.more_on_line)
+    if not (simulation.rule.tests_pairs and (is_pair or word == "E")):
+        _report(shell, (yield from simulation.testing(word)))
+        return
+    inputs, input_row = _test_values(shell, word, patterns.inputs)
+    other = shell.words.take("a target: #PATTERN, ?PATTERN or E")
+    targets, target_row = _test_values(shell, other, patterns.targets)
+    row = target_row if target_row >= 0 else input_row
+    noisy = word.startswith("?"), other.startswith("?")
+    _report(shell, (yield from simulation.testing_pair(inputs, targets, row, noisy)))
+
+
+def _test_values(shell: Shell, word: str, table: Floats) -> tuple[Floats, int]:
+    """One side of the associator's test, and the pattern that it came from (or -1)."""
+    if word.startswith(("#", "?")):
+        row = shell.simulation.patterns.row(word[1:] or shell.words.take("a pattern"))
+        return table[row], row
+    choose(word, ("#PATTERN", "?PATTERN", "E"), "a test pattern")
+    return np.array([to_pattern_value(value) for value in shell.words.until_end("a value")]), -1
+
+
+@command("probe", "VALUE...")
+def probe(shell: Shell, values: list[str]) -> Steps[None]:
+    """Present any inputs, without learning."""
+    inputs = [to_pattern_value(value) for value in values]
+    _report(shell, (yield from shell.simulation.probing(inputs)))
+
+
+@command("cycle", classic=True)
+def cycle(shell: Shell) -> Steps[None]:
+    """Run ncycles more cycles of a cascade."""
+    _report(shell, (yield from shell.simulation.cycling()))
+
+
+def _report(shell: Shell, outputs: Floats) -> None:
+    more = " ..." if len(outputs) > 30 else ""
+    shell.say("Output: " + " ".join(f"{value:.3f}" for value in outputs[:30]) + more)
+
+
+@command("reset", classic=True)
+def reset(shell: Shell) -> None:
+    """Start again from the same seed. Frozen and clamped weights keep their values."""
+    shell.simulation.reset()
+
+
+@command("newstart", classic=True)
+def newstart(shell: Shell) -> None:
+    """Start again from the next seed."""
+    shell.simulation.new_start()
+
+
+@command("undo")
+def undo(shell: Shell) -> None:
+    """Take back the last edit, load, reset or training run."""
+    shell.say(f"Undid: {shell.simulation.undo()}.")
+
+
+@command("redo")
+def redo(shell: Shell) -> None:
+    """Do again what was undone."""
+    shell.say(f"Redid: {shell.simulation.redo()}.")
+
+
+@command("rewind", "N")
+def rewind(shell: Shell, epoch: int) -> Steps[None]:
+    """Go back, or forward again, to the end of epoch N."""
+    return shell.simulation.rewinding(epoch)
+
+
+@command("disp state", classic=True)
+def disp_state(shell: Shell) -> None:
+    """Show the template's screen."""
+    shell.simulation.update_screen()
+    shell.host.show_screen(shell.simulation.screen_text())
+
+
+@command("disp", "ITEM", classic=True)
+def disp_item(shell: Shell, name: str) -> None:
+    """Show one item of the template, whatever its level."""
+    simulation, rows = shell.simulation, dict[int, str]()
+    for item in simulation.template_items(name):
+        for field in item_fields(item, simulation.run, standout=False):
+            start = rows.get(field.row, "").ljust(field.column - item.column)
+            rows[field.row] = start + field.text
+    shell.say("\n".join(text for _, text in sorted(rows.items())))
+
+
+@command("disp opt", "ITEM OPTION X", classic=True)
+def disp_option(shell: Shell, name: str, option: str, value: float) -> None:
+    """Change a template item's level, digits or scale."""
+    shell.simulation.set_item_option(name, option, value)
+
+
+@command("disp opt standout", "N", classic=True)
+def disp_standout(shell: Shell, value: int) -> None:
+    """With 1, negative numbers are in reverse video; with 0, they have signs or letters."""
+    shell.simulation.set(standout=to_integer(value, "0 or 1", 0, 1))
+
+
+@command("clear", classic=True)
+def clear(shell: Shell) -> None:
+    """Blank the template's screen until its next update."""
+    shell.simulation.screen_is_clear = True
+
+
+@command("run", classic=True)
+def run(shell: Shell) -> None:
+    """Refused: in 1988 this ran another program."""
+    raise PdpError("run is refused: pdpsim never starts another program for a command")
+
+
+@command("quit", "[y]", classic=True)
+def quit_(shell: Shell, answer: str | None) -> None:
+    """End. In the window, it ends only the command file that it is in."""
+    if answer is None or not answer.lower().startswith("n"):
+        raise QuitRequest

@@ -1,0 +1,65 @@
+"""Help and completion, both read from the table of commands."""
+
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+
+from pdpsim.commands.shell import Shell
+from pdpsim.commands.table import Command, command, commands_for, narrow, quote, split
+from pdpsim.model.errors import PdpError
+from pdpsim.simulation.run import Run
+
+_UNIT_ARGUMENTS = {"UNIT", "RECEIVER", "SENDER", "OUTPUT"}
+
+
+@command("help", "[COMMAND...]")
+def help_(shell: Shell, words: list[str]) -> None:
+    """List the commands, or explain one, such as `help set param`."""
+    rule = shell.simulation.rule
+    commands: Sequence[Command] = commands_for(rule)
+    for depth, word in enumerate(words):
+        if any(len(c.path) > depth for c in commands):
+            commands = narrow(commands, depth, word)
+    commands = [c for c in commands if c.listed] or commands
+    if len(commands) > 20:
+        names = sorted({c.path[len(words)] for c in commands if len(c.path) > len(words)})
+        shell.say(textwrap.fill("  ".join(names), 100))
+        shell.say(f"For more, type: {' '.join(['help', *words])} NAME")
+        return
+    for found in commands:
+        parameter = rule.parameters.get(found.path[-1]) if found.path[0] == "set" else None
+        limits = f" Allowed: {parameter.allowed}." if parameter else ""
+        shell.say(f"{found.synopsis}\n    {found.meaning}{limits}")
+
+
+def completions(run: Run, folder: Path, line: str) -> list[str]:
+    """The words that could finish the last word of this line."""
+    words = split(line)
+    start = words.pop() if words and not line[-1].isspace() else ""
+    commands: Sequence[Command] = commands_for(run.rule)
+    depth = 0
+    try:
+        while depth < len(words) and any(len(c.path) > depth for c in commands):
+            commands, depth = narrow(commands, depth, words[depth]), depth + 1
+    except PdpError:
+        return []
+    offered = [c.path[depth] for c in commands if len(c.path) > depth and (c.listed or start)]
+    if not offered:
+        offered = _arguments(commands[0], len(words) - depth, run, folder)
+    return sorted({quote(word) for word in offered if word.lower().startswith(start.lower())})
+
+
+def _arguments(found: Command, given: int, run: Run, folder: Path) -> list[str]:
+    specs = found.usage.replace("| ", "").split()
+    if not specs or (given >= len(specs) and "..." not in specs[-1]):
+        return []
+    name = specs[min(given, len(specs) - 1)].strip("[].")
+    if name.endswith("FILE"):
+        return [path.name for path in folder.glob("*.*")]
+    if name == "COMMAND":
+        return [c.path[0] for c in commands_for(run.rule)]
+    if name in _UNIT_ARGUMENTS:
+        return list(run.network.labels)
+    if name == "PATTERN":
+        return list(run.patterns.names[:1000])
+    return list(found.choices) if given == 0 else []

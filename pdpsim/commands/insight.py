@@ -1,0 +1,1 @@
+"""Commands that explain, diagnose and describe."""

@@ -1,0 +1,119 @@
+"""Open any of pdpsim's files by its ending, together with the files that belong to it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from pdpsim.commands import companions
+from pdpsim.commands.examples import examples
+from pdpsim.commands.shell import QuitRequest, Shell
+from pdpsim.commands.table import command
+from pdpsim.learning import RULES
+from pdpsim.model.errors import PdpError
+from pdpsim.model.values import choose, listing
+from pdpsim.simulation.training import Steps
+
+PATTERN_SUFFIXES = (".pat",)
+SUFFIXES = (".pdp", ".str", ".tem", ".net", *PATTERN_SUFFIXES, ".wts")
+"""In the order in which files are opened when several come together."""
+
+
+@command("open", "FILE [FILE...]")
+def open_command(shell: Shell, first: Path, more: list[str]) -> Steps[None]:
+    """Open files of any kind. A start-up file or a template brings its companions."""
+    return opening(shell, [first, *map(shell.existing, more)])
+
+
+@command("start", "RULE [TEMPLATE] [FILE]", choices=RULES)
+def start(shell: Shell, rule: str, template: str | None, startup: Path | None) -> Steps[None]:
+    """Begin afresh as a 1988 program did, with a template (or -) and a start-up file."""
+    found = None if template in (None, "-") else shell.existing(template or "")
+    yield from starting(shell, rule, found, startup)
+    if startup:
+        shell.folder = startup.absolute().parent
+
+
+@command("example", "NAME", choices=examples())
+def example(shell: Shell, name: str) -> Steps[None]:
+    """Open one of the examples."""
+    found = list(examples().values())[choose(name, list(examples()), "an example")]
+    folder = shell.folder
+    yield from opening(shell, [found.startup], title=found.title)
+    shell.folder = folder  # What the user saves must not land among the examples.
+    shell.say(found.about)
+
+
+def opening(
+    shell: Shell, paths: Sequence[Path], rule: str | None = None, title: str | None = None
+) -> Steps[None]:
+    """All of it is one undo step, and a fault in any file leaves everything as it was."""
+    simulation, files = shell.simulation, dict[str, Path]()
+    for path in paths:
+        if path.suffix.lower() not in SUFFIXES:
+            raise PdpError(f"expected a file that ends in {listing(SUFFIXES, 'or')}", path)
+        if (other := files.setdefault(path.suffix.lower(), path)) != path:
+            raise PdpError(f"open either {other.name} or {path.name}, not both at once")
+    startup, template = files.get(".str"), files.get(".tem")
+    if template and not startup and not files.keys() & {".net", ".pdp"}:
+        startup = _startup_for(shell, template)
+    with simulation.as_one_step(f"open {paths[0].name}"):
+        if project := files.get(".pdp"):
+            simulation.load_project(project)
+            shell.approved.add(project.resolve())
+        if startup and companions.network_of(startup):
+            template = template or companions.template_for(startup)
+            if rule is None:
+                rules = companions.likely_rules(startup, template)
+                rule = rules[0] if len(rules) == 1 else shell.host.choose_rule(startup, rules)
+            yield from starting(shell, rule, template, startup, title)
+            template = None
+        elif startup:  # It builds its own network, or works on the present one.
+            with suppress(QuitRequest):
+                yield from shell.doing(startup)
+        if network := files.get(".net"):
+            simulation.open_network(network)
+        for suffix in PATTERN_SUFFIXES:
+            if suffix in files:
+                simulation.load_patterns(files[suffix])
+        source = network or startup
+        if source and not len(simulation.patterns) and simulation.network.n_units:
+            _load_namesake_patterns(shell, source)
+            simulation.mark_unchanged()
+        if weights := files.get(".wts"):
+            simulation.load_weights(weights)
+        if template:
+            simulation.load_template(template)
+    shell.folder = paths[0].absolute().parent
+
+
+def starting(
+    shell: Shell, rule: str, template: Path | None, startup: Path | None, title: str | None = None
+) -> Steps[None]:
+    """Begin as a 1988 program did: with nothing but a template and a start-up file."""
+    named = startup or template
+    with shell.simulation.as_one_step("open"):
+        shell.simulation.close(rule, title or (named.stem if named else ""))
+        if template:
+            shell.simulation.load_template(template)
+        if startup:
+            with suppress(QuitRequest):
+                yield from shell.doing(startup)
+        shell.simulation.mark_unchanged()
+
+
+def _startup_for(shell: Shell, template: Path) -> Path | None:
+    """None for a template that is only another view of the model that is open."""
+    is_nearby = shell.simulation.network.n_units and template.absolute().parent == shell.folder
+    if is_nearby and not companions.beside(template, ".str"):
+        return None
+    return companions.startup_for(template)
+
+
+def _load_namesake_patterns(shell: Shell, source: Path) -> None:
+    if path := companions.beside(source, ".pat"):
+        try:
+            shell.simulation.load_patterns(path)
+        except PdpError as error:  # Nobody asked for this file, so it does not spoil the rest.
+            shell.say(f"The patterns were not loaded. {error}")
+        else:
+            shell.say(f"Also opened {path.name}.")

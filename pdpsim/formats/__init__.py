@@ -1,0 +1,1 @@
+"""Files to model and back. A reader returns a whole result or raises, and changes nothing."""

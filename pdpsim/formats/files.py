@@ -1,0 +1,90 @@
+"""Finding, reading and safely writing files."""
+
+import errno
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from bs4.dammit import UnicodeDammit
+
+from pdpsim.model.errors import PdpError, blame
+from pdpsim.model.limits import MAX_FILE_BYTES, check_limit
+
+
+@contextmanager
+def file_errors(path: Path, doing: str) -> Iterator[None]:
+    """Report the system's complaints as the user's errors, and name the file in all of them."""
+    with blame(path):
+        try:
+            yield
+        except OSError as error:
+            raise PdpError(f"could not be {doing}: {error.strerror or error}") from error
+
+
+def find(folder: Path, name: str | Path) -> Path:
+    """The file that a name means. DOS ignored letter case, and wrote paths with backslashes."""
+    with file_errors(Path(name), "read"):
+        found = folder
+        for part in Path(os.path.expanduser(str(name).replace("\\", "/"))).parts:  # noqa: PTH111
+            if not (found / part).exists() and found.is_dir():
+                alike = sorted(p.name for p in found.iterdir() if p.name.lower() == part.lower())
+                part = alike[0] if alike else part
+            found /= part
+        if not found.is_file():
+            problem = "is not a file" if found.exists() else "there is no such file"
+            raise PdpError(f"{problem} in {found.absolute().parent}")
+        return found
+
+
+def read_bytes(path: Path) -> bytes:
+    with file_errors(path, "read"):
+        check_limit(path.stat().st_size, MAX_FILE_BYTES, "bytes")
+        return path.read_bytes()
+
+
+def read_text(path: Path) -> str:
+    """A file's text, with Unix line ends and without DOS's closing Ctrl-Z."""
+    if not (data := read_bytes(path)):
+        return ""
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text:
+        raise PdpError("expected plain text, but this is a binary file", path)
+    if text.startswith("{\\rtf"):
+        raise PdpError("expected plain text, but this is rich text: save it as plain text", path)
+    return text.rstrip("\x1a\r\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write a file whole or not at all: the old one stays until the new one is on the disk."""
+    with file_errors(path, "saved"):
+        path = path.resolve()
+        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+            raise OSError(errno.EACCES, "it is read-only, or not an ordinary file")
+        draft = path.with_name(f".pdpsim-{uuid.uuid4().hex[:12]}.tmp")
+        try:
+            with draft.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+def append_text(path: Path, text: str) -> None:
+    with file_errors(path, "written"), path.open("a", encoding="utf-8") as file:
+        file.write(text)

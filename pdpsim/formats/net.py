@@ -1,0 +1,275 @@
+"""Network files (.net)."""
+
+import re
+import string
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pdpsim.formats.files import read_text
+from pdpsim.formats.words import Words
+from pdpsim.model.arrays import Bytes, Floats
+from pdpsim.model.errors import PdpError, counted, quoted
+from pdpsim.model.limits import MAX_UNITS
+from pdpsim.model.network import (
+    ABSENT,
+    BASIC_CONSTRAINTS,
+    Constraint,
+    Network,
+    Status,
+    check_sizes,
+)
+from pdpsim.model.values import choose, exact, to_integer, to_number
+
+SIZES = ("nunits", "ninputs", "noutputs")
+_SECTIONS = ("definitions:", "constraints:", "network:", "biases:")
+_ATTRIBUTES = ("random", "positive", "negative", "linked")
+_PREDEFINED = {
+    "r": Constraint(random=True),
+    "p": Constraint(random=True, sign=1),
+    "n": Constraint(random=True, sign=-1),
+}
+_DOT = ord(".")
+
+
+class Definition(NamedTuple):
+    name: str
+    value: str
+    line: int
+
+
+class NetworkFile(NamedTuple):
+    network: Network
+    definitions: list[Definition]
+    """The settings that the file makes, other than the sizes."""
+
+
+@dataclass
+class _Block:
+    receivers: range
+    senders: range
+    letters: Bytes
+    """Character codes: a row per receiver, or a single one that fills the block."""
+
+
+def read_network(path: Path, declared: Mapping[str, int] | None = None) -> NetworkFile:
+    """`declared` gives sizes that were set by command, for a file that leaves them out."""
+    words = Words(read_text(path).split("\n"), path)
+    sizes, definitions, constraints = dict(declared or {}), list[Definition](), dict(_PREDEFINED)
+    blocks: list[_Block] | None = None
+    biases: list[_Block] = []
+    with words.blamed():
+        while words.peek() is not None:
+            section = _section(words.take("a section"))
+            if section == "definitions:":
+                if blocks is not None or biases:
+                    raise PdpError("definitions: must come before network: and biases:")
+                _read_definitions(words, sizes, definitions)
+            elif section == "constraints:":
+                constraints |= _read_constraints(words)
+            elif section == "network:":
+                blocks = (blocks or []) + _read_blocks(words, _checked(sizes), are_biases=False)
+            else:
+                biases += _read_blocks(words, _checked(sizes), are_biases=True)
+        if blocks is None:
+            raise PdpError("expected a network: section, but the file ends")
+        return NetworkFile(_build(sizes, constraints, blocks, biases), definitions)
+
+
+def _section(word: str) -> str:
+    if word.upper() == "SNNS":
+        raise PdpError("this is an SNNS network file; pdpsim reads those of the PDP handbook")
+    return _SECTIONS[choose(word, _SECTIONS, "a section")]
+
+
+def _read_definitions(words: Words, sizes: dict[str, int], definitions: list[Definition]) -> None:
+    for name in words.until_end("a definition"):
+        if name.lower() in _SECTIONS:
+            raise PdpError(f"expected 'end' before {name}")
+        value = words.take(f"a value for {quoted(name)}")
+        if name.lower() in SIZES:
+            sizes[name.lower()] = to_integer(value, f"a value for {name}", 1, MAX_UNITS)
+        else:
+            definitions.append(Definition(name, value, words.line))
+
+
+def _checked(sizes: Mapping[str, int]) -> int:
+    """The number of units."""
+    for name in SIZES:
+        if name not in sizes:
+            raise PdpError(f"expected {name} among the definitions, before this section")
+    check_sizes(*(sizes[name] for name in SIZES))
+    return sizes["nunits"]
+
+
+def _read_constraints(words: Words) -> dict[str, Constraint]:
+    constraints = {}
+    for letter in words.until_end("a letter"):
+        if not re.fullmatch("[A-Za-z]", letter):
+            raise PdpError(f"expected a single letter or 'end', found {quoted(letter)}")
+        constraint = Constraint()
+        while words.more_on_line and (words.peek() or "").lower() != "end":
+            word = words.take("an attribute")
+            if not word[0].isalpha():
+                constraint = replace(constraint, value=to_number(word))
+                continue
+            match _ATTRIBUTES[choose(word, _ATTRIBUTES, "a number or an attribute")]:
+                case "random":
+                    constraint = replace(constraint, random=True)
+                case "linked":
+                    constraint = replace(constraint, linked=True)
+                case sign:
+                    constraint = replace(constraint, sign=1 if sign == "positive" else -1)
+        constraints[letter.lower()] = constraint
+    return constraints
+
+
+def _read_blocks(words: Words, n_units: int, *, are_biases: bool) -> list[_Block]:
+    """Biases are read as blocks of a single row, whose senders are the units."""
+    if words.accept("end"):
+        return []
+    if not (words.peek() or "").startswith("%"):
+        receivers = range(1 if are_biases else n_units)
+        whole = _Block(receivers, range(n_units), _read_rows(words, len(receivers), n_units))
+        if (word := words.take("'end'")).lower() != "end":
+            raise PdpError(f"expected 'end' after the last row, found {quoted(word)}")
+        return [whole]
+    blocks = []
+    for head in words.until_end("a block"):
+        if not re.fullmatch("%[A-Za-z.]?", head):
+            raise PdpError(f"expected a block, such as %r, or 'end', found {quoted(head)}")
+        receivers = range(1) if are_biases else _read_range(words, "receiver", n_units)
+        senders = _read_range(words, "unit" if are_biases else "sender", n_units)
+        if head == "%":
+            letters = _read_rows(words, len(receivers), len(senders))
+        else:
+            letters = np.array([[ord(head[1])]], np.uint8)
+        blocks.append(_Block(receivers, senders, letters))
+    return blocks
+
+
+def _read_range(words: Words, what: str, n_units: int) -> range:
+    first = words.integer(f"the block's first {what}", 0, n_units - 1)
+    count = words.integer(f"the block's number of {what}s")
+    if first + count > n_units:
+        raise PdpError(
+            f"the block's {what}s run from {first} to {first + count - 1}, "
+            f"but the last unit is {n_units - 1}"
+        )
+    return range(first, first + count)
+
+
+def _read_rows(words: Words, count: int, width: int) -> Bytes:
+    expected, rows = f"a row of {counted(width, 'letter')} or dots", []
+    for _ in range(count if width else 0):
+        row = words.take(expected)
+        while len(row) < width and words.more_on_line:
+            row += words.take(expected)
+        row = row.replace("…", "...")  # A word processor's ellipsis.
+        if len(row) != width or not re.fullmatch("[A-Za-z.]*", row):
+            raise PdpError(f"expected {expected}, found {quoted(row)} ({len(row)} long)")
+        rows.append(row)
+    return np.frombuffer("".join(rows).encode(), np.uint8).reshape(count, width)
+
+
+def _build(
+    sizes: Mapping[str, int],
+    constraints: Mapping[str, Constraint],
+    blocks: list[_Block],
+    biases: list[_Block],
+) -> Network:
+    n_units = sizes["nunits"]
+    blocks = [block for block in blocks if block.senders]
+    first, stop = np.full(n_units, n_units), np.zeros(n_units, np.int64)
+    for block in blocks:
+        rows = slice(block.receivers.start, block.receivers.stop)
+        first[rows] = np.minimum(first[rows], block.senders.start)
+        stop[rows] = np.maximum(stop[rows], block.senders.stop)
+    first = np.minimum(first, stop)
+    network = Network.unconnected(sizes["ninputs"], sizes["noutputs"], first, stop - first)
+
+    codes = np.full(network.size, _DOT, np.uint8)
+    for block in blocks:
+        letters = np.broadcast_to(block.letters, (len(block.receivers), len(block.senders)))
+        for receiver, row in zip(block.receivers, letters, strict=True):
+            start = network.offset[receiver] + block.senders.start - first[receiver]
+            codes[start : start + len(row)] = row
+    for block in biases:
+        codes[network.n_slots :][block.senders.start : block.senders.stop] = block.letters[0]
+
+    table = list(BASIC_CONSTRAINTS)
+    for letter in sorted({chr(code).lower() for code in np.unique(codes)} - {"."}):
+        learning = codes == ord(letter)
+        network.letter[learning | (codes == ord(letter.upper()))] = len(table)
+        network.status[learning] = Status.LEARNS
+        table.append(constraints.get(letter, Constraint()))
+    return replace(network, constraints=tuple(table))
+
+
+def network_text(network: Network, weights: Floats) -> str:
+    """A file that the 1988 programs can read: each receiver is in one block only.
+
+    A frozen or clamped value is written as a fixed letter of its own while the alphabet lasts.
+    """
+    codes, constraints = _assign_letters(network, weights)
+    text = codes.tobytes().decode()
+    sizes = network.n_units, network.n_inputs, network.n_outputs
+    lines = ["definitions:", *(f"{n} {v}" for n, v in zip(SIZES, sizes, strict=True)), "end"]
+    if defined := [
+        f"{letter} {_attributes(constraint)}"
+        for letter, constraint in sorted(constraints.items())
+        if _PREDEFINED.get(letter) != constraint
+    ]:
+        lines += ["constraints:", *defined, "end"]
+    lines.append("network:")
+    spans = np.column_stack([network.first, network.count])
+    cuts = np.flatnonzero(np.any(spans[1:] != spans[:-1], axis=1)) + 1
+    for units in np.split(np.arange(network.n_units), cuts):
+        first, count = spans[units[0]]
+        rows = [text[network.slots(unit)] for unit in units]
+        where = f"{units[0]} {len(units)} {first} {count}"
+        if len(used := set("".join(rows))) == 1:
+            lines.append(f"%{used.pop()} {where}")
+        elif used:
+            lines += [f"% {where}", *rows]
+    biases = f"% 0 {network.n_units}", text[network.n_slots :]
+    return "\n".join([*lines, "end", "biases:", *biases, "end", ""])
+
+
+def _attributes(constraint: Constraint) -> str:
+    sign = {0: "", 1: "positive", -1: "negative"}[constraint.sign]
+    start = "random" if constraint.random else exact(constraint.value)
+    return " ".join(filter(None, [start, sign, "linked" if constraint.linked else ""]))
+
+
+def _assign_letters(network: Network, weights: Floats) -> tuple[Bytes, dict[str, Constraint]]:
+    """Each place's character code, and what each letter means."""
+    meanings: dict[str, Constraint] = {}
+
+    def letter_for(constraint: Constraint) -> str | None:
+        for letter, meaning in [*meanings.items(), *_PREDEFINED.items()]:
+            if meaning == constraint == meanings.get(letter, meaning) and not constraint.linked:
+                break
+        else:
+            spare = sorted(set(string.ascii_lowercase) - {*meanings}, key=lambda c: (c in "rpn", c))
+            if not spare:
+                return None
+            letter = spare[0]
+        meanings[letter] = constraint
+        return letter
+
+    codes = np.full(network.size, _DOT, np.uint8)
+    held = network.status == Status.HELD
+    for index in np.unique(network.letter[~held & (network.letter != ABSENT)]):
+        places = network.letter == index
+        if not (letter := letter_for(network.constraints[index])):
+            raise PdpError("this network needs more than 26 letters; save it as a project")
+        codes[places] = np.where(network.learns[places], ord(letter), ord(letter.upper()))
+    codes[held] = _DOT  # Fixed all the same, if no letter is left; the weight file has its value.
+    for value in np.unique(weights[held])[: len(string.ascii_lowercase)]:
+        if letter := letter_for(Constraint(float(value))):
+            codes[held & (weights == value)] = ord(letter.upper())
+    return codes, meanings

@@ -1,0 +1,135 @@
+"""Project files (.pdp): a zip archive of `project.json` and raw little-endian arrays.
+
+Nothing in one is ever executed. docs/files.md describes the layout.
+"""
+
+import math
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from numpy.typing import DTypeLike
+
+from pdpsim.formats.files import file_errors, replacing
+from pdpsim.model.arrays import Array
+from pdpsim.model.errors import PdpError
+from pdpsim.model.limits import MAX_PROJECT_BYTES, MAX_PROJECT_HEADER_BYTES, check_limit
+from pdpsim.model.network import Constraint
+from pdpsim.model.parameters import Value
+from pdpsim.model.template import Template
+
+VERSION = 1
+_HEADER = "project.json"
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+
+
+class _Stamp(msgspec.Struct):
+    format: str
+    version: int
+
+
+class NetworkHeader(msgspec.Struct):
+    n_inputs: Count
+    n_outputs: Count
+    names: tuple[str, ...]
+    constraints: tuple[Constraint, ...]
+    own_rates: dict[Count, Annotated[float, msgspec.Meta(ge=0, le=1e6)]]
+
+
+class CurveHeader(msgspec.Struct):
+    start: Count
+    length: Count
+    stride: Annotated[int, msgspec.Meta(ge=1, le=2**53)]
+
+
+class Header(msgspec.Struct, kw_only=True):
+    format: str = "pdpsim project"
+    version: int = VERSION
+    title: str
+    rule: str
+    settings: dict[str, dict[str, Value]]
+    """By rule."""
+    network: NetworkHeader
+    pattern_names: tuple[str, ...]
+    patterns_are_coded: bool
+    template: Template | None
+    records: dict[str, dict[str, int | float]]
+    """The run's counters, statistics and random state."""
+    test_random: Annotated[int, msgspec.Meta(ge=0)]
+    curves: list[CurveHeader]
+    """Earlier curves, then the present one."""
+    samples: list[tuple[Count, list[float] | None, float | None]]
+    journal: list[str]
+
+
+class Archive:
+    """A project that is being read."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        total = sum(member.file_size for member in archive.infolist())
+        check_limit(total, MAX_PROJECT_BYTES, "unpacked bytes")
+        check_limit(archive.getinfo(_HEADER).file_size, MAX_PROJECT_HEADER_BYTES, "header bytes")
+        text = self._read(_HEADER)
+        version = msgspec.json.decode(text, type=_Stamp).version
+        if version > VERSION:
+            raise PdpError(
+                f"this project is from a newer pdpsim (format {version}; this one reads up to "
+                f"{VERSION}): update pdpsim to open it"
+            )
+        self.header = msgspec.json.decode(text, type=Header)
+
+    def array(self, name: str, dtype: DTypeLike, *shape: int) -> Array:
+        """The caller knows the size from the header, so nothing larger is ever unpacked."""
+        stored = np.dtype(np.uint8 if dtype == np.bool_ else dtype).newbyteorder("<")
+        size = self._archive.getinfo(name).file_size
+        expect(size == stored.itemsize * math.prod(shape), f"{name} has the wrong size")
+        return np.frombuffer(self._read(name), stored).reshape(shape).astype(dtype)
+
+    def _read(self, name: str) -> bytes:
+        with self._archive.open(name) as member:
+            return member.read(self._archive.getinfo(name).file_size)
+
+
+def expect(holds: object, fault: str) -> None:
+    if not holds:
+        raise PdpError(f"this project is damaged: {fault}")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Archive]:
+    with file_errors(path, "read"):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                yield Archive(archive)
+        # zipfile reports damage in all these ways; a missing member is a KeyError.
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            msgspec.MsgspecError,
+            EOFError,
+            KeyError,
+            NotImplementedError,
+            OverflowError,
+            RuntimeError,
+            ValueError,
+        ) as error:
+            raise PdpError(f"this is not a pdpsim project, or it is damaged: {error}") from error
+
+
+def write(path: Path, header: Header, arrays: Mapping[str, Array]) -> None:
+    with (
+        replacing(path) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        archive.writestr(_HEADER, msgspec.json.encode(header))
+        for name, array in arrays.items():
+            archive.writestr(
+                name, array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()
+            )

@@ -1,0 +1,86 @@
+"""Text as a stream of words that remembers which line it is on."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pdpsim.formats.files import find
+from pdpsim.model.errors import PdpError
+from pdpsim.model.values import to_integer, to_number
+
+
+class Words:
+    def __init__(
+        self,
+        lines: Iterable[str],
+        file: Path | None = None,
+        split: Callable[[str], list[str]] = str.split,
+        first_line: int = 1,
+    ) -> None:
+        self.file = file
+        self.line = 0
+        """The line of the word that was looked at last."""
+        self._lines = enumerate(lines, first_line)
+        self._split = split
+        self._ahead: deque[str] = deque()
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Attribute errors to the line that has been reached."""
+        try:
+            yield
+        except PdpError as error:
+            if error.file is None:
+                error.file, error.line = self.file, self.line
+            raise
+
+    def peek(self) -> str | None:
+        while not self._ahead:
+            number, text = next(self._lines, (0, None))
+            if text is None:
+                return None
+            if words := self._split(text):
+                self.line, self._ahead = number, deque(words)
+        return self._ahead[0]
+
+    def take(self, what: str) -> str:
+        if self.peek() is None:
+            ends = "the file ends" if self.file else "nothing follows"
+            raise PdpError(f"expected {what}, but {ends}")
+        return self._ahead.popleft()
+
+    def accept(self, keyword: str) -> bool:
+        """Take the next word if it is this one, in any letter case."""
+        word = self.peek()
+        found = word is not None and word.lower() == keyword
+        if found:
+            self._ahead.popleft()
+        return found
+
+    def until_end(self, what: str) -> Iterator[str]:
+        """The words up to `end`."""
+        while not self.accept("end"):
+            yield self.take(f"{what} or 'end'")
+
+    def number(self, what: str) -> float:
+        return to_number(self.take(what), what)
+
+    def integer(self, what: str, low: int = 0, high: int = 2**53) -> int:
+        return to_integer(self.take(what), what, low, high)
+
+    def file_in(self, folder: Path, what: str) -> Path:
+        """The existing file that the next word names."""
+        name = self.take(what)
+        try:
+            return find(folder, name)
+        except PdpError as error:  # The fault is on this line, not in the missing file.
+            raise PdpError(str(error)) from error
+
+    @property
+    def more_on_line(self) -> bool:
+        return bool(self._ahead)
+
+    def rest_of_line(self) -> list[str]:
+        rest, self._ahead = list(self._ahead), deque()
+        return rest

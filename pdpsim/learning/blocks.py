@@ -1,0 +1,51 @@
+"""Blocks: runs of receivers that the kernels can treat as one dense matrix."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from pdpsim.model.arrays import Array
+from pdpsim.model.network import Network
+
+Block = Any
+"""One record of `BLOCK`."""
+
+# Unsigned, because numba checks a signed index for being negative and then cannot vectorise.
+BLOCK = np.dtype(
+    [
+        ("start", np.uint64),  # the first receiver
+        ("stop", np.uint64),  # one past the last receiver
+        ("first", np.uint64),  # the first sender
+        ("width", np.uint64),  # the number of senders
+        ("at", np.uint64),  # the place of the weight to `start` from `first`
+        ("stride", np.uint64),  # the places from one receiver's row to the next
+        ("biases", np.uint64),  # the place of unit 0's bias
+    ]
+)
+
+
+def blocks_of(network: Network, *, every_slot: bool = False, cuts: Collection[int] = ()) -> Array:
+    """Group the receivers, in order, so that none hears from another in its own block.
+
+    Absent slots at the edges of a block are left out, unless `every_slot` is asked for.
+    A new block also starts at each unit in `cuts`.
+    """
+    spans: list[list[int]] = []  # start, stop, first sender, one past the last sender
+    for unit in network.receivers:
+        first, count = int(network.first[unit]), int(network.count[unit])
+        senders = range(first, first + count) if every_slot else network.senders(unit)
+        low, high = (int(senders[0]), int(senders[-1]) + 1) if len(senders) else (first, first)
+        if spans and unit not in cuts:
+            start, _, block_low, block_high = spans[-1]
+            same_slots = (first, count) == (network.first[start], network.count[start])
+            if same_slots and max(high, block_high) <= start:
+                spans[-1] = [start, unit + 1, min(low, block_low), max(high, block_high)]
+                continue
+        spans.append([unit, unit + 1, low, high])
+    return np.array([_block(network, *span) for span in spans], BLOCK)
+
+
+def _block(network: Network, start: int, stop: int, low: int, high: int) -> tuple[int, ...]:
+    at = network.offset[start] + low - network.first[start]
+    return start, stop, low, high - low, at, network.count[start], network.n_slots

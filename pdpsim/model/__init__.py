@@ -1,0 +1,1 @@
+"""What a simulation is made of: networks, patterns, parameters and templates. NumPy only."""

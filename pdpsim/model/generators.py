@@ -1,0 +1,133 @@
+"""The classic pattern sets, made to order. All but decimal addition hold only 0 and 1."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from pdpsim.model.arrays import Array, Ints
+from pdpsim.model.errors import PdpError
+from pdpsim.model.patterns import PatternSet
+from pdpsim.model.values import choose, to_integer
+
+
+class Generated(NamedTuple):
+    patterns: PatternSet
+    input_names: tuple[str, ...] = ()
+    output_names: tuple[str, ...] = ()
+
+
+Make = Callable[[int], Generated]
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    meaning: str
+    make: Make
+    counts: str = "inputs"
+    """What its size counts."""
+    usual: int = 2
+    least: int = 1
+    most: int = 16
+
+
+def _digits(numbers: Ints, base: int, places: int) -> Ints:
+    """A row for each number, highest digit first."""
+    digits: Ints = numbers[:, None] // base ** np.arange(places)[::-1] % base
+    return digits
+
+
+def _predicate(test: Callable[[Ints], Array], keep: Callable[[Ints], Array] | None = None) -> Make:
+    """Pattern m has input j on when bit j of m is set, as in the CHIR paper."""
+
+    def make(size: int) -> Generated:
+        bits = _digits(np.arange(2**size), 2, size)[:, ::-1]
+        bits = bits if keep is None else bits[keep(bits)]
+        names = ["p" + "".join(map(str, row)) for row in bits.tolist()]
+        return Generated(PatternSet.of(bits, test(bits), names))
+
+    return make
+
+
+def _even(bits: Ints) -> Array:
+    return np.asarray(bits.sum(axis=1) % 2 == 0)
+
+
+def _mirrored(bits: Ints) -> Array:
+    return np.asarray(np.all(bits == bits[:, ::-1], axis=1))
+
+
+def _clumps(bits: Ints) -> Array:
+    return np.asarray(np.sum(np.diff(bits, prepend=0) == 1, axis=1))
+
+
+def _encoder(size: int) -> Generated:
+    return Generated(PatternSet.of(np.eye(size), np.eye(size), [f"p{k + 1}" for k in range(size)]))
+
+
+def _addition(base: int, place_names: tuple[str, ...]) -> Make:
+    def make(size: int) -> Generated:
+        a, b = np.divmod(np.arange(base ** (2 * size)), base**size)
+        inputs = np.hstack([_digits(a, base, size), _digits(b, base, size)])
+        names = [f"{x}+{y}" for x, y in zip(a, b, strict=True)]
+        return Generated(
+            PatternSet.of(inputs, _digits(a + b, base, size + 1), names),
+            tuple(f"{term}{base**place}" for term in "ab" for place in reversed(range(size))),
+            place_names[size::-1],
+        )
+
+    return make
+
+
+_BINARY_PLACES = ("ones", "twos", "fours", "eights", "sixteens", "s32", "s64", "s128", "s256")
+# fmt: off
+KINDS = {kind.name: kind for kind in (
+    Kind("and", "On when all inputs are on.", _predicate(lambda b: b.min(axis=1))),
+    Kind("or", "On when any input is on.", _predicate(lambda b: b.max(axis=1))),
+    Kind("nand", "Off when all inputs are on.", _predicate(lambda b: 1 - b.min(axis=1))),
+    Kind("nor", "Off when any input is on.", _predicate(lambda b: 1 - b.max(axis=1))),
+    Kind("xor", "On when an odd number of inputs are on.", _predicate(lambda b: ~_even(b))),
+    Kind("majority", "On when more than half the inputs are on.",
+         _predicate(lambda b: b.mean(axis=1) > 0.5), usual=3),
+    Kind("parity", "On when an even number of inputs are on.", _predicate(_even), usual=4),
+    Kind("symmetry", "On when the inputs read the same backward.", _predicate(_mirrored), usual=6),
+    Kind("parity+symmetry", "Two outputs: parity, then symmetry.",
+         _predicate(lambda b: np.column_stack([_even(b), _mirrored(b)])), usual=4),
+    Kind("contiguity", "On for two clumps of active inputs, off for three.",
+         _predicate(lambda b: _clumps(b) == 2, keep=lambda b: np.isin(_clumps(b), (2, 3))),
+         usual=6, least=5),
+    Kind("encoder", "One input is on, and the outputs copy it.", _encoder,
+         usual=4, least=2, most=1000),
+    Kind("addition", "Every sum of two binary numbers.", _addition(2, _BINARY_PLACES),
+         counts="bits in each number", most=8),
+    Kind("decimal", "Every sum of two decimal numbers, one unit for each digit.",
+         _addition(10, ("ones", "tens", "hundreds")), counts="digits in each number", most=2),
+)}
+# fmt: on
+
+
+def generate(name: str, size: int | None = None) -> Generated:
+    kind = list(KINDS.values())[choose(name, list(KINDS), "a kind of pattern set")]
+    size = kind.usual if size is None else size
+    return kind.make(to_integer(size, f"the number of {kind.counts}", kind.least, kind.most))
+
+
+def pattern_random(seed: int) -> np.random.Generator:
+    """A stream apart from the one that the same seed gives the starting weights."""
+    return np.random.default_rng([seed, 2])
+
+
+def with_random_targets(patterns: PatternSet, random: np.random.Generator) -> PatternSet:
+    """The same inputs, with each target 0 or 1 by the toss of a coin."""
+    return replace(patterns, targets=random.random(patterns.targets.shape).round())
+
+
+def with_random_subset(patterns: PatternSet, count: int, random: np.random.Generator) -> PatternSet:
+    """`count` of the patterns are trained on, and the rest are held out."""
+    if not 1 <= count <= len(patterns):
+        raise PdpError(f"a subset needs from 1 to {len(patterns):,} patterns, not {count:,}")
+    held_out = np.ones(len(patterns), bool)
+    held_out[np.argsort(random.random(len(patterns)))[:count]] = False
+    return replace(patterns, held_out=held_out)

@@ -1,0 +1,207 @@
+"""A network's wiring, and how each of its weights starts and learns.
+
+Units are numbered inputs first and outputs last. Each receiver has a *slot* for every sender in
+one unbroken range. The weights themselves live outside, in one flat vector laid out like a 1988
+weight file: every slot, receiver by receiver, then a bias for each unit. A *place* is an index
+into that vector.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+
+from pdpsim.model.arrays import Array, Bools, Bytes, Floats, Ints
+from pdpsim.model.errors import PdpError
+from pdpsim.model.limits import MAX_UNITS, MAX_WEIGHTS, check_limit
+from pdpsim.model.values import Key, locate
+
+
+class Status(IntEnum):
+    LEARNS = 0
+    FIXED = 1
+    """Does not learn; a reset gives it its starting value."""
+    HELD = 2
+    """Frozen or clamped by the user: it neither learns nor changes at a reset."""
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """What one letter of a network file means."""
+
+    value: float = 0.0
+    random: bool = False
+    sign: int = 0
+    linked: bool = False
+
+
+ABSENT, ZERO, RANDOM = range(3)
+"""Every network's first three constraints. ABSENT is the dot: no connection."""
+BASIC_CONSTRAINTS = (Constraint(), Constraint(), Constraint(random=True))
+
+
+def check_sizes(n_units: int, n_inputs: int, n_outputs: int) -> None:
+    check_limit(n_units, MAX_UNITS, "units")
+    if n_inputs < 1 or n_outputs < 1:
+        raise PdpError("a network needs at least one input and one output")
+    if n_inputs + n_outputs > n_units:
+        raise PdpError(f"{n_inputs} inputs and {n_outputs} outputs do not fit in {n_units} units")
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Never changed in place, so that the undo history can share it."""
+
+    n_inputs: int
+    n_outputs: int
+    first: Ints
+    """Each receiver's first sender."""
+    count: Ints
+    """Each receiver's number of slots."""
+    letter: Bytes
+    """Each place's index into `constraints`."""
+    status: Bytes
+    """Each place's `Status`."""
+    names: tuple[str, ...]
+    """The names that the user gave; empty for a unit that has none."""
+    constraints: tuple[Constraint, ...] = BASIC_CONSTRAINTS
+    own_rates: Mapping[int, float] = field(default_factory=dict)
+    """Learning rates set for single places."""
+
+    @classmethod
+    def unconnected(cls, n_inputs: int, n_outputs: int, first: Ints, count: Ints) -> Self:
+        """A network with these slots, all absent, whose arrays the caller goes on to fill."""
+        check_limit(int(count.sum()), MAX_WEIGHTS, "weights")
+        size = int(count.sum()) + len(count)
+        letter, status = np.full(size, ABSENT, np.uint8), np.full(size, Status.FIXED, np.uint8)
+        return cls(n_inputs, n_outputs, first, count, letter, status, ("",) * len(count))
+
+    @property
+    def n_units(self) -> int:
+        return len(self.first)
+
+    @property
+    def n_hidden(self) -> int:
+        return self.n_units - self.n_inputs - self.n_outputs
+
+    @property
+    def n_slots(self) -> int:
+        return self.size - self.n_units
+
+    @property
+    def size(self) -> int:
+        """The length of the weight vector."""
+        return len(self.letter)
+
+    @property
+    def hidden(self) -> range:
+        return range(self.n_inputs, self.n_units - self.n_outputs)
+
+    @property
+    def outputs(self) -> range:
+        return range(self.n_units - self.n_outputs, self.n_units)
+
+    @property
+    def receivers(self) -> range:
+        return range(self.n_inputs, self.n_units)
+
+    @cached_property
+    def offset(self) -> Ints:
+        """The place of each receiver's first slot."""
+        return np.cumsum(self.count) - self.count
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """A name for every unit: the user's, or else in1, h1, out1 and so on."""
+        groups = {"in": self.n_inputs, "h": self.n_hidden, "out": self.n_outputs}
+        plain = [f"{kind}{k + 1}" for kind, size in groups.items() for k in range(size)]
+        return tuple(name or default for name, default in zip(self.names, plain, strict=True))
+
+    @cached_property
+    def present(self) -> Bools:
+        return np.not_equal(self.letter, ABSENT)
+
+    @cached_property
+    def learns(self) -> Bools:
+        return np.equal(self.status, Status.LEARNS)
+
+    @property
+    def output_biases(self) -> Ints:
+        return np.arange(self.size - self.n_outputs, self.size)
+
+    @property
+    def output_bias_state(self) -> Literal["clamped", "free", "mixed"]:
+        learning = self.learns[self.output_biases]
+        return "free" if learning.all() else "mixed" if learning.any() else "clamped"
+
+    @cached_property
+    def is_recurrent(self) -> bool:
+        """Whether any unit hears from itself or from a later unit."""
+        return any(np.any(self.senders(unit) >= unit) for unit in self.receivers)
+
+    def unit(self, key: Key) -> int:
+        return locate(key, self.labels, "unit")
+
+    def slots(self, receiver: int) -> slice:
+        start = int(self.offset[receiver])
+        return slice(start, start + int(self.count[receiver]))
+
+    def senders(self, receiver: int) -> Ints:
+        """The units that are really connected to this one."""
+        return np.flatnonzero(self.present[self.slots(receiver)]) + int(self.first[receiver])
+
+    def place(self, receiver: int, sender: int | None) -> int | None:
+        """Where a weight is kept (with no sender, the bias), or None if it has no slot."""
+        if sender is None:
+            return self.n_slots + receiver
+        along = sender - int(self.first[receiver])
+        return int(self.offset[receiver]) + along if 0 <= along < self.count[receiver] else None
+
+    def ends(self) -> tuple[Ints, Ints]:
+        """The receiver and the sender of every slot."""
+        receivers = np.repeat(np.arange(self.n_units), self.count)
+        return receivers, np.arange(self.n_slots) + (self.first - self.offset)[receivers]
+
+    def matrix(self, values: Array, rows: range, columns: range, fill: float = 0.0) -> Array:
+        """Part of a per-place vector as [receiver, sender], with `fill` where there is no slot."""
+        table = np.full((len(rows), len(columns)), fill, values.dtype)
+        for row, receiver in enumerate(rows):
+            first = int(self.first[receiver])
+            start = max(first, columns.start)
+            stop = min(first + int(self.count[receiver]), columns.stop)
+            if start < stop:
+                part = values[self.slots(receiver)][start - first : stop - first]
+                table[row, start - columns.start : stop - columns.start] = part
+        return table
+
+    def trait(self, name: str) -> Array:
+        """One field of `Constraint`, for every place."""
+        by_letter: Array = np.array([getattr(constraint, name) for constraint in self.constraints])
+        return by_letter[self.letter]
+
+    @cached_property
+    def links(self) -> list[Ints]:
+        """The places that share each linked letter."""
+        letters = [k for k, constraint in enumerate(self.constraints) if constraint.linked]
+        return [places for k in letters if len(places := np.flatnonzero(self.letter == k))]
+
+    def rates(self, default: float | Floats) -> Floats:
+        """Every place's learning rate: 0 where fixed, else its own or the default."""
+        rates = np.full(self.size, default, np.float64)
+        rates[list(self.own_rates)] = list(self.own_rates.values())
+        return rates * self.learns
+
+    def with_status(self, places: Ints, status: Status) -> Self:
+        """Change how some places learn. Absent ones come into being."""
+        letter, statuses = self.letter.copy(), self.status.copy()
+        # A new weight starts as its neighbours do: at 0 in an associator, else at random.
+        starts_random = status == Status.LEARNS and self.trait("random").any()
+        letter[places[~self.present[places]]] = RANDOM if starts_random else ZERO
+        statuses[places] = status
+        return replace(self, letter=letter, status=statuses)
+
+
+NO_NETWORK = Network.unconnected(0, 0, np.zeros(0, np.int64), np.zeros(0, np.int64))

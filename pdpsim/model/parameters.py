@@ -1,0 +1,114 @@
+"""The parameter table. It drives validation, the commands, the window's form and the manual.
+
+The parameters that every rule shares are here; each rule adds its own.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pdpsim.model.errors import PdpError
+from pdpsim.model.values import choose, exact, to_integer, to_number
+
+Value = bool | int | float | str
+Settings = Mapping[str, Any]
+"""Parameter values by name. Each has the type of its parameter's default."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    label: str
+    meaning: str
+    default: Value
+    low: float = 0
+    high: float = 1e9
+    choices: tuple[str, ...] = ()
+    menu: Literal["", "param", "mode"] = ""
+    """Its place under `set`."""
+    shown: Literal["always", "more", "never"] = "more"
+    """Where the window's form has it."""
+    classic: bool = True
+    """Whether the 1988 programs had it. Their names keep their abbreviations."""
+    shapes_start: bool = False
+    """Whether untouched starting weights are drawn again when it changes."""
+    stands_for: Mapping[str, Settings] = field(default_factory=dict)
+    """For a shorthand, the settings that each choice makes. The first that holds is its value."""
+
+    def parse(self, value: Value) -> Value:
+        """The value in this parameter's own type, if it is allowed."""
+        if self.choices:
+            return self.choices[choose(str(value), self.choices, f"a value for {self.name}")]
+        if isinstance(self.default, bool):
+            return bool(to_integer(value, f"a value for {self.name}", 0, 1))
+        if isinstance(self.default, int):
+            return to_integer(value, f"a value for {self.name}", int(self.low), int(self.high))
+        number = to_number(value, f"a number for {self.name}")
+        if not self.low <= number <= self.high:
+            raise PdpError(f"{self.name} must be {self.allowed}, not {exact(number)}")
+        return number
+
+    def read(self, settings: Settings) -> Value:
+        for choice, meant in self.stands_for.items():
+            if meant.items() <= settings.items():
+                return choice
+        value: Value = settings[self.name]
+        return value
+
+    def write(self, settings: Settings, value: Value) -> Settings:
+        value = self.parse(value)
+        if not self.stands_for:
+            return {**settings, self.name: value}
+        cleared = {flag: False for meant in self.stands_for.values() for flag in meant}
+        return {**settings, **cleared, **self.stands_for[str(value)]}
+
+    @property
+    def allowed(self) -> str:
+        if self.choices:
+            return ", ".join(self.choices)
+        if isinstance(self.default, bool):
+            return "0 or 1"
+        return f"from {self.low:,.10g} to {self.high:,.10g}"
+
+    def command(self, value: Value) -> str:
+        return " ".join(filter(None, ["set", self.menu, self.name, spelled(value)]))
+
+
+def spelled(value: Value) -> str:
+    """A value as a command would give it."""
+    return value if isinstance(value, str) else exact(value)
+
+
+STEP_SIZES = ("update", "cycle", "ncycles", "pattern", "epoch", "nepochs")
+
+# fmt: off
+COMMON = (
+    Parameter("nepochs", "Epochs per run", "How many epochs one press of Train runs at most.",
+              500, high=1e12, shown="always"),
+    Parameter("ecrit", "Error goal", "Training stops after an epoch whose tss is below this.",
+              0.0, shown="always"),
+    Parameter("shuffle", "Shuffle patterns",
+              "Train takes the patterns in a new random order each epoch. "
+              "ptrain turns this on and strain turns it off.",
+              False, menu="mode", shown="always", classic=False),
+    Parameter("seed", "Seed",
+              "Chooses the starting weights, the noise and the pattern order at the next reset.",
+              1, high=2**53, shown="always"),
+    Parameter("wrange", "Starting range",
+              "The width of the range from which a reset draws random weights.",
+              1.0, menu="param"),
+    Parameter("lflag", "Learning on", "When off, training presents patterns but changes nothing.",
+              True),
+    Parameter("stepsize", "Update after",
+              "How often training writes a line to the log and, with single, pauses.",
+              "epoch", choices=STEP_SIZES),
+    Parameter("single", "Pause at each update",
+              "In the window, wait for Continue after each update.", False),
+    Parameter("dlevel", "Display level", "The template screen shows items up to this level.", 0),
+    Parameter("slevel", "Log level", "The log takes template items up to this level.", 0),
+    Parameter("standout", "Reverse video",
+              "The template screen shows negative numbers in reverse video.", True),
+    Parameter("history", "History size (MB)", "The memory that undo and the timeline may take.",
+              200, low=1, high=1e6, classic=False),
+)
+# fmt: on

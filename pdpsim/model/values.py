@@ -1,0 +1,89 @@
+"""Numbers and names as people type them."""
+
+import re
+from collections.abc import Sequence
+
+from pdpsim.model.errors import PdpError, quoted
+from pdpsim.model.limits import MAX_MAGNITUDE
+
+Key = int | str
+"""A unit or a pattern: its number, its name or the start of its name."""
+
+# Word processors turn a hyphen into any of these.
+_DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"))
+_SYMBOLS = {"+": 1.0, "-": -1.0, ".": 0.0}
+
+
+def to_number(word: str | float, what: str = "a number") -> float:
+    try:
+        number = float(word.translate(_DASHES) if isinstance(word, str) else word)
+    except (ValueError, TypeError, OverflowError):
+        comma = re.fullmatch(r"\W?\d*,\d+", str(word))
+        hint = " (write decimals with a point, and put spaces between values)" if comma else ""
+        raise PdpError(f"expected {what}, found {quoted(str(word))}{hint}") from None
+    if not abs(number) <= MAX_MAGNITUDE:
+        raise PdpError(
+            f"expected {what}, found {quoted(str(word))}: "
+            f"numbers must be finite and within ±{MAX_MAGNITUDE:g}"
+        )
+    return number
+
+
+def to_integer(
+    word: str | float, what: str = "a whole number", low: int = 0, high: int = 2**53
+) -> int:
+    number = to_number(word, what)
+    if not number.is_integer():
+        raise PdpError(f"expected {what}, found {quoted(str(word))}, which is not whole")
+    if not low <= number <= high:
+        bounds = f"{low:,} or more" if number < low and high == 2**53 else f"{low:,} to {high:,}"
+        raise PdpError(f"expected {what} ({bounds}), found {quoted(str(word))}")
+    return int(number)
+
+
+def to_pattern_value(word: str | float, what: str = "a pattern value") -> float:
+    """A number, or the handbook's shorthand: + for 1, - for -1 and . for 0."""
+    if isinstance(word, str) and (symbol := word.translate(_DASHES)) in _SYMBOLS:
+        return _SYMBOLS[symbol]
+    return to_number(word, what)
+
+
+def exact(number: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(number)).removesuffix(".0")
+
+
+def choose(word: str, names: Sequence[str], what: str) -> int:
+    """Find a name in any letter case. An exact name wins; otherwise an unambiguous prefix does."""
+    if word in names:
+        return names.index(word)
+    folded = word.casefold()
+    matches = [i for i, name in enumerate(names) if word and name.casefold().startswith(folded)]
+    for i in matches:
+        if names[i].casefold() == folded:
+            return i
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise PdpError(f"{quoted(word)} could be {listing([names[i] for i in matches], 'or')}")
+    known = f" ({listing(names, 'or')})" if names else ""
+    raise PdpError(f"expected {what}{known}, found {quoted(word)}")
+
+
+def locate(key: Key, names: Sequence[str], what: str) -> int:
+    """The number of a unit or pattern."""
+    if isinstance(key, str):
+        is_number = re.fullmatch(r"0|[1-9][0-9]{0,9}", key)
+        if not is_number or (int(key) >= len(names) and key in names):
+            return choose(key, names, f"a {what}")
+    if not 0 <= int(key) < len(names):
+        known = f"they are numbered 0 to {len(names) - 1}" if names else "there are none yet"
+        raise PdpError(f"there is no {what} {key}: {known}")
+    return int(key)
+
+
+def listing(names: Sequence[str], joint: str = "and", most: int = 12) -> str:
+    """Names in a sentence: 'a, b and c'."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,143 @@
+"""Build a network from layer sizes, and change the wiring of one that exists."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from pdpsim.model.arrays import Ints
+from pdpsim.model.errors import PdpError
+from pdpsim.model.network import ABSENT, RANDOM, ZERO, Network, Status, check_sizes
+
+
+class Rewired(NamedTuple):
+    """A changed network, and where its parts were in the old one (-1 for a new part)."""
+
+    network: Network
+    old_places: Ints
+    old_units: Ints
+
+
+def layered(
+    sizes: Sequence[int], *, skip: bool = False, chain: bool = False, random: bool = True
+) -> Network:
+    """Each layer hears from the one before it.
+
+    With `skip` it hears from all earlier layers. With `chain`, a hidden unit also hears from the
+    earlier units of its own layer. Weights start at random, or else at 0.
+    """
+    if len(sizes) < 2 or min(sizes) < 1:
+        raise PdpError("expected two or more layer sizes, each at least 1, such as 2 2 1")
+    check_sizes(sum(sizes), sizes[0], sizes[-1])
+    edges = np.cumsum([0, *sizes])
+    first, count = np.zeros(edges[-1], np.int64), np.zeros(edges[-1], np.int64)
+    for layer in range(1, len(sizes)):
+        units = np.arange(edges[layer], edges[layer + 1])
+        first[units] = 0 if skip else edges[layer - 1]
+        count[units] = (units if chain and layer < len(sizes) - 1 else edges[layer]) - first[units]
+    network = Network.unconnected(sizes[0], sizes[-1], first, count)
+    for places in slice(network.n_slots), slice(network.n_slots + sizes[0], None):
+        network.letter[places] = RANDOM if random else ZERO
+        network.status[places] = Status.LEARNS
+    return network
+
+
+def depths(network: Network) -> Ints:
+    """Each unit's layer: 0 for inputs, one past its deepest earlier sender for a hidden unit."""
+    depth = np.zeros(network.n_units, np.int64)
+    for unit in network.hidden:
+        senders = network.senders(unit)
+        earlier = senders[senders < unit]
+        depth[unit] = depth[earlier].max() + 1 if len(earlier) else max(1, depth[unit - 1])
+    depth[network.outputs.start :] = depth.max(initial=0) + 1
+    return depth
+
+
+def shape(network: Network) -> str:
+    """The layer sizes, such as 4×1×1×3."""
+    return "×".join(map(str, np.bincount(depths(network))))
+
+
+def connect(network: Network, receiver: int, sender: int) -> Rewired:
+    """Add one connection, which learns."""
+    if receiver < network.n_inputs:
+        raise PdpError(f"{network.labels[receiver]} is an input, so it cannot receive a connection")
+    return _rebuild(network, np.arange(network.n_units), [(receiver, sender)])
+
+
+def disconnect(network: Network, receiver: int, sender: int) -> Network:
+    """Remove one connection. Its slot stays, so the network's weight files still fit."""
+    place = network.place(receiver, sender)
+    if place is None or not network.present[place]:
+        raise no_connection(network, receiver, sender)
+    letter, status = network.letter.copy(), network.status.copy()
+    letter[place], status[place] = ABSENT, Status.FIXED
+    return replace(network, letter=letter, status=status)
+
+
+def no_connection(network: Network, receiver: int, sender: int) -> PdpError:
+    names = network.labels
+    return PdpError(f"there is no connection to {names[receiver]} from {names[sender]}")
+
+
+def add_hidden_unit(network: Network) -> Rewired:
+    """Add a last hidden unit, wired like the one before it. It continues a chain of single units.
+
+    The first hidden unit of a network hears from every input and speaks to every output.
+    """
+    new = network.outputs.start
+    if network.n_hidden:
+        twin = new - 1
+        senders = [int(s) for s in network.senders(twin) if s < twin]
+        listeners = [unit for unit in network.outputs if twin in network.senders(unit)]
+        depth = depths(network)
+        if network.n_hidden > 1 and depth[twin - 1] < depth[twin] and twin - 1 in senders:
+            senders.append(twin)
+    else:
+        senders, listeners = list(range(network.n_inputs)), list(network.outputs)
+    check_sizes(network.n_units + 1, network.n_inputs, network.n_outputs)
+    added = [(new, sender) for sender in senders] + [(unit + 1, new) for unit in listeners]
+    rewired = _rebuild(network, np.insert(np.arange(network.n_units), new, -1), added)
+    bias = np.array([rewired.network.n_slots + new])
+    return rewired._replace(network=rewired.network.with_status(bias, Status.LEARNS))
+
+
+def remove_hidden_unit(network: Network, unit: int) -> Rewired:
+    if unit not in network.hidden:
+        raise PdpError(f"{network.labels[unit]} is not a hidden unit")
+    return _rebuild(network, np.delete(np.arange(network.n_units), unit), [])
+
+
+def _rebuild(old: Network, old_units: Ints, added: Sequence[tuple[int, int]]) -> Rewired:
+    """Renumber the units as `old_units` says, keep their slots, and add connections."""
+    n_units, kept_units = len(old_units), np.flatnonzero(old_units >= 0)
+    renumbered = np.full(old.n_units, -1)
+    renumbered[old_units[kept_units]] = kept_units
+    receivers, senders = (renumbered[end] for end in old.ends())
+    kept = np.flatnonzero((receivers >= 0) & (senders >= 0))
+    extra = np.array(added, np.int64).reshape(-1, 2)
+    receivers = np.append(receivers[kept], extra[:, 0])
+    senders = np.append(senders[kept], extra[:, 1])
+
+    first, stop = np.full(n_units, n_units), np.zeros(n_units, np.int64)
+    np.minimum.at(first, receivers, senders)
+    np.maximum.at(stop, receivers, senders + 1)
+    first = np.minimum(first, stop)
+    new = Network.unconnected(old.n_inputs, old.n_outputs, first, stop - first)
+    places = new.offset[receivers] + senders - first[receivers]
+
+    old_places = np.full(new.size, -1)
+    old_places[places[: len(kept)]] = kept
+    old_places[new.n_slots + kept_units] = old.n_slots + old_units[kept_units]
+    carried = np.flatnonzero(old_places >= 0)
+    new.letter[carried] = old.letter[old_places[carried]]
+    new.status[carried] = old.status[old_places[carried]]
+    own = carried[np.isin(old_places[carried], list(old.own_rates))]
+    new = replace(
+        new,
+        names=tuple(old.names[unit] if unit >= 0 else "" for unit in old_units),
+        constraints=old.constraints,
+        own_rates={int(place): old.own_rates[old_places[place]] for place in own},
+    )
+    return Rewired(new.with_status(places[len(kept) :], Status.LEARNS), old_places, old_units)

@@ -1,0 +1,273 @@
+"""Making and changing the network and the patterns by hand."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pdpsim.learning import RULES
+from pdpsim.model import generators, wiring
+from pdpsim.model.arrays import Ints
+from pdpsim.model.errors import PdpError, UnsuitableError, counted
+from pdpsim.model.network import Network, Status
+from pdpsim.model.patterns import PatternSet, check_pattern_count, number_table
+from pdpsim.model.values import Key, to_integer, to_number, to_pattern_value
+from pdpsim.simulation import changes
+from pdpsim.simulation.base import Base
+from pdpsim.simulation.run import Run
+from pdpsim.simulation.timeline import Timeline
+
+
+class Building(Base):
+    # Weights. A sender of None means the receiver's bias.
+
+    def set_weight(self, receiver: Key, sender: Key | None, value: float) -> None:
+        places = self._places(receiver, sender)
+        run = changes.with_values(self.run, places, to_number(value, "a weight"))
+        self._commit("set bias" if sender is None else "set weight", run)
+
+    def set_bias(self, unit: Key, value: float) -> None:
+        self.set_weight(unit, None, value)
+
+    def freeze(self, receiver: Key, sender: Key | None = None, *, frozen: bool = True) -> None:
+        """Hold a weight at its value, through training and resets; or let it learn again."""
+        status = Status.HELD if frozen else Status.LEARNS
+        run = changes.with_status(self.run, self._places(receiver, sender), status)
+        self._commit("freeze" if frozen else "unfreeze", run)
+
+    def set_rate(self, receiver: Key, sender: Key | None, rate: float) -> None:
+        """Give one weight its own learning rate. At 0 it is fixed."""
+        places, rate = self._places(receiver, sender), to_number(rate, "a learning rate")
+        if not 0 <= rate <= 1e6:
+            raise PdpError(f"a learning rate must be from 0 to 1,000,000, not {rate:g}")
+        network = self.network
+        if rate or network.learns[places[0]]:
+            network = network.with_status(places, Status.LEARNS if rate else Status.FIXED)
+        rates = {place: own for place, own in network.own_rates.items() if place != places[0]}
+        rates |= {int(places[0]): rate} if rate else {}
+        self._commit("set rate", changes.with_network(self.run, replace(network, own_rates=rates)))
+
+    @property
+    def output_biases(self) -> Literal["clamped", "free", "mixed"]:
+        return self.network.output_bias_state
+
+    def clamp_output_biases(self, clamped: bool = True) -> None:
+        """Hold the output biases at 0, or let them learn from where they stand."""
+        run = changes.with_output_biases(self.need_network(), clamped=clamped)
+        self._commit(f"{'clamp' if clamped else 'free'} output biases", run)
+
+    def _places(self, receiver: Key, sender: Key | None) -> Ints:
+        return np.array([self.place(receiver, sender)])
+
+    # Wiring.
+
+    def new_network(self, sizes: Sequence[int], *, skip: bool = False, chain: bool = False) -> None:
+        """Build a network from its layer sizes, inputs first.
+
+        With `skip` each layer hears from all earlier ones; with `chain` each hidden unit also
+        hears from those before it in its layer. If the rule cannot train it, one that can is used.
+        """
+        sizes = [to_integer(size, "a layer's size", 1) for size in sizes]
+        random = self.rule.starts_random or len(sizes) > 2
+        network = wiring.layered(sizes, skip=skip, chain=chain, random=random)
+        run = self._started_by_any_rule(network, self._patterns_for(network))
+        self._replace_network("new network", run, title=wiring.shape(network), template=None)
+
+    def add_hidden_unit(self) -> None:
+        self._rewire("add hidden unit", wiring.add_hidden_unit(self.need_network().network))
+
+    def remove_hidden_unit(self, unit: Key) -> None:
+        network = self.need_network().network
+        self._rewire("remove hidden unit", wiring.remove_hidden_unit(network, network.unit(unit)))
+
+    def connect(self, receiver: Key, sender: Key) -> None:
+        """Add a connection. It starts at 0 and learns."""
+        network = self.need_network().network
+        ends = network.unit(receiver), network.unit(sender)
+        if ends[1] in network.senders(ends[0]):
+            raise PdpError(
+                f"{network.labels[ends[0]]} already hears from {network.labels[ends[1]]}"
+            )
+        run = changes.rewired(self.run, wiring.connect(network, *ends))
+        run.weights[run.network.place(*ends)] = 0
+        self._commit("connect", run)
+
+    def disconnect(self, receiver: Key, sender: Key) -> None:
+        network = self.need_network().network
+        cut = wiring.disconnect(network, network.unit(receiver), network.unit(sender))
+        places = self._places(receiver, sender)
+        run = changes.with_network(changes.with_status(self.run, places, Status.HELD), cut)
+        run.weights[places] = 0
+        run.restart_search()
+        self._commit("disconnect", run)
+
+    def name_units(self, names: Sequence[str], first: Key = 0) -> None:
+        network = self.need_network().network
+        start = network.unit(first)
+        if start + len(names) > network.n_units:
+            units = counted(network.n_units, "unit")
+            raise PdpError(f"there are {counted(len(names), 'name')}, but the network has {units}")
+        named = (*network.names[:start], *map(_name, names), *network.names[start + len(names) :])
+        run = replace(self.run.copy(), network=replace(network, names=named))
+        self._commit("name units", run)
+
+    def _rewire(self, label: str, rewired: wiring.Rewired) -> None:
+        run = replace(self.run)
+        if self.run.encoded.coded:
+            run.patterns = _with_copy_backs_renumbered(
+                self.patterns, rewired.old_units, self.network
+            )
+        self._commit(label, changes.rewired(run, rewired))
+
+    def _patterns_for(self, network: Network) -> PatternSet:
+        """The patterns stay if they fit the new network."""
+        widths = network.n_inputs, network.n_outputs
+        return self.patterns if self.patterns.widths == widths else PatternSet.empty(*widths)
+
+    def _started_by_any_rule(self, network: Network, patterns: PatternSet) -> Run:
+        refusals = []
+        for rule in dict.fromkeys([self.rule, *RULES.values()]):
+            try:
+                return self._started(rule, network, patterns)
+            except UnsuitableError as error:
+                refusals.append(error)
+        raise refusals[0]
+
+    def _replace_network(self, label: str, run: Run, **parts: object) -> None:
+        old = self.run
+        if run.patterns is old.patterns and not any(run.network.names):
+            n_inputs, n_outputs = (
+                run.patterns.widths
+            )  # The same inputs and outputs keep their names.
+            names = old.network.names
+            kept = (*names[:n_inputs], *[""] * run.network.n_hidden, *names[-n_outputs:])
+            run.network = replace(run.network, names=kept)
+        self._begin_again(label, run, timeline=Timeline(), **parts)
+        if len(old.patterns) and not len(run.patterns):
+            self.remarks.append("The patterns did not fit the new network, so it has none yet.")
+        if run.rule is not old.rule:
+            self.remarks.append(
+                f"{old.rule.title} cannot train this network; the rule is {run.rule.title}."
+            )
+
+    # Patterns. The weights and the epoch count stay as they are.
+
+    def set_patterns(
+        self, inputs: ArrayLike, targets: ArrayLike, names: Sequence[str] | None = None
+    ) -> None:
+        """Replace the patterns. The numbers are plain values, never copy-backs or don't-cares."""
+        self.use_patterns(PatternSet.of(inputs, targets, names))
+
+    def use_patterns(self, patterns: PatternSet, label: str = "set patterns") -> None:
+        told = self.run.encoded.remark
+        self._commit(label, changes.with_patterns(self.need_network(), patterns))
+        if self.run.encoded.remark not in ("", told):
+            self.remarks.append(self.run.encoded.remark)
+
+    def add_pattern(self, name: str, inputs: ArrayLike, targets: ArrayLike) -> None:
+        given, wanted = (number_table(v, "values").reshape(1, -1) for v in (inputs, targets))
+        added = PatternSet.of(given, wanted, [_name(name)])
+        self.use_patterns(self.need_network().patterns.followed_by(added), "add pattern")
+
+    def remove_patterns(self, patterns: Iterable[Key]) -> None:
+        rows = [self.patterns.row(key) for key in patterns]
+        kept = self.patterns.taking(np.delete(np.arange(len(self.patterns)), rows))
+        self.use_patterns(kept, "remove patterns")
+
+    def edit_patterns(self, cells: Iterable[tuple[int, int, float | str]]) -> None:
+        """Set cells of the pattern table, given as (row, column, value).
+
+        Column 0 is the name; the inputs and then the targets follow. The table grows to fit.
+        """
+        cells, old = list(cells), self.need_network().patterns
+        count = max((row + 1 for row, _, _ in cells), default=0)
+        new = _padded(old, count)
+        names, table = list(new.names), np.hstack([new.inputs, new.targets])
+        for row, column, value in cells:
+            to_integer(row, "a pattern's number")
+            if to_integer(column, "a column of the patterns", 0, table.shape[1]) == 0:
+                names[row] = _name(str(value))
+            else:
+                table[row, column - 1] = to_pattern_value(value)
+        inputs, targets = (part.copy() for part in np.hsplit(table, [old.widths[0]]))
+        new = replace(new, names=tuple(names), inputs=inputs, targets=targets)
+        self.use_patterns(new, "edit patterns")
+
+    def hold_out(self, patterns: Iterable[Key], held_out: bool = True) -> None:
+        """Keep patterns out of training, as a test set; or bring them back."""
+        flags = self.patterns.held_out.copy()
+        flags[[self.patterns.row(key) for key in patterns]] = held_out
+        label = "hold out patterns" if held_out else "train on patterns"
+        self.use_patterns(replace(self.patterns, held_out=flags), label)
+
+    def generate(self, kind: str, size: int | None = None) -> None:
+        """Make a classic pattern set, such as `generate("parity", 4)`.
+
+        If the network does not fit it, a plain one that does is built.
+        """
+        patterns, input_names, output_names = generators.generate(kind, size)
+        with self.as_one_step(f"generate {kind}"):
+            if patterns.widths != self.patterns.widths:
+                n_inputs, n_outputs = patterns.widths
+                has_hidden = (
+                    self.network.n_hidden if self.network.n_units else self.rule.starts_random
+                )
+                network = wiring.layered(
+                    [n_inputs, *([2 * n_inputs] if has_hidden else []), n_outputs],
+                    random=self.rule.starts_random,
+                )
+                run = self._started_by_any_rule(network, patterns)
+                self._replace_network("new network", run, title=kind, template=None)
+                self.remarks.append(
+                    f"Built a {wiring.shape(network)} network to fit these patterns."
+                )
+            self.use_patterns(patterns)
+            self.name_units(input_names)
+            self.name_units(output_names, self.network.outputs.start)
+
+    def randomize_targets(self, seed: int | None = None) -> None:
+        """Give every pattern random targets of 0 or 1."""
+        patterns = generators.with_random_targets(self.need_patterns().patterns, self._random(seed))
+        self.use_patterns(patterns, "random targets")
+
+    def choose_subset(self, count: int, seed: int | None = None) -> None:
+        """Train on `count` patterns chosen at random, and hold out the rest."""
+        count = to_integer(count, "a number of patterns")
+        patterns = generators.with_random_subset(self.patterns, count, self._random(seed))
+        self.use_patterns(patterns, "random subset")
+
+    def _random(self, seed: int | None) -> np.random.Generator:
+        seed = self.run.settings["seed"] if seed is None else to_integer(seed, "a seed")
+        return generators.pattern_random(seed)
+
+    def set_pattern_count(self, count: int) -> None:
+        """Train on the first `count` patterns and hold out the rest. New ones are all 0."""
+        patterns = _padded(self.need_network().patterns, to_integer(count, "a number of patterns"))
+        flags = np.arange(len(patterns)) >= count
+        self.use_patterns(replace(patterns, held_out=flags), "set npatterns")
+
+
+def _name(text: str) -> str:
+    return " ".join(str(text).split())
+
+
+def _padded(patterns: PatternSet, count: int) -> PatternSet:
+    if count <= len(patterns):
+        return patterns
+    check_pattern_count(count, sum(patterns.widths))
+    names = [f"p{row}" for row in range(len(patterns), count)]
+    inputs, targets = (np.zeros((len(names), width)) for width in patterns.widths)
+    return patterns.followed_by(PatternSet.of(inputs, targets, names))
+
+
+def _with_copy_backs_renumbered(patterns: PatternSet, old_units: Ints, old: Network) -> PatternSet:
+    """A copy-back names a unit by its number, which changes as hidden units come and go."""
+    inputs = patterns.inputs.copy()
+    copies = (inputs < 0) & (inputs == np.floor(inputs))
+    for source in np.unique(-inputs[copies]).astype(int):
+        if source not in old_units:
+            raise PdpError(f"the patterns copy back from {old.labels[source]}, so it has to stay")
+        inputs[patterns.inputs == -source] = -np.flatnonzero(old_units == source)[0]
+    return replace(patterns, inputs=inputs)

@@ -1,0 +1,109 @@
+"""A run with one thing changed. Each function leaves the run that it is given alone."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pdpsim.model.arrays import Floats, Ints
+from pdpsim.model.network import ZERO, Network, Status
+from pdpsim.model.parameters import Parameter, Settings, Value
+from pdpsim.model.patterns import PatternSet
+from pdpsim.model.wiring import Rewired
+from pdpsim.simulation.run import Run
+
+
+def with_settings(run: Run, settings: Settings) -> Run:
+    new = replace(run.copy(), settings=settings)
+    if run.network.n_units:
+        new.plan = run.rule.plan(run.network, settings)
+        new.encoded = run.rule.encode(run.network, run.patterns, settings)
+    return new
+
+
+def with_parameter(run: Run, parameter: Parameter, value: Value) -> Run:
+    if parameter.name == "lrate" and run.network.own_rates:  # It sets every rate that is not 0.
+        run = replace(run, network=replace(run.network, own_rates={}))
+    new = with_settings(run, parameter.write(run.settings, value))
+    if parameter.name == "lflag" and run.core.clock["interlude"][0]:
+        new.core.clock["open"] = 0  # Whether this pass counts as an epoch has just changed.
+    if parameter.shapes_start and new.settings != run.settings:
+        if run.epoch == 0 and np.array_equal(run.weights, run.restarted().weights):
+            return new.restarted()
+        new.restart_search()
+    return new
+
+
+def with_network(run: Run, network: Network) -> Run:
+    """For a network with the same slots."""
+    plan = run.rule.plan(network, run.settings)
+    return replace(run.copy(), network=network, plan=plan, edited=True)
+
+
+def with_status(run: Run, places: Ints, status: Status) -> Run:
+    new = with_network(run, run.network.with_status(places, status))
+    if status == Status.HELD:
+        for name in run.rule.per_place:  # Else momentum would go on moving it.
+            getattr(new.own, name)[places] = 0
+    return new
+
+
+def with_values(run: Run, places: Ints, values: Floats | float) -> Run:
+    """Set by hand. A weight that does not learn is then held at its new value."""
+    fixed = places[run.network.status[places] == Status.FIXED]
+    new = with_status(run, fixed, Status.HELD) if len(fixed) else run.copy()
+    new.weights[places], new.edited = values, True
+    return new
+
+
+def with_loaded_weights(run: Run, weights: Floats) -> Run:
+    """A value for a slot that is absent makes it a fixed connection."""
+    arrivals = (weights != 0) & ~run.network.present
+    if arrivals.any():
+        letter = np.where(arrivals, np.uint8(ZERO), run.network.letter)
+        new = with_network(run, replace(run.network, letter=letter))
+    else:
+        new = run.copy()
+    new.weights[:], new.edited = weights, True
+    return new
+
+
+def with_output_biases(run: Run, *, clamped: bool) -> Run:
+    places = run.network.output_biases
+    new = with_status(run, places, Status.HELD if clamped else Status.LEARNS)
+    if clamped:
+        new.weights[places] = 0
+    return new
+
+
+def with_patterns(run: Run, patterns: PatternSet) -> Run:
+    """The weights, the momentum and the epoch count stay."""
+    patterns.check_widths(run.network.n_inputs, run.network.n_outputs)
+    new = run.copy()
+    new.patterns, new.encoded = patterns, run.rule.encode(run.network, patterns, run.settings)
+    if len(patterns) == len(run.patterns) and np.array_equal(
+        patterns.held_out, run.patterns.held_out
+    ):
+        return new
+    new.core = new.core._replace(
+        order=patterns.training_rows.copy(), pattern_error=np.zeros(len(patterns))
+    )
+    fresh = run.rule.new_arrays(run.network, patterns)
+    new.own = new.own._replace(**{name: getattr(fresh, name) for name in run.rule.per_pattern})
+    new.restart_search()
+    return new
+
+
+def rewired(run: Run, wiring: Rewired) -> Run:
+    """What was there keeps its value and its momentum; what is new starts as at a reset."""
+    new = Run.start(run.rule, wiring.network, run.patterns, run.settings)
+    kept = np.flatnonzero(wiring.old_places >= 0)
+    new.weights[kept] = run.weights[wiring.old_places[kept]]
+    for name in run.rule.per_place:
+        getattr(new.own, name)[kept] = getattr(run.own, name)[wiring.old_places[kept]]
+    units = np.flatnonzero(wiring.old_units >= 0)
+    new.core.activation[units] = run.core.activation[wiring.old_units[units]]
+    new.core.target[:], new.core.stats[:] = run.core.target, run.core.stats
+    for field in "random", "presented":
+        new.core.clock[field] = run.core.clock[field]
+    new.core.clock["epoch"] = run.epochs_done
+    return new

@@ -1,0 +1,91 @@
+"""Undo and redo."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from pdpsim.model.parameters import Settings
+from pdpsim.model.template import Template
+from pdpsim.simulation.memory import Sizes, arrays_of, sizes_of
+from pdpsim.simulation.run import Run
+from pdpsim.simulation.timeline import Timeline
+
+MAX_STEPS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """All that undo brings back and that a project file keeps."""
+
+    run: Run
+    timeline: Timeline = field(default_factory=Timeline)
+    template: Template | None = None
+    shelved: Mapping[str, Settings] = field(default_factory=dict)
+    """The settings of the rules that are not in use, by rule."""
+    title: str = ""
+    on_timeline: bool = False
+    """Whether the run is as training left it, so that a replay of the marks leads to it."""
+
+    file: Path | None = None
+    """The project file that it came from or was saved to."""
+    unsaved: bool = False
+    """Whether it holds work that no file has."""
+
+    def sizes(self) -> Sizes:
+        timeline = self.timeline
+        curves = [
+            a for curve in (timeline.curve, *timeline.earlier) for a in (curve.low, curve.high)
+        ]
+        sizes = arrays_of(self.run) | sizes_of(
+            *curves, *(s.pattern_errors for s in timeline.samples)
+        )
+        for mark in timeline.marks:
+            sizes |= mark.sizes
+        return sizes
+
+
+class Step(NamedTuple):
+    label: str
+    document: Document
+    size: int
+    """The bytes that only this step keeps alive."""
+
+
+class History:
+    def __init__(self) -> None:
+        self.past: list[Step] = []
+        self.future: list[Step] = []
+
+    def record(self, label: str, before: Document, budget: int) -> None:
+        """Note the state before a change. The newest step is kept whatever its size."""
+        self.future.clear()
+        sizes = before.sizes()
+        if self.past:  # Only now is it known how much the last step shares with what followed.
+            last = self.past[-1]
+            own = sum(size for key, size in last.document.sizes().items() if key not in sizes)
+            self.past[-1] = last._replace(size=own)
+        run = before.run
+        self.past.append(Step(label, before, sum(sizes_of(*run.core, *run.own).values())))
+        total = sum(step.size for step in self.past)
+        while len(self.past) > 1 and (total > budget or len(self.past) > MAX_STEPS):
+            total -= self.past.pop(0).size
+
+    def mark_unsaved(self) -> None:
+        """After a save, an earlier state that was in that file is there no longer."""
+        for steps in self.past, self.future:
+            for k, step in enumerate(steps):
+                if step.document.file:
+                    steps[k] = step._replace(document=replace(step.document, unsaved=True))
+
+    def undo(self, present: Document) -> Step:
+        return self._move(self.past, self.future, present)
+
+    def redo(self, present: Document) -> Step:
+        return self._move(self.future, self.past, present)
+
+    @staticmethod
+    def _move(source: list[Step], sink: list[Step], present: Document) -> Step:
+        step = source.pop()
+        sink.append(step._replace(document=present))
+        return step

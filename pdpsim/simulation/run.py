@@ -1,0 +1,277 @@
+"""A run: everything that decides what training does next, and the calls into the rule's kernel."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from pdpsim.learning.passes import BUDGET, CLOCK, DIVERGED, PATTERN, STATS, Core, Job
+from pdpsim.learning.rule import Encoded, Rule, State
+from pdpsim.model.arrays import Floats, Ints
+from pdpsim.model.limits import MAX_MAGNITUDE
+from pdpsim.model.network import Network, Status
+from pdpsim.model.parameters import Settings
+from pdpsim.model.patterns import PatternSet
+
+UNBOUNDED = 2**62
+_NO_ROWS = np.zeros((0, 0))
+
+
+class Advance(NamedTuple):
+    point: int
+    """Where the kernel stopped: one of the points in `learning.passes`."""
+    curve: Floats
+    """The tss of each epoch that ended."""
+
+
+class Results(NamedTuple):
+    """What the network does with some patterns, a row for each."""
+
+    activations: Floats
+    outputs: Floats
+    targets: Floats
+    """As the rule reads them; NaN where it does not care."""
+    pss: Floats
+
+    @property
+    def tss(self) -> float:
+        return float(self.pss.sum())
+
+
+def starting_weights(rule: Rule, network: Network, settings: Settings) -> Floats:
+    # Every place takes a draw, so that clamping one does not change the start of the others.
+    draws = np.random.default_rng(settings["seed"]).random(network.size)
+    random = rule.random_weights(network, settings, draws)
+    weights = np.where(network.trait("random"), random, network.trait("value"))
+    for places in network.links:
+        weights[places] = weights[places[0]]
+    return weights
+
+
+@dataclass(eq=False)
+class Run(State):
+    """The arrays in `core` and `own` change in place. All else is shared between copies."""
+
+    rule: Rule
+    encoded: Encoded
+    test_random: int = 0
+    """Tests draw from a stream of their own, so that they do not change the course of training."""
+    edited: bool = True
+    """Whether weights or settings have changed by hand since the activations were worked out."""
+
+    @classmethod
+    def start(cls, rule: Rule, network: Network, patterns: PatternSet, settings: Settings) -> Self:
+        """Raises UnsuitableError if the rule cannot work on the network or the patterns."""
+        plan = rule.plan(network, settings) if network.n_units else None
+        encoded = rule.encode(network, patterns, settings)
+        return cls._begun(rule, network, patterns, settings, plan, encoded)
+
+    @classmethod
+    def _begun(
+        cls,
+        rule: Rule,
+        network: Network,
+        patterns: PatternSet,
+        settings: Settings,
+        plan: Any,
+        encoded: Encoded,
+    ) -> Self:
+        activation, net, error, delta = (np.zeros(network.n_units) for _ in range(4))
+        core = Core(
+            weights=starting_weights(rule, network, settings),
+            activation=activation,
+            net=net,
+            error=error,
+            delta=delta,
+            target=np.zeros(network.n_outputs),
+            stats=np.array([(-1, 0, 0)], STATS),
+            clock=np.zeros(1, CLOCK),
+            order=patterns.training_rows.copy(),
+            pattern_error=np.zeros(len(patterns)),
+        )
+        streams = np.random.SeedSequence([settings["seed"], 1]).generate_state(2, np.uint64)
+        core.clock["random"] = streams[0]
+        own = rule.new_arrays(network, patterns)
+        run = cls(network, patterns, settings, core, own, plan, rule, encoded, int(streams[1]))
+        run.restart_search()
+        return run
+
+    def restarted(self, seed: int | None = None) -> Self:
+        """The run at epoch 0. Frozen and clamped weights keep their values."""
+        settings = self.settings if seed is None else {**self.settings, "seed": seed}
+        run = self._begun(self.rule, self.network, self.patterns, settings, self.plan, self.encoded)
+        run.keep_held(self)
+        return run
+
+    def keep_held(self, other: "Run") -> None:
+        np.copyto(self.weights, other.weights, where=self.network.status == Status.HELD)
+
+    def restart_search(self) -> None:
+        """Drop the rest of an epoch that is under way."""
+        clock = self.core.clock
+        clock["epoch"] = self.epochs_done
+        clock["open"] = clock["position"] = clock["phase"] = 0
+        if self.network.n_units:
+            self.rule.restart_search(self)
+
+    def copy(self, sharing: Collection[str] = ()) -> Self:
+        """A run that can change without touching this one, but for the arrays named."""
+
+        def copied(arrays: Any) -> Any:
+            named = arrays._asdict().items()
+            return type(arrays)(*(a if name in sharing else a.copy() for name, a in named))
+
+        return replace(self, core=copied(self.core), own=copied(self.own))
+
+    def scratch(self) -> Self:
+        """A cheap copy to test on. It must not learn."""
+        return self.copy({"weights", "order", *self.rule.per_place, *self.rule.per_pattern})
+
+    @property
+    def weights(self) -> Floats:
+        return self.core.weights
+
+    @property
+    def epoch(self) -> int:
+        return int(self.core.clock["epoch"][0])
+
+    @property
+    def mid_epoch(self) -> bool:
+        clock = self.core.clock[0]
+        return bool(clock["open"] and not (clock["interlude"] and self.settings["lflag"]))
+
+    @property
+    def awaits_end_of_pass(self) -> bool:
+        """Whether a pause came between the last pattern and the learning that ends the epoch."""
+        clock = self.core.clock[0]
+        return bool(clock["open"] and clock["position"] == len(self.core.order))
+
+    @property
+    def epochs_done(self) -> int:
+        return self.epoch - self.mid_epoch
+
+    @property
+    def presented(self) -> int:
+        return int(self.core.clock["presented"][0])
+
+    @property
+    def pattern(self) -> int | None:
+        """The pattern that was presented last, if it is one of the set."""
+        row = int(self.core.stats["patno"][0])
+        return row if 0 <= row < len(self.patterns) else None
+
+    def train(self, epochs: int, *, budget: int = UNBOUNDED, pause: int = BUDGET) -> Advance:
+        """Go on until `epochs` more have ended, `budget` patterns are presented, or a pause."""
+        settings, done = self.settings, self.epochs_done
+        room = min(epochs, budget // max(1, len(self.core.order)) + 1)
+        job = self._job(self.patterns.training_rows, self.encoded, room)._replace(
+            learn=settings["lflag"],
+            shuffle=settings["shuffle"],
+            ecrit=settings["ecrit"],
+            pause=pause,
+            budget=budget,
+        )
+        before = self.weights.copy()
+        point = self.rule.loop(self.plan, self.own, self.core, job)
+        self.edited = False
+        if not -MAX_MAGNITUDE <= self.weights.min() <= self.weights.max() <= MAX_MAGNITUDE:
+            self.weights[:], point = before, DIVERGED
+        if point == DIVERGED:
+            for array in (*self.core, *self.own):
+                if array.dtype == np.float64:
+                    array[~np.isfinite(array)] = 0
+        return Advance(point, job.curve[: self.epochs_done - done])
+
+    def begin_test(self, rows: Ints, encoded: Encoded | None = None) -> "Test":
+        """A pass over some patterns that shows in the activations but learns nothing."""
+        if self.core.clock["phase"][0]:  # The test would overwrite a half-presented pattern.
+            self.train(1, budget=1, pause=PATTERN)
+        clock = np.zeros(1, CLOCK)
+        clock["random"] = self.test_random
+        core = self.core._replace(clock=clock, order=rows)
+        if encoded is not None:
+            core = core._replace(pattern_error=np.zeros(len(encoded.inputs)))
+        return Test(self, self.plan, core, self._job(rows, encoded or self.encoded, 1))
+
+    def standing(self) -> Encoded:
+        """The inputs and targets that the units have now, as a pattern."""
+        inputs, targets = self.core.activation[: self.network.n_inputs], self.core.target
+        if self.encoded.coded:
+            targets = np.where(targets < 0, np.nan, targets)
+        return Encoded(inputs[None].copy(), targets[None].copy())
+
+    def refreshed(self) -> Self:
+        """A scratch copy in which the standing inputs have gone through the present weights."""
+        run = self.scratch()
+        run.core.clock["phase"] = 0
+        if self.presented or self.pattern is not None or self.core.activation.any():
+            test, row = run.begin_test(np.zeros(1, np.int64), self.standing()), self.pattern
+        elif len(self.patterns):  # Nothing has been presented yet.
+            test, row = run.begin_test(np.zeros(1, np.int64)), 0
+        else:
+            test, row = run.begin_test(np.zeros(1, np.int64), self.standing()), None
+        test.plan = self.rule.without_noise(self.plan)
+        test.advance()
+        run.core.stats[["patno", "tss"]] = -1 if row is None else row, self.core.stats["tss"][0]
+        return run
+
+    def evaluate(self, rows: Ints | None = None) -> Results:
+        """Test some patterns (by default, all) on a copy, so that nothing here changes."""
+        rows = np.arange(len(self.patterns)) if rows is None else rows
+        run = self.scratch()
+        run.core.clock["phase"] = 0
+        activations = np.zeros((len(rows), self.network.n_units))
+        if len(rows):
+            test = run.begin_test(rows)
+            test.plan = self.rule.without_noise(self.plan)
+            test.job = test.job._replace(activations=activations)
+            test.advance()
+        targets = self.encoded.targets[rows]
+        if self.encoded.coded:
+            targets[targets < 0] = np.nan
+        outputs = activations[:, self.network.outputs.start :]
+        return Results(activations, outputs, targets, run.core.pattern_error[rows])
+
+    def tested_tss(self, rows: Ints) -> float:
+        """Like `evaluate(rows).tss`, without the memory for every activation."""
+        run = self.scratch()
+        run.core.clock["phase"] = 0
+        run.begin_test(rows).advance()
+        return float(run.core.pattern_error[rows].sum())
+
+    def _job(self, rows: Ints, encoded: Encoded, epochs: int) -> Job:
+        return Job(
+            inputs=encoded.inputs,
+            targets=encoded.targets,
+            coded=encoded.coded,
+            rows=rows,
+            learn=False,
+            shuffle=False,
+            ecrit=0.0,
+            pause=BUDGET,
+            budget=UNBOUNDED,
+            curve=np.empty(epochs),
+            activations=_NO_ROWS,
+        )
+
+
+@dataclass
+class Test:
+    """A test under way. It has its own clock, so training later goes on where it stopped."""
+
+    run: Run
+    plan: Any
+    core: Core
+    job: Job
+
+    def advance(self, *, budget: int = UNBOUNDED, pause: int = BUDGET) -> int:
+        run = self.run
+        job = self.job._replace(budget=budget, pause=pause)
+        point = run.rule.loop(self.plan, run.own, self.core, job)
+        run.test_random, run.edited = int(self.core.clock["random"][0]), False
+        return point
+
+    @property
+    def done(self) -> bool:
+        return bool(self.core.clock["presented"][0] == len(self.core.order))

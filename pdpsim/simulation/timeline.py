@@ -1,0 +1,113 @@
+"""A run's past: its curves, and enough copies of it to go back to any epoch.
+
+Training is repeatable, so an epoch between two marks is reached by training on from the earlier.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+from pdpsim.model.arrays import Floats
+from pdpsim.simulation.curve import Curve
+from pdpsim.simulation.memory import Sizes, arrays_of
+from pdpsim.simulation.run import Run
+
+MAX_MARKS = 200
+MAX_EARLIER_CURVES = 4
+MAX_TRACED_PATTERNS = 1024
+
+
+class Mark(NamedTuple):
+    run: Run
+    follows_change: bool
+    """Whether the user changed something here, so that no replay can pass over this mark."""
+    sizes: Sizes
+
+
+class Sample(NamedTuple):
+    epoch: int
+    pattern_errors: Floats | None
+    """Each pattern's share of that epoch's tss; None for a very large set."""
+    test_tss: float | None
+    """The tss of the held-out patterns, if there are any."""
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    curve: Curve = field(default_factory=Curve)
+    samples: tuple[Sample, ...] = ()
+    earlier: tuple[Curve, ...] = ()
+    """The curves that were left behind by going on from an earlier epoch, or by a reset."""
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def first_epoch(self) -> int:
+        """The earliest that can still be reached."""
+        return self.marks[0].run.epoch if self.marks else self.curve.end
+
+    def until(self, epoch: int) -> Self:
+        """The past as it is when training goes on from this epoch."""
+        if epoch == self.curve.end:
+            return self
+        if epoch > self.curve.end:  # The count was set by hand.
+            return type(self)(Curve(start=epoch), earlier=self.earlier)
+        return replace(
+            self,
+            curve=self.curve.until(epoch),
+            samples=tuple(sample for sample in self.samples if sample.epoch <= epoch),
+            earlier=(*self.earlier, self.curve)[-MAX_EARLIER_CURVES:],
+            marks=tuple(mark for mark in self.marks if mark.run.epoch <= epoch),
+        )
+
+    def afresh(self) -> Self:
+        """For a reset: no past, but the last curves stay for comparison."""
+        return type(self)(earlier=self.until(self.curve.start).earlier)
+
+    def sampled(self, run: Run) -> Self:
+        rows, is_small = run.patterns.test_rows, len(run.patterns) <= MAX_TRACED_PATTERNS
+        sample = Sample(
+            run.epochs_done,
+            run.core.pattern_error.copy() if is_small else None,
+            run.tested_tss(rows) if len(rows) else None,
+        )
+        # The sample at the end of a short run gives way to the next, which keeps their number low.
+        samples = self.samples
+        if len(samples) > 1 and samples[-1].epoch < next_sample(samples[-2].epoch):
+            samples = samples[:-1]
+        return replace(self, samples=(*samples, sample))
+
+    def next_sample(self) -> int:
+        """The epoch after which the next sample is due."""
+        due = [next_sample(sample.epoch) for sample in self.samples[-2:]]
+        return min((epoch for epoch in due if epoch > self.curve.end), default=self.curve.end + 1)
+
+    def marked(self, run: Run, budget: int, *, follows_change: bool) -> Self:
+        marks = list(self.marks)
+        while marks and marks[-1].run.presented >= run.presented:
+            follows_change |= marks.pop().follows_change
+        copy = run.copy()
+        marks.append(Mark(copy, follows_change, arrays_of(copy)))
+        while len(marks) > 1 and (len(marks) > MAX_MARKS or _size(marks) > budget):
+            del marks[_least_needed(marks)]
+        return replace(self, marks=tuple(marks))
+
+    def mark_before(self, epoch: int) -> Run:
+        return next(mark.run for mark in reversed(self.marks) if mark.run.epoch <= epoch)
+
+
+def next_sample(epoch: int) -> int:
+    """Every epoch at first, then ever fewer: 230 samples cover ten million epochs."""
+    return epoch + max(1, epoch // 16)
+
+
+def _size(marks: list[Mark]) -> int:
+    """Without what the newest mark shares with the present run, such as the patterns."""
+    sizes = {key: size for mark in marks[:-1] for key, size in mark.sizes.items()}
+    return sum(size for key, size in sizes.items() if key not in marks[-1].sizes)
+
+
+def _least_needed(marks: list[Mark]) -> int:
+    """The mark whose loss leaves the shortest replay; else the oldest, and its epochs with it."""
+    spare = [k for k in range(1, len(marks) - 1) if not marks[k].follows_change]
+    return min(
+        spare, key=lambda k: marks[k + 1].run.presented - marks[k - 1].run.presented, default=0
+    )

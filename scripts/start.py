@@ -1,0 +1,71 @@
+"""Set pdpsim up in .venv, then open the window or run the tests.
+
+python3 scripts/start.py [FILE ...]
+python3 scripts/start.py test [PYTEST OPTIONS]
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+DEBIAN_PACKAGES = """
+    libegl1 libgl1 libglib2.0-0 libfontconfig1 libxkbcommon0 libdbus-1-3 fonts-dejavu-core
+    libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0
+    libxcb-render-util0 libxcb-shape0 libxcb-xkb1
+"""
+
+
+def install_system_packages() -> None:
+    """On Debian and Ubuntu: the libraries that Qt needs, and Python's venv module."""
+    if not (shutil.which("apt-get") and shutil.which("dpkg-query")):
+        return
+    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package}\n"]
+    listed = subprocess.run(query, capture_output=True, text=True, check=True).stdout.splitlines()
+    installed = {s.split()[1].removesuffix("t64") for s in listed if s.startswith("installed ")}
+    missing = [name for name in DEBIAN_PACKAGES.split() if name not in installed]
+    if find_spec("ensurepip") is None:
+        missing.append(f"python3.{sys.version_info.minor}-venv")
+    if missing:
+        print("Installing system packages:", *missing, flush=True)
+        apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]
+        apt = apt if os.geteuid() == 0 else ["sudo", *apt]
+        subprocess.run([*apt, "update"], check=True)
+        subprocess.run([*apt, "install", "-y", "--no-install-recommends", *missing], check=True)
+
+
+def install_pdpsim(*, with_tests: bool) -> None:
+    """Skipped when pyproject.toml is as it was at the last install."""
+    wanted = (ROOT / "pyproject.toml").read_bytes()
+    stamp = VENV / ("installed-dev" if with_tests else "installed")
+    if stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print("Setting up pdpsim. The first time, this takes a minute or two.", flush=True)
+    subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
+    project = ".[dev]" if with_tests else "."
+    subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-e", project], cwd=ROOT, check=True)
+    stamp.write_bytes(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 (this script runs before anything checks it)
+        sys.exit("pdpsim needs Python 3.11 or later: see https://www.python.org/downloads/")
+    testing = arguments[:1] == ["test"]
+    try:
+        install_system_packages()
+        install_pdpsim(with_tests=testing)
+    except (subprocess.CalledProcessError, OSError) as error:
+        sys.exit(f"Setting up failed: {error}")
+    if testing:
+        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    return subprocess.call([PYTHON, "-m", "pdpsim", *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
