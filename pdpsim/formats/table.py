@@ -1,0 +1,114 @@
+"""Tables as spreadsheets keep them: CSV, TSV, xlsx and the clipboard's text.
+
+Text stays text: whatever a spreadsheet would take for a formula is marked so that it does not.
+"""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from numbers import Real
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO
+
+import numpy as np
+
+from pdpsim.formats.files import replacing
+from pdpsim.model.errors import PdpError
+from pdpsim.model.values import exact
+
+Rows = Iterable[Iterable[object]]
+"""A cell is text, a number, or None or NaN for an empty one."""
+
+SUFFIXES = (".csv", ".tsv", ".xlsx")
+_XLSX_ROWS, _XLSX_COLUMNS = 1_048_576, 16_384
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def write_table(path: Path | str, header: Sequence[str], rows: Rows) -> None:
+    """Save a table whole or not at all, as TSV or xlsx if the suffix says so, and else as CSV."""
+    path = Path(path)
+    table = chain([header] if len(header) else [], rows)
+    with replacing(path) as file:
+        if path.suffix.lower() == ".xlsx":
+            _write_workbook(file, table)
+        else:
+            # Without a byte-order mark, Excel reads accents in the wrong code page.
+            text = io.TextIOWrapper(file, "utf-8-sig", "replace", newline="")
+            _write_text(text, table, "\t" if path.suffix.lower() == ".tsv" else ",", "\r\n")
+            text.detach()
+
+
+def table_text(rows: Rows) -> str:
+    """Cells for the clipboard, with tabs between them."""
+    text = io.StringIO()
+    _write_text(text, rows, "\t", "\r\n")
+    return text.getvalue().replace("\r\n", "\n")
+
+
+def parse_table(text: str) -> list[list[str]]:
+    """The cells of pasted text, row by row, without the empty rows."""
+    delimiter = next((mark for mark in "\t;," if mark in text), " ")
+    reader = csv.reader(io.StringIO(text, None), delimiter=delimiter, skipinitialspace=True)
+    try:
+        rows = [[_unguarded(cell.strip()) for cell in row] for row in reader]
+    except csv.Error as error:
+        raise PdpError(f"this is not a table: {error}") from error
+    return [row for row in rows if any(row)]
+
+
+def _needs_guard(text: str) -> bool:
+    return bool(_FORMULA.match(text)) and not _NUMBER.fullmatch(text)
+
+
+def _unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _needs_guard(text[1:]) else text
+
+
+def _plain(cell: object) -> tuple[str, bool]:
+    """A cell's text, and whether it is a number."""
+    if isinstance(cell, int | np.integer | np.bool_):
+        return str(int(cell)), True
+    if isinstance(cell, float | Real):
+        return ("", False) if math.isnan(cell) else (exact(float(cell)), math.isfinite(cell))
+    return ("" if cell is None else _CONTROL.sub(" ", str(cell))), False
+
+
+def _write_text(file: TextIO, rows: Rows, delimiter: str, line_end: str) -> None:
+    csv.writer(file, delimiter=delimiter, lineterminator=line_end).writerows(
+        [
+            f"'{text}" if not is_number and _needs_guard(text) else text
+            for text, is_number in map(_plain, row)
+        ]
+        for row in rows
+    )
+
+
+def _write_workbook(file: BinaryIO, rows: Rows) -> None:
+    from openpyxl import Workbook  # Slow to load, and seldom needed.
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("pdpsim")
+
+    def typed(text: str, is_number: bool) -> Any:
+        # Left to itself, openpyxl rounds numbers to 16 digits and takes "=1" for a formula.
+        cell = WriteOnlyCell(sheet, text or None)
+        cell.data_type = "n" if is_number or not text else "s"
+        return cell
+
+    try:
+        for count, row in enumerate(rows, 1):
+            cells = [typed(*_plain(cell)) for cell in row]
+            if count > _XLSX_ROWS or len(cells) > _XLSX_COLUMNS:
+                raise PdpError(
+                    f"a workbook holds at most {_XLSX_ROWS:,} rows and {_XLSX_COLUMNS:,} columns: "
+                    "save this table as .csv"
+                )
+            sheet.append(cells)
+    finally:
+        book.save(file)  # This also removes openpyxl's temporary file.
