@@ -1,7 +1,16 @@
 """The command language: one table that drives parsing, help and completion."""
 
 # Importing these modules enters their commands in the table.
-from pdpsim.commands import building, classic, experiments, guide, insight, opening, settings  # noqa: F401
+from pdpsim.commands import (  # noqa: F401
+    building,
+    classic,
+    experiments,
+    guide,
+    insight,
+    opening,
+    settings,
+    spreadsheets,
+)
 from pdpsim.commands.shell import Host, QuitRequest, Shell
 from pdpsim.commands.table import quote
 

@@ -8,12 +8,13 @@ from pdpsim.commands import companions
 from pdpsim.commands.examples import examples
 from pdpsim.commands.shell import QuitRequest, Shell
 from pdpsim.commands.table import command
+from pdpsim.formats import table
 from pdpsim.learning import RULES
 from pdpsim.model.errors import PdpError
 from pdpsim.model.values import choose, listing
 from pdpsim.simulation.training import Steps
 
-PATTERN_SUFFIXES = (".pat",)
+PATTERN_SUFFIXES = (".pat", *table.SUFFIXES)
 SUFFIXES = (".pdp", ".str", ".tem", ".net", *PATTERN_SUFFIXES, ".wts")
 """In the order in which files are opened when several come together."""
 
@@ -51,7 +52,8 @@ def opening(
     for path in paths:
         if path.suffix.lower() not in SUFFIXES:
             raise PdpError(f"expected a file that ends in {listing(SUFFIXES, 'or')}", path)
-        if (other := files.setdefault(path.suffix.lower(), path)) != path:
+        kind = ".pat" if path.suffix.lower() in PATTERN_SUFFIXES else path.suffix.lower()
+        if (other := files.setdefault(kind, path)) != path:
             raise PdpError(f"open either {other.name} or {path.name}, not both at once")
     startup, template = files.get(".str"), files.get(".tem")
     if template and not startup and not files.keys() & {".net", ".pdp"}:
@@ -60,7 +62,8 @@ def opening(
         if project := files.get(".pdp"):
             simulation.load_project(project)
             shell.approved.add(project.resolve())
-        if startup and companions.network_of(startup):
+        begins_afresh = bool(startup and companions.network_of(startup))
+        if startup and begins_afresh:
             template = template or companions.template_for(startup)
             if rule is None:
                 rules = companions.likely_rules(startup, template)
@@ -72,13 +75,13 @@ def opening(
                 yield from shell.doing(startup)
         if network := files.get(".net"):
             simulation.open_network(network)
-        for suffix in PATTERN_SUFFIXES:
-            if suffix in files:
-                simulation.load_patterns(files[suffix])
         source = network or startup
-        if source and not len(simulation.patterns) and simulation.network.n_units:
+        if patterns := files.get(".pat"):
+            simulation.load_patterns(patterns)
+        elif source and not len(simulation.patterns) and simulation.network.n_units:
             _load_namesake_patterns(shell, source)
-            simulation.mark_unchanged()
+            if network or begins_afresh:
+                simulation.mark_unchanged()
         if weights := files.get(".wts"):
             simulation.load_weights(weights)
         if template:

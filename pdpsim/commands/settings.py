@@ -107,7 +107,7 @@ def set_ipattern(shell: Shell, pattern: str, unit: str, value: str | None) -> No
     if value is None:
         _show(shell, "ipattern", shell.simulation.patterns.inputs[row, column])
     else:
-        shell.simulation.edit_patterns([(row, 1 + column, value)])
+        shell.simulation.edit_patterns([(row, 1 + column, value)], codes=True)
 
 
 @command("set env tpattern", "PATTERN OUTPUT [VALUE]", classic=True)
@@ -118,7 +118,7 @@ def set_tpattern(shell: Shell, pattern: str, unit: str, value: str | None) -> No
     if value is None:
         _show(shell, "tpattern", shell.simulation.patterns.targets[row, column])
     else:
-        shell.simulation.edit_patterns([(row, 1 + network.n_inputs + column, value)])
+        shell.simulation.edit_patterns([(row, 1 + network.n_inputs + column, value)], codes=True)
 
 
 @command("set env pname", "PATTERN [NAME]", classic=True)

@@ -1,11 +1,12 @@
 """Runs commands on a simulation, from the prompt or from files."""
 
 import os
+import sys
 from collections.abc import Generator, Iterable
 from pathlib import Path
 
-from pdpsim.commands.table import Command, resolve, split
-from pdpsim.formats.files import file_errors, find, read_text
+from pdpsim.commands.table import Command, Quoted, resolve, split
+from pdpsim.formats.files import as_path, file_errors, find, read_text
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.simulation import Simulation
@@ -31,7 +32,8 @@ class Host:
     """Whether command files are kept to their own folder, as they are in the window."""
 
     def say(self, text: str) -> None:
-        print(text, flush=True)
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(text.encode(encoding, "replace").decode(encoding), flush=True)
 
     def show_screen(self, text: str) -> None:
         self.say(text.strip("\n"))
@@ -52,7 +54,9 @@ class Shell:
         """Where typed file names start from."""
         self.also_look_in: list[Path] = []
         self.approved: set[Path] = set()
-        """Files that may be written to without asking."""
+        """Files that a typed command may write to without asking."""
+        self._written: set[Path] = set()
+        """Those that the command file under way has written to, and may write to again."""
         self.words = Words([])
         """The words of the command that is being read."""
         self._files: list[Path] = []
@@ -69,20 +73,29 @@ class Shell:
         return self.reading(text.splitlines())
 
     def reading(self, lines: Iterable[str], name: Path | None = None) -> Steps[None]:
-        return self._obeying(Words(lines, name, split), [])
+        try:
+            unmarked = (line.removeprefix("\ufeff").rstrip("\x1a") for line in lines)
+            yield from self._obeying(Words(unmarked, name, split), [])
+        except UnicodeDecodeError as error:
+            raise PdpError(f"expected text in {error.encoding}", name) from error
 
     def doing(self, path: Path, times: int = 1) -> Steps[None]:
         """Run a command file, as one undo step. If any of it fails, none of it counts."""
-        files = [*self._files, path.absolute()]
+        outer, files = self._files, [*self._files, path.absolute()]
         if len(files) > MAX_NESTING:
             raise PdpError(
                 f"do files are nested more than {MAX_NESTING} deep: does one run itself?"
             )
         lines = read_text(path).split("\n")
-        with self.simulation.as_one_step(f"run {path.name}"):
-            for _ in range(times):
-                yield from self._obeying(Words(lines, path, split), files)
-                yield Tick()
+        if not outer:
+            self._written = set()
+        try:
+            with self.simulation.as_one_step(f"run {path.name}"):
+                for _ in range(times):
+                    yield from self._obeying(Words(lines, path, split), files)
+                    yield Tick()
+        finally:
+            self._files = outer
 
     def _obeying(self, words: Words, files: list[Path]) -> Steps[None]:
         with words.blamed():
@@ -108,6 +121,12 @@ class Shell:
     def in_file(self) -> bool:
         return bool(self._files)
 
+    @property
+    def _line_goes_on(self) -> bool:
+        """Whether there are more words on this line, before any # that stands alone."""
+        word = self.words.peek() if self.words.more_on_line else None
+        return word is not None and (word != "#" or isinstance(word, Quoted))
+
     def _arguments(self, command: Command) -> list[object]:
         arguments: list[object] = []
         for spec in command.usage.partition("|")[0].split():
@@ -115,8 +134,10 @@ class Shell:
             what = f"{_ARGUMENTS.get(name, name)} ({command.synopsis})"
             if spec.endswith(("...", "...]")):
                 first = [] if spec.startswith("[") else [self.words.take(what)]
-                arguments.append(first + self.words.rest_of_line())
-            elif spec.startswith("[") and not self.words.more_on_line:
+                while self._line_goes_on:
+                    first.append(self.words.take(what))
+                arguments.append(first)
+            elif spec.startswith("[") and not self._line_goes_on:
                 arguments.append(None)
             elif name == "X":
                 arguments.append(self.words.number(what))
@@ -131,8 +152,10 @@ class Shell:
         return arguments
 
     def existing(self, name: str) -> Path:
-        """The file that a command means to read."""
-        folders = [self._home, *(file.parent for file in self._files[::-1]), *self.also_look_in]
+        """The file that a command means to read. A command file's own folder comes first."""
+        folders = [*(file.parent for file in self._files), self._home, *self.also_look_in]
+        if self._files and self._target(name) in self._written:
+            folders.insert(0, self._home)
         failures = []
         for folder in folders:
             try:
@@ -143,8 +166,8 @@ class Shell:
 
     def writable(self, name: str) -> Path:
         """The file that a command means to write, once it is clear that it may."""
+        path = self._target(name)
         with file_errors(Path(name), "written"):
-            path = (self._home / os.path.expanduser(name)).resolve()  # noqa: PTH111
             exists = path.exists()
         if self.host.guards_files and self._files:
             own_folder = self._files[0].resolve().parent
@@ -153,10 +176,14 @@ class Shell:
                     f"a command file may write only under its own folder, and {quoted(name)} is "
                     f"outside {own_folder}"
                 )
-        if exists and path not in self.approved and not self.host.may_change(path):
+        allowed = self._written if self._files else self.approved
+        if exists and path not in allowed and not self.host.may_change(path):
             raise PdpError(f"{path.name} was left as it is")
-        self.approved.add(path)
+        allowed.add(path)
         return path
+
+    def _target(self, name: str) -> Path:
+        return Path(os.path.realpath(self._home / as_path(name)))
 
     @property
     def _home(self) -> Path:

@@ -15,7 +15,12 @@ Handler = Callable[..., Any]
 H = TypeVar("H", bound=Handler)
 
 _ALIASES = {"exam": "set"}
-_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+# The second kind of quotes is a word processor's.
+_WORD = re.compile(r'"((?:[^"]++|"")*+)"(?!\S)|“([^“”]*+)”(?!\S)|(\S+)')
+
+
+class Quoted(str):
+    """A word that was in quotes, and so cannot start a comment."""
 
 
 @dataclass(frozen=True)
@@ -102,10 +107,13 @@ def resolve(rule: Rule, words: Words) -> Command:
 
 def split(line: str) -> list[str]:
     """Words, of which one in double quotes may hold spaces."""
-    return [plain or quoted.replace('""', '"') for quoted, plain in _WORD.findall(line)]
+    return [
+        plain or Quoted(curly or straight.replace('""', '"'))
+        for straight, curly, plain in _WORD.findall(line)
+    ]
 
 
 def quote(word: object) -> str:
     """Spell a word so that `split` gives it back."""
     text = " ".join(str(word).splitlines())
-    return text if re.fullmatch(r'[^\s"]+', text) else '"' + text.replace('"', '""') + '"'
+    return text if re.fullmatch(r'(?!#$)[^\s"“]+', text) else '"' + text.replace('"', '""') + '"'

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import unicodedata
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,15 +24,29 @@ def file_errors(path: Path, doing: str) -> Iterator[None]:
             yield
         except OSError as error:
             raise PdpError(f"could not be {doing}: {error.strerror or error}") from error
+        except MemoryError as error:
+            raise PdpError(f"could not be {doing}: there is not enough memory") from error
+
+
+def as_path(name: str | Path) -> Path:
+    """A name as a command gives it. DOS wrote paths with backslashes."""
+    if "\0" in str(name):
+        raise PdpError("a file's name cannot hold a null character")
+    return Path(os.path.expanduser(str(name).replace("\\", "/")))  # noqa: PTH111
+
+
+def _folded(name: str) -> str:
+    """Macs keep an accent apart from its letter, and other systems do not."""
+    return unicodedata.normalize("NFC", name).lower()
 
 
 def find(folder: Path, name: str | Path) -> Path:
-    """The file that a name means. DOS ignored letter case, and wrote paths with backslashes."""
+    """The file that a name means. DOS ignored letter case."""
     with file_errors(Path(name), "read"):
         found = folder
-        for part in Path(os.path.expanduser(str(name).replace("\\", "/"))).parts:  # noqa: PTH111
+        for part in as_path(name).parts:
             if not (found / part).exists() and found.is_dir():
-                alike = sorted(p.name for p in found.iterdir() if p.name.lower() == part.lower())
+                alike = sorted(p.name for p in found.iterdir() if _folded(p.name) == _folded(part))
                 part = alike[0] if alike else part
             found /= part
         if not found.is_file():
@@ -52,6 +67,12 @@ def read_text(path: Path) -> str:
         return ""
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
     text = decoded.unicode_markup or ""
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise PdpError(
+            "expected plain text, but this is an office document or an archive: "
+            "save it as plain text, or a spreadsheet as .csv or .xlsx",
+            path,
+        )
     if "\0" in text:
         raise PdpError("expected plain text, but this is a binary file", path)
     if text.startswith("{\\rtf"):
@@ -63,7 +84,7 @@ def read_text(path: Path) -> str:
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write a file whole or not at all: the old one stays until the new one is on the disk."""
     with file_errors(path, "saved"):
-        path = path.resolve()
+        path = Path(os.path.realpath(path))
         if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
             raise OSError(errno.EACCES, "it is read-only, or not an ordinary file")
         draft = path.with_name(f".pdpsim-{uuid.uuid4().hex[:12]}.tmp")
@@ -82,9 +103,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as file:
-        file.write(text.encode())
+        file.write(text.encode(errors="replace"))
 
 
 def append_text(path: Path, text: str) -> None:
-    with file_errors(path, "written"), path.open("a", encoding="utf-8") as file:
+    with file_errors(path, "written"), path.open("a", encoding="utf-8", errors="replace") as file:
         file.write(text)

@@ -1,10 +1,13 @@
 """Pattern files (.pat): for each pattern a name, the inputs and the targets."""
 
+import re
 from array import array
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from pdpsim.formats.files import read_text
@@ -29,7 +32,7 @@ class _Entry(NamedTuple):
 
 def read_patterns(path: Path, n_inputs: int, n_outputs: int) -> PatternFile:
     text = read_text(path)
-    if text.lstrip().startswith("SNNS"):
+    if re.match(r"\s*SNNS pattern", text):
         raise PdpError("this is an SNNS pattern file; pdpsim reads the PDP handbook's", path, 1)
     lines, width = text.split("\n"), n_inputs + n_outputs
     needs = (
@@ -44,9 +47,9 @@ def read_patterns(path: Path, n_inputs: int, n_outputs: int) -> PatternFile:
             check_pattern_count(len(names) + 1, width)
             _check_name(entry, names, needs)
             try:
-                values.extend(list(map(float, words)))
-            except ValueError:
-                values.extend(_read_slowly(entry, lines, path, needs))
+                values.fromlist(_values(words))
+            except PdpError:
+                _find_fault(entry, lines, path, needs)
             if len(words) < width:
                 raise PdpError(f"{quoted(name)} has only {counted(len(words), 'value')}; {needs}")
             names.append(name)
@@ -101,17 +104,25 @@ def _check_name(entry: _Entry, earlier: list[str], needs: str) -> None:
         raise PdpError(f"expected a pattern's name{after}, found the value {name}; {needs}")
 
 
-def _read_slowly(entry: _Entry, lines: list[str], path: Path, needs: str) -> list[float]:
-    values = []
-    for word in entry.words[1:]:
+_known_value = lru_cache(maxsize=65_536)(to_pattern_value)
+
+
+def _values(words: list[str]) -> list[float]:
+    try:  # Three times as fast as float(), but it knows only JSON's way of writing numbers.
+        return msgspec.convert(words, list[float], strict=False)
+    except msgspec.ValidationError:
+        return list(map(_known_value, words))
+
+
+def _find_fault(entry: _Entry, lines: list[str], path: Path, needs: str) -> None:
+    for count, word in enumerate(entry.words[1:]):
         try:
-            values.append(to_pattern_value(word, "a value"))
+            to_pattern_value(word, "a value")
         except PdpError as error:
             span = range(entry.line, entry.last_line + 1)
             line = next(number for number in span if word in lines[number - 1].split())
-            where = f"after {counted(len(values), 'value')} of {quoted(entry.words[0])}"
+            where = f"after {counted(count, 'value')} of {quoted(entry.words[0])}"
             raise PdpError(f"{where}, {error.message}; {needs}", path, line) from None
-    return values
 
 
 def patterns_text(patterns: PatternSet) -> str:

@@ -24,6 +24,8 @@ from pdpsim.model.parameters import Value
 from pdpsim.model.template import Template
 
 VERSION = 1
+_FORMAT = "pdpsim project"
+_METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _HEADER = "project.json"
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
@@ -49,7 +51,7 @@ class CurveHeader(msgspec.Struct):
 
 
 class Header(msgspec.Struct, kw_only=True):
-    format: str = "pdpsim project"
+    format: str = _FORMAT
     version: int = VERSION
     title: str
     rule: str
@@ -75,10 +77,13 @@ class Archive:
         self._archive = archive
         total = sum(member.file_size for member in archive.infolist())
         check_limit(total, MAX_PROJECT_BYTES, "unpacked bytes")
+        methods = {member.compress_type for member in archive.infolist()}
+        expect(methods <= _METHODS, "it is compressed in another way")
         check_limit(archive.getinfo(_HEADER).file_size, MAX_PROJECT_HEADER_BYTES, "header bytes")
         text = self._read(_HEADER)
-        version = msgspec.json.decode(text, type=_Stamp).version
-        if version > VERSION:
+        stamp = msgspec.json.decode(text, type=_Stamp)
+        expect(stamp.format == _FORMAT and stamp.version >= 1, "it is not marked as a project")
+        if (version := stamp.version) > VERSION:
             raise PdpError(
                 f"this project is from a newer pdpsim (format {version}; this one reads up to "
                 f"{VERSION}): update pdpsim to open it"
@@ -124,11 +129,16 @@ def reading(path: Path) -> Iterator[Archive]:
 
 
 def write(path: Path, header: Header, arrays: Mapping[str, Array]) -> None:
+    text = msgspec.json.encode(header)
+    # A project that could not be opened again must not replace one that can.
+    check_limit(len(text), MAX_PROJECT_HEADER_BYTES, "header bytes")
+    total = len(text) + sum(array.nbytes for array in arrays.values())
+    check_limit(total, MAX_PROJECT_BYTES, "unpacked bytes")
     with (
         replacing(path) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        archive.writestr(_HEADER, msgspec.json.encode(header))
+        archive.writestr(_HEADER, text)
         for name, array in arrays.items():
             archive.writestr(
                 name, array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()

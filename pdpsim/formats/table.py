@@ -15,6 +15,14 @@ from typing import Any, BinaryIO, TextIO
 
 import numpy as np
 
+from pdpsim.formats.cells import (
+    cell_number,
+    cell_text,
+    delimiter_of,
+    guarded,
+    has_decimal_commas,
+    rows_of,
+)
 from pdpsim.formats.files import replacing
 from pdpsim.model.errors import PdpError
 from pdpsim.model.values import exact
@@ -24,8 +32,6 @@ Rows = Iterable[Iterable[object]]
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 _XLSX_ROWS, _XLSX_COLUMNS = 1_048_576, 16_384
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -39,34 +45,40 @@ def write_table(path: Path | str, header: Sequence[str], rows: Rows) -> None:
         else:
             # Without a byte-order mark, Excel reads accents in the wrong code page.
             text = io.TextIOWrapper(file, "utf-8-sig", "replace", newline="")
-            _write_text(text, table, "\t" if path.suffix.lower() == ".tsv" else ",", "\r\n")
+            _write_text(text, table, "\t" if path.suffix.lower() == ".tsv" else ",")
             text.detach()
 
 
 def table_text(rows: Rows) -> str:
     """Cells for the clipboard, with tabs between them."""
     text = io.StringIO()
-    _write_text(text, rows, "\t", "\r\n")
+    _write_text(text, rows, "\t")
     return text.getvalue().replace("\r\n", "\n")
 
 
 def parse_table(text: str) -> list[list[str]]:
-    """The cells of pasted text, row by row, without the empty rows."""
-    delimiter = next((mark for mark in "\t;," if mark in text), " ")
-    reader = csv.reader(io.StringIO(text, None), delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [[_unguarded(cell.strip()) for cell in row] for row in reader]
-    except csv.Error as error:
-        raise PdpError(f"this is not a table: {error}") from error
-    return [row for row in rows if any(row)]
+    """The cells of pasted text, without the empty rows. Decimal commas become points."""
+    lines = text.splitlines()
+    delimiter = delimiter_of(lines)
+    # A spreadsheet copies a single column with no tabs, and 0,5 or "two words" is then one cell.
+    if "\t" in text or not any(_is_several_cells(line, delimiter) for line in lines):
+        delimiter = "\t"
+    rows = [[cell_text(cell) for cell in cells] for _, cells in rows_of(lines, delimiter)]
+    if not has_decimal_commas(chain.from_iterable(rows), delimiter):
+        return rows
+    return [[_with_point(cell) for cell in row] for row in rows]
 
 
-def _needs_guard(text: str) -> bool:
-    return bool(_FORMULA.match(text)) and not _NUMBER.fullmatch(text)
+def _is_several_cells(line: str, delimiter: str) -> bool:
+    numbers = sum(math.isfinite(cell_number(part, True)) for part in line.split(delimiter))
+    if delimiter == " ":
+        return numbers > 1
+    return delimiter in line and numbers > 0 and math.isnan(cell_number(line, True))
 
 
-def _unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and _needs_guard(text[1:]) else text
+def _with_point(cell: str) -> str:
+    number = cell_number(cell, True)
+    return exact(number) if "," in cell and math.isfinite(number) else cell
 
 
 def _plain(cell: object) -> tuple[str, bool]:
@@ -78,12 +90,9 @@ def _plain(cell: object) -> tuple[str, bool]:
     return ("" if cell is None else _CONTROL.sub(" ", str(cell))), False
 
 
-def _write_text(file: TextIO, rows: Rows, delimiter: str, line_end: str) -> None:
-    csv.writer(file, delimiter=delimiter, lineterminator=line_end).writerows(
-        [
-            f"'{text}" if not is_number and _needs_guard(text) else text
-            for text, is_number in map(_plain, row)
-        ]
+def _write_text(file: TextIO, rows: Rows, delimiter: str) -> None:
+    csv.writer(file, delimiter=delimiter).writerows(
+        [text if is_number else guarded(text) for text, is_number in map(_plain, row)]
         for row in rows
     )
 

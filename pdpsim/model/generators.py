@@ -16,6 +16,8 @@ class Generated(NamedTuple):
     patterns: PatternSet
     input_names: tuple[str, ...] = ()
     output_names: tuple[str, ...] = ()
+    hidden: int | None = None
+    """The hidden units that the problem is about, if that is not twice its inputs."""
 
 
 Make = Callable[[int], Generated]
@@ -64,7 +66,8 @@ def _clumps(bits: Ints) -> Array:
 
 
 def _encoder(size: int) -> Generated:
-    return Generated(PatternSet.of(np.eye(size), np.eye(size), [f"p{k + 1}" for k in range(size)]))
+    patterns = PatternSet.of(np.eye(size), np.eye(size), [f"p{k + 1}" for k in range(size)])
+    return Generated(patterns, hidden=(size - 1).bit_length())
 
 
 def _addition(base: int, place_names: tuple[str, ...]) -> Make:

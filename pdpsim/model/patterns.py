@@ -76,6 +76,10 @@ class PatternSet:
         return self.inputs.shape[1], self.targets.shape[1]
 
     @cached_property
+    def has_negatives(self) -> bool:
+        return bool(min(self.inputs.min(initial=0), self.targets.min(initial=0)) < 0)
+
+    @cached_property
     def training_rows(self) -> Ints:
         return np.flatnonzero(~self.held_out)
 

@@ -11,12 +11,14 @@ Key = int | str
 
 # Word processors turn a hyphen into any of these.
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"))
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 _SYMBOLS = {"+": 1.0, "-": -1.0, ".": 0.0}
 
 
 def to_number(word: str | float, what: str = "a number") -> float:
     try:
-        number = float(word.translate(_DASHES) if isinstance(word, str) else word)
+        # Python alone would read the name 1_0 as ten.
+        number = float(word.translate(_DASHES).replace("_", "?") if isinstance(word, str) else word)
     except (ValueError, TypeError, OverflowError):
         comma = re.fullmatch(r"\W?\d*,\d+", str(word))
         hint = " (write decimals with a point, and put spaces between values)" if comma else ""
@@ -46,6 +48,11 @@ def to_pattern_value(word: str | float, what: str = "a pattern value") -> float:
     if isinstance(word, str) and (symbol := word.translate(_DASHES)) in _SYMBOLS:
         return _SYMBOLS[symbol]
     return to_number(word, what)
+
+
+def to_name(text: object) -> str:
+    """A name on one line, with nothing in it that cannot be shown or saved."""
+    return " ".join(_UNPRINTABLE.sub(" ", str(text)).split())
 
 
 def exact(number: float) -> str:

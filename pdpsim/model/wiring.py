@@ -43,6 +43,11 @@ def layered(
     return network
 
 
+def usual_hidden(n_inputs: int, n_outputs: int) -> int:
+    """Enough hidden units for a first try at most classroom problems."""
+    return max(min(2 * n_inputs, 20), n_outputs.bit_length())
+
+
 def depths(network: Network) -> Ints:
     """Each unit's layer: 0 for inputs, one past its deepest earlier sender for a hidden unit."""
     depth = np.zeros(network.n_units, np.int64)

@@ -9,7 +9,7 @@ from typing import Any
 
 from pdpsim.formats.files import append_text
 from pdpsim.learning import rule_named
-from pdpsim.learning.rule import Rule
+from pdpsim.learning.rule import Rule, Variable
 from pdpsim.model.arrays import Array, Floats
 from pdpsim.model.errors import DivergedError, PdpError
 from pdpsim.model.network import NO_NETWORK, Network
@@ -84,13 +84,16 @@ class Base:
 
     def __getitem__(self, name: str) -> Any:
         """The value of a parameter or a variable, such as "lrate" or "activation"."""
-        variables = variables_of(self.rule)
-        variable = list(variables.values())[choose(name, list(variables), "a variable")]
+        variable = self._variable(name)
         if variable.shape == "scalar":
             return variable.view(self.run).item()
         values: Array = variable.view(self.need_network()).copy()
         units = range(self.network.n_units)
         return self.network.matrix(values, units, units) if variable.shape == "slots" else values
+
+    def _variable(self, name: str) -> Variable:
+        variables = variables_of(self.rule)
+        return list(variables.values())[choose(name, list(variables), "a variable")]
 
     def parameter(self, name: str) -> Parameter:
         parameters = self.rule.parameters
@@ -107,9 +110,12 @@ class Base:
     def set_state(self, name: str, index: tuple[int, ...], value: float) -> None:
         """Change a variable such as an activation, until the next pattern overwrites it."""
         run = self.need_network().copy()
-        variable = variables_of(run.rule)[name]
+        variable = self._variable(name)
+        name = variable.name
         if not variable.settable:
             raise PdpError(f"{name} follows from other things, and cannot be set")
+        if name == "epochno" and run.mid_epoch:
+            run.restart_search()
         values = variable.view(run)
         if len(index) < {"scalar": 0, "slots": 2}.get(variable.shape, 1):
             raise PdpError(f"say which unit's {name} to set")
@@ -156,7 +162,8 @@ class Base:
             yield
         except PdpError as error:
             if not isinstance(error, DivergedError):  # The user will want to see what diverged.
-                self._restore(before)
+                if self.document is not before:  # Else training that is under way may go on.
+                    self._restore(before)
                 self._log = log
                 self.remarks.clear()
             raise

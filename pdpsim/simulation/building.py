@@ -13,7 +13,7 @@ from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError, UnsuitableError, counted
 from pdpsim.model.network import Network, Status
 from pdpsim.model.patterns import PatternSet, check_pattern_count, number_table
-from pdpsim.model.values import Key, to_integer, to_number, to_pattern_value
+from pdpsim.model.values import Key, to_integer, to_name, to_number, to_pattern_value
 from pdpsim.simulation import changes
 from pdpsim.simulation.base import Base
 from pdpsim.simulation.run import Run
@@ -47,7 +47,8 @@ class Building(Base):
             network = network.with_status(places, Status.LEARNS if rate else Status.FIXED)
         rates = {place: own for place, own in network.own_rates.items() if place != places[0]}
         rates |= {int(places[0]): rate} if rate else {}
-        self._commit("set rate", changes.with_network(self.run, replace(network, own_rates=rates)))
+        run = changes.with_network(self.run, replace(network, own_rates=rates))
+        self._commit("set rate", run if rate else changes.stilled(run, places))
 
     @property
     def output_biases(self) -> Literal["clamped", "free", "mixed"]:
@@ -70,10 +71,12 @@ class Building(Base):
         hears from those before it in its layer. If the rule cannot train it, one that can is used.
         """
         sizes = [to_integer(size, "a layer's size", 1) for size in sizes]
-        random = self.rule.starts_random or len(sizes) > 2
-        network = wiring.layered(sizes, skip=skip, chain=chain, random=random)
+        network = self._layered(sizes, skip=skip, chain=chain)
         run = self._started_by_any_rule(network, self._patterns_for(network))
         self._replace_network("new network", run, title=wiring.shape(network), template=None)
+
+    def _layered(self, sizes: Sequence[int], **options: bool) -> Network:
+        return wiring.layered(sizes, random=self.rule.starts_random or len(sizes) > 2, **options)
 
     def add_hidden_unit(self) -> None:
         self._rewire("add hidden unit", wiring.add_hidden_unit(self.need_network().network))
@@ -109,7 +112,7 @@ class Building(Base):
         if start + len(names) > network.n_units:
             units = counted(network.n_units, "unit")
             raise PdpError(f"there are {counted(len(names), 'name')}, but the network has {units}")
-        named = (*network.names[:start], *map(_name, names), *network.names[start + len(names) :])
+        named = (*network.names[:start], *map(to_name, names), *network.names[start + len(names) :])
         run = replace(self.run.copy(), network=replace(network, names=named))
         self._commit("name units", run)
 
@@ -123,8 +126,12 @@ class Building(Base):
 
     def _patterns_for(self, network: Network) -> PatternSet:
         """The patterns stay if they fit the new network."""
-        widths = network.n_inputs, network.n_outputs
-        return self.patterns if self.patterns.widths == widths else PatternSet.empty(*widths)
+        fresh = PatternSet.empty(network.n_inputs, network.n_outputs)
+        if self.patterns.widths != fresh.widths:
+            return fresh
+        # A copy-back names a unit by its number, which may be gone.
+        highest = -self.patterns.inputs.min(initial=0) if self.run.encoded.coded else 0
+        return self.patterns if highest < network.n_units else fresh
 
     def _started_by_any_rule(self, network: Network, patterns: PatternSet) -> Run:
         refusals = []
@@ -138,9 +145,8 @@ class Building(Base):
     def _replace_network(self, label: str, run: Run, **parts: object) -> None:
         old = self.run
         if run.patterns is old.patterns and not any(run.network.names):
-            n_inputs, n_outputs = (
-                run.patterns.widths
-            )  # The same inputs and outputs keep their names.
+            # The same inputs and outputs keep their names.
+            n_inputs, n_outputs = run.patterns.widths
             names = old.network.names
             kept = (*names[:n_inputs], *[""] * run.network.n_hidden, *names[-n_outputs:])
             run.network = replace(run.network, names=kept)
@@ -168,18 +174,34 @@ class Building(Base):
 
     def add_pattern(self, name: str, inputs: ArrayLike, targets: ArrayLike) -> None:
         given, wanted = (number_table(v, "values").reshape(1, -1) for v in (inputs, targets))
-        added = PatternSet.of(given, wanted, [_name(name)])
-        self.use_patterns(self.need_network().patterns.followed_by(added), "add pattern")
+        added = PatternSet.of(given, wanted, [to_name(name)])
+        self._use_edited(self.need_network().patterns.followed_by(added), "add pattern")
+
+    def _use_edited(self, new: PatternSet, label: str, *, codes: bool = False) -> None:
+        """Unless `codes` asks for it, an edit never brings in copy-backs or don't-cares."""
+        old, was_read_as_binary = self.patterns, bool(self.run.encoded.remark)
+        if new.has_negatives and not old.has_negatives:
+            new = replace(new, coded=codes)
+        elif was_read_as_binary and not all(np.all(abs(t) == 1) for t in (new.inputs, new.targets)):
+            inputs, targets = (np.where(t == -1, 0.0, t) for t in (new.inputs, new.targets))
+            new = replace(new, inputs=inputs, targets=targets)
+            self.use_patterns(replace(new, coded=codes or not new.has_negatives), label)
+            self.remarks.append("Each -1, which was being read as 0, is now written as 0.")
+            return
+        self.use_patterns(new, label)
 
     def remove_patterns(self, patterns: Iterable[Key]) -> None:
         rows = [self.patterns.row(key) for key in patterns]
         kept = self.patterns.taking(np.delete(np.arange(len(self.patterns)), rows))
         self.use_patterns(kept, "remove patterns")
 
-    def edit_patterns(self, cells: Iterable[tuple[int, int, float | str]]) -> None:
+    def edit_patterns(
+        self, cells: Iterable[tuple[int, int, float | str]], *, codes: bool = False
+    ) -> None:
         """Set cells of the pattern table, given as (row, column, value).
 
         Column 0 is the name; the inputs and then the targets follow. The table grows to fit.
+        A set's first negative number is a plain value, or with `codes` is read as in a .pat file.
         """
         cells, old = list(cells), self.need_network().patterns
         count = max((row + 1 for row, _, _ in cells), default=0)
@@ -188,12 +210,12 @@ class Building(Base):
         for row, column, value in cells:
             to_integer(row, "a pattern's number")
             if to_integer(column, "a column of the patterns", 0, table.shape[1]) == 0:
-                names[row] = _name(str(value))
+                names[row] = to_name(value)
             else:
                 table[row, column - 1] = to_pattern_value(value)
         inputs, targets = (part.copy() for part in np.hsplit(table, [old.widths[0]]))
         new = replace(new, names=tuple(names), inputs=inputs, targets=targets)
-        self.use_patterns(new, "edit patterns")
+        self._use_edited(new, "edit patterns", codes=codes)
 
     def hold_out(self, patterns: Iterable[Key], held_out: bool = True) -> None:
         """Keep patterns out of training, as a test set; or bring them back."""
@@ -207,25 +229,24 @@ class Building(Base):
 
         If the network does not fit it, a plain one that does is built.
         """
-        patterns, input_names, output_names = generators.generate(kind, size)
+        patterns, input_names, output_names, hidden = generators.generate(kind, size)
         with self.as_one_step(f"generate {kind}"):
-            if patterns.widths != self.patterns.widths:
-                n_inputs, n_outputs = patterns.widths
-                has_hidden = (
-                    self.network.n_hidden if self.network.n_units else self.rule.starts_random
-                )
-                network = wiring.layered(
-                    [n_inputs, *([2 * n_inputs] if has_hidden else []), n_outputs],
-                    random=self.rule.starts_random,
-                )
-                run = self._started_by_any_rule(network, patterns)
-                self._replace_network("new network", run, title=kind, template=None)
-                self.remarks.append(
-                    f"Built a {wiring.shape(network)} network to fit these patterns."
-                )
-            self.use_patterns(patterns)
+            if patterns.widths == self.patterns.widths:
+                self.use_patterns(patterns)
+            else:
+                network = self.network
+                is_deep = network.n_hidden if network.n_units else self.rule.starts_random
+                hidden = (hidden or 2 * patterns.widths[0]) if is_deep else 0
+                self._build_to_fit(patterns, hidden, kind)
             self.name_units(input_names)
             self.name_units(output_names, self.network.outputs.start)
+
+    def _build_to_fit(self, patterns: PatternSet, hidden: int, title: str) -> None:
+        n_inputs, n_outputs = patterns.widths
+        network = self._layered([n_inputs, *([hidden] if hidden else []), n_outputs])
+        run = self._started_by_any_rule(network, patterns)
+        self._replace_network("new network", run, title=title, template=None)
+        self.remarks.append(f"Built a {wiring.shape(network)} network to fit these patterns.")
 
     def randomize_targets(self, seed: int | None = None) -> None:
         """Give every pattern random targets of 0 or 1."""
@@ -247,10 +268,6 @@ class Building(Base):
         patterns = _padded(self.need_network().patterns, to_integer(count, "a number of patterns"))
         flags = np.arange(len(patterns)) >= count
         self.use_patterns(replace(patterns, held_out=flags), "set npatterns")
-
-
-def _name(text: str) -> str:
-    return " ".join(str(text).split())
 
 
 def _padded(patterns: PatternSet, count: int) -> PatternSet:

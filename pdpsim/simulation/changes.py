@@ -41,9 +41,14 @@ def with_network(run: Run, network: Network) -> Run:
 
 def with_status(run: Run, places: Ints, status: Status) -> Run:
     new = with_network(run, run.network.with_status(places, status))
-    if status == Status.HELD:
-        for name in run.rule.per_place:  # Else momentum would go on moving it.
-            getattr(new.own, name)[places] = 0
+    return stilled(new, places) if status == Status.HELD else new
+
+
+def stilled(run: Run, places: Ints) -> Run:
+    """Without the momentum that would go on moving places that have stopped learning."""
+    new = replace(run, own=run.copy().own)
+    for name in run.rule.per_place:
+        getattr(new.own, name)[places] = 0
     return new
 
 
@@ -105,5 +110,5 @@ def rewired(run: Run, wiring: Rewired) -> Run:
     new.core.target[:], new.core.stats[:] = run.core.target, run.core.stats
     for field in "random", "presented":
         new.core.clock[field] = run.core.clock[field]
-    new.core.clock["epoch"] = run.epochs_done
+    new.core.clock["epoch"], new.test_random = run.epochs_done, run.test_random
     return new

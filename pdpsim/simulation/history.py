@@ -71,12 +71,13 @@ class History:
         while len(self.past) > 1 and (total > budget or len(self.past) > MAX_STEPS):
             total -= self.past.pop(0).size
 
-    def mark_unsaved(self) -> None:
-        """After a save, an earlier state that was in that file is there no longer."""
+    def note_save(self, old_file: Path | None, file: Path) -> None:
+        """Other states of the project now belong to this file, and are not what it holds."""
         for steps in self.past, self.future:
             for k, step in enumerate(steps):
-                if step.document.file:
-                    steps[k] = step._replace(document=replace(step.document, unsaved=True))
+                if step.document.file in {old_file, file} - {None}:
+                    document = replace(step.document, unsaved=True, file=file)
+                    steps[k] = step._replace(document=document)
 
     def undo(self, present: Document) -> Step:
         return self._move(self.past, self.future, present)

@@ -134,6 +134,7 @@ def _patterns(archive: Archive, network: Network) -> PatternSet:
 
 
 def _restore_state(archive: Archive, run: Run) -> None:
+    interludes = 0, run.core.clock["interlude"][0]  # A rule that has them starts with one.
     for name, array in _state_arrays(run).items():
         if array.dtype.names:
             for field, value in archive.header.records[name].items():
@@ -145,6 +146,8 @@ def _restore_state(archive: Archive, run: Run) -> None:
     expect(np.all(np.abs(run.weights) <= MAX_MAGNITUDE), "a weight is not a finite number")
     expect(
         np.array_equal(np.sort(order), run.patterns.training_rows)
+        and clock["open"] in (0, 1)
+        and clock["interlude"] in interludes
         and 0 <= clock["position"] <= len(order)
         and 0 <= run.epochs_done <= 2**53
         and 0 <= clock["presented"] <= 2**61

@@ -53,7 +53,7 @@ def item_fields(item: Item, run: Run, *, standout: bool) -> Iterator[Field]:
             for down, character in enumerate(value[: abs(item.digits)]):
                 yield Field(row + down, column, character)
         else:
-            indent = " " * int(min(item.scale, MAX_SIDE)) if item.kind == "vector" else ""
+            indent = " " * int(min(max(item.scale, 0), MAX_SIDE)) if item.kind == "vector" else ""
             text = (indent + value)[: abs(item.digits)]
             yield Field(row, column, text.rjust(-item.digits))
 

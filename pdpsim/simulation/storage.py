@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from pdpsim.formats import files, net, pat, tem, wts
+from pdpsim.formats import files, net, tem, wts
 from pdpsim.learning import RULES, rule_named
 from pdpsim.model.errors import PdpError, UnsuitableError, blame
 from pdpsim.model.network import Network
@@ -15,21 +15,22 @@ from pdpsim.model.template import MAX_SIDE, Item, Template
 from pdpsim.model.values import choose, to_integer, to_number
 from pdpsim.simulation import changes, project, screen
 from pdpsim.simulation.base import empty_document
-from pdpsim.simulation.building import Building
 from pdpsim.simulation.history import Document
+from pdpsim.simulation.pattern_files import PatternFiles
 from pdpsim.simulation.run import Run
 from pdpsim.simulation.variables import all_variable_names
 
 File = str | Path
 
 
-class Storage(Building):
+class Storage(PatternFiles):
     declared_sizes: dict[str, int] | None = None
     """Sizes set by command, for a network file that leaves them out."""
 
     def close(self, rule: str | None = None, title: str = "") -> None:
         """Put everything away, and start with nothing but a rule's defaults."""
         self.log(None)
+        self.declared_sizes = None
         self._replace_document(
             "close", replace(empty_document(rule_named(rule or self.rule.name)), title=title)
         )
@@ -68,16 +69,6 @@ class Storage(Building):
             "open network", run, **{"title": self.document.title or path.stem, **parts}
         )
 
-    def load_patterns(self, file: File) -> None:
-        path, network = _existing(file), self.need_network().network
-        patterns, lines = pat.read_patterns(path, network.n_inputs, network.n_outputs)
-        try:
-            self.use_patterns(patterns, "open patterns")
-        except UnsuitableError as error:
-            with blame(path, None if error.pattern is None else lines[error.pattern]):
-                raise
-        self.update_screen()
-
     def load_weights(self, file: File) -> None:
         path, run = _existing(file), self.need_network()
         with blame(path):
@@ -92,36 +83,32 @@ class Storage(Building):
         self._commit("open template", template=template)
 
     def load_project(self, file: File) -> None:
-        document, journal = project.load_project(_existing(file))
+        document, journal = project.load_project(path := _existing(file))
         self.log(None)
         self._replace_document("open project", document)
         self.journal.clear()
         self.journal.extend(journal)
-        self._note_kept(Path(file))
+        self.document = replace(self.document, file=path.absolute())
 
     def save_project(self, file: File) -> None:
         """Save everything, so that the run can go on later exactly as it would now."""
         self.need_network()
-        project.save_project(Path(file), self.document, self.journal)
-        self._note_kept(Path(file))
+        path = Path(file).absolute()
+        project.save_project(path, self.document, self.journal)
+        self.history.note_save(self.document.file, path)
+        self.document = replace(self.document, unsaved=False, file=path)
 
     def mark_unchanged(self) -> None:
         """Declare that there is nothing here that the files just opened do not hold."""
         self.document = replace(self.document, unsaved=False)
 
-    def _note_kept(self, file: Path) -> None:
-        self.history.mark_unsaved()
-        self.document = replace(self.document, unsaved=False, file=file.absolute())
-
     def save_network(self, file: File) -> None:
         run = self.need_network()
         files.write_text(Path(file), net.network_text(run.network, run.weights))
-
-    def save_patterns(self, file: File) -> None:
-        patterns = self.need_network().patterns
-        if not len(patterns):
-            raise PdpError("there are no patterns to save")
-        files.write_text(Path(file), pat.patterns_text(patterns))
+        if run.network.own_rates:
+            self.remarks.append(
+                "A .net file cannot hold the learning rates of single weights. A project does."
+            )
 
     def save_weights(self, file: File) -> None:
         files.write_text(Path(file), wts.weights_text(self.need_network().weights))

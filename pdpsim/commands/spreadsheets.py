@@ -1,0 +1,114 @@
+"""Commands that take patterns from a spreadsheet, with every choice that its preview offers."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import get_args
+
+from pdpsim.commands.shell import Shell
+from pdpsim.commands.table import command, quote
+from pdpsim.formats.columns import Choices, Scale
+from pdpsim.formats.sheet import Sheet, parse_sheet, read_sheet
+from pdpsim.model.errors import PdpError, quoted
+from pdpsim.model.values import choose, to_integer
+
+_KEYS = ("inputs", "targets", "name", "heldout", "classes", "scale", "hidden", "header", "sheet")
+_SCALES: tuple[Scale, ...] = get_args(Scale)
+_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
+
+
+@command("import", "FILE [CHOICE...]")
+def import_(shell: Shell, file: Path, words: list[str]) -> None:
+    """Load patterns from a spreadsheet, as in `import iris.csv inputs=1-4 targets=species
+    scale=range hidden=3`. inputs=, targets=, classes= (one unit for each class), name= and heldout=
+    take columns, by title or counted from 1. scale= is none, range or standard. hidden=N builds a
+    network that fits. header=0 or 1 and sheet=NAME say where the table is. What is left unsaid is
+    worked out."""
+    said = _said(words)
+    _use(shell, read_sheet(file, header=_header(said), page=said.get("sheet")), said)
+
+
+@command("paste", "TEXT [CHOICE...]")
+def paste(shell: Shell, text: str, words: list[str]) -> None:
+    r"""Like import, for a table given in quotes, with \n between rows and \t or a comma between
+    cells."""
+    said, meanings = _said(words), {escape: plain for plain, escape in _ESCAPES.items()}
+    text = re.sub(r"\\[\\nt]", lambda match: meanings[match[0]], text)
+    _use(shell, parse_sheet(text, header=_header(said)), said)
+
+
+def import_command(
+    source: Path | str, sheet: Sheet, choices: Choices, hidden: int | None, header: bool | None
+) -> str:
+    """The command that makes these choices for a file, or for pasted text."""
+    if isinstance(source, Path):
+        words = ["import", str(source)]
+    else:
+        words = ["paste", "\n".join(source.splitlines()).translate(str.maketrans(_ESCAPES))]
+    said = {
+        "sheet": sheet.page if len(sheet.pages) > 1 else None,
+        "header": None if header is None else int(header),
+        "name": None if choices.name is None else choices.name + 1,
+        "inputs": _spans(choices.inputs),
+        "targets": _spans(choices.targets),
+        "classes": _spans(sorted(choices.classes)) or None,
+        "heldout": None if choices.held_out is None else choices.held_out + 1,
+        "scale": None if choices.scale == "none" else choices.scale,
+        "hidden": hidden,
+    }
+    words += [f"{key}={value}" for key, value in said.items() if value is not None]
+    return " ".join(map(quote, words))
+
+
+def _spans(columns: Sequence[int]) -> str:
+    """Such as 1-4,6."""
+    runs = groupby(enumerate(columns), lambda pair: pair[1] - pair[0])
+    numbers = ([str(column + 1) for _, column in run] for _, run in runs)
+    return ",".join("-".join(dict.fromkeys([run[0], run[-1]])) for run in numbers)
+
+
+def _said(words: list[str]) -> dict[str, str]:
+    said = {}
+    for word in words:
+        key, _, value = word.partition("=")
+        if not value:
+            raise PdpError(f"expected a choice such as inputs=1-4, found {quoted(word)}")
+        said[_KEYS[choose(key, _KEYS, "a choice")]] = value
+    return said
+
+
+def _header(said: dict[str, str]) -> bool | None:
+    return bool(to_integer(said["header"], "header", 0, 1)) if "header" in said else None
+
+
+def _use(shell: Shell, sheet: Sheet, said: dict[str, str]) -> None:
+    def several(key: str) -> tuple[int, ...]:
+        parts = said[key].split(",") if key in said else []
+        return tuple(column for part in parts for column in _columns(sheet, part))
+
+    def single(key: str) -> int | None:
+        if len(columns := several(key)) > 1:
+            raise PdpError(f"{key}= takes only one column")
+        return columns[0] if columns else None
+
+    choices = Choices(
+        inputs=several("inputs"),
+        targets=several("targets"),
+        name=single("name"),
+        held_out=single("heldout"),
+        classes=frozenset(several("classes")),
+        scale=_SCALES[choose(said.get("scale", "none"), _SCALES, "a scale")],
+    )
+    hidden = to_integer(said["hidden"], "a number of hidden units") if "hidden" in said else None
+    shell.simulation.use_sheet(sheet, choices, hidden)
+
+
+def _columns(sheet: Sheet, word: str) -> range:
+    if numbers := re.fullmatch(r"(\d+)(?:-(\d+))?", word):
+        first = to_integer(numbers[1], "a column", 1, len(sheet.columns))
+        last = to_integer(numbers[2] or first, "a column", first, len(sheet.columns))
+        return range(first - 1, last)
+    titles = [column.title or str(k + 1) for k, column in enumerate(sheet.columns)]
+    found = choose(word, titles, "a column")
+    return range(found, found + 1)

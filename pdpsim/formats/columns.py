@@ -1,0 +1,254 @@
+"""Patterns from a spreadsheet's columns, and back. Its numbers are always plain values."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, NoReturn
+
+import numpy as np
+
+from pdpsim.formats.sheet import NAME_TITLES, Column, Sheet
+from pdpsim.model.arrays import Bools, Floats
+from pdpsim.model.errors import PdpError, blame, counted, quoted
+from pdpsim.model.limits import MAX_CLASSES
+from pdpsim.model.network import Network
+from pdpsim.model.patterns import PatternSet, check_pattern_count
+from pdpsim.model.values import listing
+
+Scale = Literal["none", "range", "standard"]
+"""For each input column: as it is, from 0 to 1, or to mean 0 and standard deviation 1."""
+
+HELD_OUT = "held out"
+_TARGET_MARK = "target: "
+_TARGET_TITLE = re.compile(r"target[:\s].*|(target|output|out)s?[\s_]?\d*|class", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What each column is for, by its index. The rest are left out."""
+
+    inputs: tuple[int, ...] = ()
+    targets: tuple[int, ...] = ()
+    name: int | None = None
+    held_out: int | None = None
+    classes: frozenset[int] = frozenset()
+    """The columns that become one unit for each different value."""
+    scale: Scale = "none"
+
+    @property
+    def used(self) -> list[int]:
+        singles = (column for column in (self.name, self.held_out) if column is not None)
+        return [*singles, *self.inputs, *self.targets]
+
+
+class Imported(NamedTuple):
+    patterns: PatternSet
+    input_names: tuple[str, ...]
+    output_names: tuple[str, ...]
+    """Empty for a column that has no title."""
+    summary: str
+
+
+def guess(sheet: Sheet, network: Network | None = None, given: Choices | None = None) -> Choices:
+    """Fill in what `given` leaves open, from the titles, the cells and the network's size."""
+    given, columns = given or Choices(), sheet.columns
+    free = [k for k in range(len(columns)) if k not in given.used]
+    classes = given.classes | {k for k, column in enumerate(columns) if not column.is_numeric}
+    if given.inputs and given.targets:
+        return replace(given, classes=classes & {*given.inputs, *given.targets})
+    held_out, name = given.held_out, given.name
+    if held_out is None:
+        held_out = next((k for k in free if columns[k].title.lower() == HELD_OUT), None)
+    free = [k for k in free if k != held_out]
+    unclaimed = [k for k in free if k not in given.classes]
+    if name is None:
+        name = _name_column(sheet, unclaimed)
+    last = free[-1:] if not given.targets else []
+    free = [
+        k for k in free if k != name and not (k in unclaimed and _is_notes(columns[k], k in last))
+    ]
+    if given.inputs or given.targets:
+        inputs, targets = given.inputs or free, given.targets or free
+    else:
+        inputs, targets = _divided(sheet, free, classes, network)
+    used = frozenset([*inputs, *targets])
+    return Choices(tuple(inputs), tuple(targets), name, held_out, classes & used, given.scale)
+
+
+def _name_column(sheet: Sheet, free: list[int]) -> int | None:
+    for k in free:
+        column = sheet.columns[k]
+        is_index = k == 0 and sheet.header_line and not column.title
+        if column.title.lower() in NAME_TITLES or is_index:
+            return k
+    for k in free[:-1]:
+        column = sheet.columns[k]
+        # Names such as 1+2 look like figures, but not one of them is a number.
+        is_text = not column.is_numeric or (
+            k == 0 and not any(map(column.is_number, column.sample))
+        )
+        if is_text and any(column.sample) and _seldom_repeats(column):
+            return k
+    return None
+
+
+def _seldom_repeats(column: Column) -> bool:
+    return 4 * len(set(column.sample)) > 3 * len(column.sample)
+
+
+def _is_notes(column: Column, is_last: bool) -> bool:
+    """A titled column that is empty, or that holds text which is no use as classes."""
+    if not column.title or _TARGET_TITLE.fullmatch(column.title):
+        return False
+    if column.is_numeric:
+        return not is_last and not any(column.cells())
+    is_sparse = 2 * sum(map(bool, column.sample)) <= len(column.sample)
+    return is_sparse or (_seldom_repeats(column) and not (is_last and len(column.sample) < 30))
+
+
+def _divided(
+    sheet: Sheet, free: list[int], classes: frozenset[int], network: Network | None
+) -> tuple[list[int], list[int]]:
+    """The input columns and the target columns."""
+    titles = {k: sheet.columns[k].title for k in free}
+    if network is not None and network.n_units:
+        ends = network.labels[: network.n_inputs], network.labels[network.outputs.start :]
+        by_name = {title.removeprefix(_TARGET_MARK): k for k, title in titles.items()}
+        if len(by_name) == len(free) and sorted(by_name) == sorted(ends[0] + ends[1]):
+            return [by_name[name] for name in ends[0]], [by_name[name] for name in ends[1]]
+    targets = [k for k in free if titles[k].startswith(_TARGET_MARK)]
+    targets = targets or [k for k in free if _TARGET_TITLE.fullmatch(titles[k])]
+    if not targets:
+        targets = free[-1:]
+        if network is not None and network.n_units and not classes & {*targets}:
+            widths = [len(set(sheet.columns[k].cells())) if k in classes else 1 for k in free]
+            if sum(widths) == network.n_inputs + network.n_outputs:
+                targets = free[int(np.searchsorted(np.cumsum(widths), network.n_inputs)) + 1 :]
+    return [k for k in free if k not in targets], targets
+
+
+def to_patterns(sheet: Sheet, choices: Choices) -> Imported:
+    with blame(sheet.source):
+        if not choices.inputs or not choices.targets:
+            raise PdpError("expected at least one column of inputs and one of targets")
+        for column in {k for k in choices.used if choices.used.count(k) > 1}:
+            raise PdpError(f"{sheet.label(column)} can be used for only one thing")
+        _check_no_stray_cells(sheet, choices)
+        kinds = {k: _classes(sheet, k) for k in choices.classes & {*choices.used}}
+        width = sum(len(kinds.get(k, "1")) for k in choices.inputs + choices.targets)
+        check_pattern_count(len(sheet.lines), width)
+        held_out = _held_out(sheet, choices.held_out)
+        inputs, input_names = _units(sheet, choices.inputs, kinds, choices.scale, ~held_out)
+        targets, output_names = _units(sheet, choices.targets, kinds, "none", ~held_out)
+        names = None
+        if choices.name is not None:
+            cells = sheet.columns[choices.name].cells()
+            names = [name or f"p{row}" for row, name in enumerate(cells)]
+        patterns = replace(PatternSet.of(inputs, targets, names), held_out=held_out)
+    return Imported(patterns, input_names, output_names, _summary(sheet, choices, patterns))
+
+
+def _check_no_stray_cells(sheet: Sheet, choices: Choices) -> None:
+    """One row that is too long makes a column that is empty in all the others."""
+    last = sheet.columns[-1]
+    if len(sheet.columns) - 1 in choices.used and not last.title and not all(last.sample):
+        cells = last.cells()
+        rows = [row for row, cell in enumerate(cells) if cell]
+        if 0 < 2 * len(rows) < len(cells):
+            problem = f"this row has more cells than the others: {quoted(cells[rows[0]])} is extra"
+            raise PdpError(problem, sheet.source, sheet.lines[rows[0]])
+
+
+def _classes(sheet: Sheet, k: int) -> list[str]:
+    """A column's different values, in an order that does not depend on that of the rows."""
+    column = sheet.columns[k]
+    cells = column.cells()
+    if "" in cells:
+        _refuse(sheet, k, cells.index(""), "a class")
+    if len(found := set(cells)) > MAX_CLASSES:
+        raise PdpError(
+            f"{sheet.label(k)} has {len(found):,} different values, but a column of classes may "
+            f"have only {MAX_CLASSES:,}: leave it out, or use it for the names"
+        )
+    order = dict(zip(cells, np.nan_to_num(column.numbers, nan=np.inf).tolist(), strict=True))
+    return sorted(found, key=lambda cell: (order[cell], cell.casefold(), cell))
+
+
+def _held_out(sheet: Sheet, k: int | None) -> Bools:
+    if k is None:
+        return np.zeros(len(sheet.lines), bool)
+    flags = np.where([not cell for cell in sheet.columns[k].cells()], 0, sheet.columns[k].numbers)
+    for row in np.flatnonzero((flags != 0) & (flags != 1))[:1]:
+        _refuse(sheet, k, row, "1 for a held-out pattern or else 0")
+    return np.equal(flags, 1)
+
+
+def _units(
+    sheet: Sheet, columns: Sequence[int], kinds: dict[int, list[str]], scale: Scale, trained: Bools
+) -> tuple[Floats, tuple[str, ...]]:
+    """The values, with a row for each pattern, and the name of each unit."""
+    rows, names = list[Floats](), list[str]()
+    for k in columns:
+        title = sheet.columns[k].title.removeprefix(_TARGET_MARK)
+        if k in kinds:
+            index = {kind: place for place, kind in enumerate(kinds[k])}
+            places = np.array([index[cell] for cell in sheet.columns[k].cells()])
+            rows += [(places == place).astype(float) for place in index.values()]
+            is_clear = len(columns) == 1 and not sheet.columns[k].is_numeric
+            names += [kind if is_clear or not title else f"{title}={kind}" for kind in kinds[k]]
+        else:
+            numbers = sheet.columns[k].numbers
+            for row in np.flatnonzero(np.isnan(numbers))[:1]:
+                _refuse(sheet, k, row, "a number")
+            rows.append(_scaled(numbers, scale, trained))
+            names.append(title)
+    return np.array(rows).T, tuple(names)
+
+
+def _scaled(values: Floats, scale: Scale, trained: Bools) -> Floats:
+    """Held-out patterns have no say in the scale, so that they stay a fair test."""
+    if scale == "none":
+        return values
+    known = values[trained] if trained.any() else values
+    origin, unit = float(known.min()), float(np.ptp(known))
+    if scale == "standard" and unit:
+        origin, unit = float(known.mean()), float(known.std())
+    return (values - origin) / (unit or 1)
+
+
+def _refuse(sheet: Sheet, k: int, row: int, what: str) -> NoReturn:
+    cell = sheet.columns[k].cells()[row]
+    found = f"found {quoted(cell)}" if cell else "but the cell is empty"
+    if re.fullmatch(r"\W?\d+[.,]\d{3}", cell):
+        found += ", where the mark could be for decimals or for thousands: write it unmistakably"
+    raise PdpError(f"expected {what} in {sheet.label(k)}, {found}", sheet.source, sheet.lines[row])
+
+
+def _summary(sheet: Sheet, choices: Choices, patterns: PatternSet) -> str:
+    def titles(columns: Sequence[int]) -> str:
+        return listing([sheet.columns[k].title or f"column {k + 1}" for k in columns], most=6)
+
+    page = f" from the sheet {quoted(sheet.page)}" if len(sheet.pages) > 1 else ""
+    parts = [f"Read {counted(len(patterns), 'pattern')}{page}"]
+    if len(patterns.test_rows):
+        parts[0] += f", {len(patterns.test_rows):,} of them held out"
+    parts += [f"Inputs: {titles(choices.inputs)}", f"Targets: {titles(choices.targets)}"]
+    if left_out := sorted({*range(len(sheet.columns))} - {*choices.used}):
+        parts.append(f"Left out: {titles(left_out)}")
+    return ". ".join(parts) + "."
+
+
+def pattern_table(
+    patterns: PatternSet, network: Network
+) -> tuple[list[str], Iterator[list[object]]]:
+    """A header and rows that read back as the same patterns."""
+    labels = network.labels
+    targets = [_TARGET_MARK + label for label in labels[network.outputs.start :]]
+    flags = [HELD_OUT] if len(patterns.test_rows) else []
+    rows = (
+        [name, *inputs.tolist(), *wanted.tolist(), *[held] * len(flags)]
+        for name, inputs, wanted, held in zip(
+            patterns.names, patterns.inputs, patterns.targets, patterns.held_out, strict=True
+        )
+    )
+    return ["name", *labels[: network.n_inputs], *targets, *flags], rows

@@ -1,0 +1,192 @@
+"""A spreadsheet as columns, read from CSV, TSV, xlsx or pasted text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice, zip_longest
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from pdpsim.formats import workbook
+from pdpsim.formats.cells import (
+    Row,
+    cell_number,
+    cell_text,
+    delimiter_of,
+    has_decimal_commas,
+    rows_of,
+)
+from pdpsim.formats.files import file_errors, read_text
+from pdpsim.model.arrays import Floats
+from pdpsim.model.errors import PdpError, blame
+from pdpsim.model.limits import MAX_MAGNITUDE, MAX_UNITS, check_limit
+from pdpsim.model.patterns import check_pattern_count
+
+PASTED = Path("pasted text")
+NAME_TITLES = ("name", "names", "pattern", "pname", "id", "#")
+SAMPLE_ROWS = 200
+"""What a column holds is judged from this many rows."""
+
+_END = "\0"
+_FIGURES = re.compile(r"[\W\d]*\d[\W\d]*|\W?(nan|inf|infinity)|#.+", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    title: str
+    packed: str
+    """Its cells with _END between them: a list of strings would take ten times the memory."""
+    decimal_comma: bool
+
+    def cells(self, most: int = -1) -> list[str]:
+        cells = self.packed.split(_END, most)
+        return [cell_text(cell) for cell in (cells if most < 0 else cells[:most])]
+
+    @cached_property
+    def sample(self) -> list[str]:
+        return self.cells(SAMPLE_ROWS)
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether it is meant to hold numbers, even if some cells are faulty."""
+        figures = [
+            bool(_FIGURES.fullmatch(cell)) or self.is_number(cell) for cell in self.sample if cell
+        ]
+        return 2 * sum(figures) >= len(figures)
+
+    def is_number(self, cell: str) -> bool:
+        return not np.isnan(cell_number(cell, self.decimal_comma))
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """NaN where a cell is not a number."""
+        foreign, own = ".," if self.decimal_comma else ",."
+        if foreign not in self.packed:  # Most columns read as JSON, which is many times faster.
+            try:
+                text = self.packed.replace(own, ".").replace(_END, ",")
+                numbers = np.array(msgspec.json.decode(f"[{text}]", type=list[float]))
+            except (msgspec.MsgspecError, UnicodeError):
+                pass
+            else:
+                if len(numbers):
+                    return np.where(np.abs(numbers) <= MAX_MAGNITUDE, numbers, np.nan)
+        return np.array([cell_number(c, self.decimal_comma) for c in self.packed.split(_END)])
+
+    def below(self, rows: int, title: str) -> "Column":
+        return replace(self, title=title, packed=self.packed.split(_END, rows)[-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    source: Path
+    columns: tuple[Column, ...]
+    """Without those that are wholly empty."""
+    lines: Sequence[int]
+    """The line of each row below the header."""
+    header_line: int | None = None
+    page: str = ""
+    pages: tuple[str, ...] = ()
+    """In a workbook, the name of this sheet and the names of all."""
+
+    def label(self, column: int) -> str:
+        title = self.columns[column].title
+        return f"column {column + 1}" + (f" ({title[:40]})" if title else "")
+
+
+def read_sheet(path: Path, *, header: bool | None = None, page: str | None = None) -> Sheet:
+    """Unless `header` says whether the first row names the columns, that is worked out."""
+    if path.suffix.lower() != ".xlsx":
+        return parse_sheet(read_text(path), path, header=header)
+    with file_errors(path, "read"), workbook.opened(path) as book:
+        found = workbook.page_of(book, page)
+        sheet = _sheet(workbook.page_rows(found), path, "", header)
+        return replace(sheet, page=found.title, pages=tuple(p.title for p in book.worksheets))
+
+
+def parse_sheet(text: str, source: Path = PASTED, *, header: bool | None = None) -> Sheet:
+    if source is PASTED:
+        text = "\n".join(text.replace(_END, "").splitlines())
+    lines = text.split("\n")
+    with blame(source):
+        delimiter = delimiter_of(lines)
+        return _sheet(rows_of(lines, delimiter), source, delimiter, header)
+
+
+def _sheet(rows: Iterator[Row], source: Path, delimiter: str, header: bool | None) -> Sheet:
+    lines, packed = _packed(rows)
+    with_commas = (
+        cell
+        for text in packed
+        if "," in text and text.partition(_END)[0].lower() not in NAME_TITLES
+        for cell in text.split(_END)
+    )
+    decimal_comma = has_decimal_commas(with_commas, delimiter)
+    columns = [Column("", text, decimal_comma) for text in packed if text.strip(" \t\xa0\0")]
+    if len(columns) < 2:
+        raise PdpError("expected a table with columns of inputs and of targets", source, 1)
+    top = _header_row(columns, header)
+    if top is None:
+        return Sheet(source, tuple(columns), lines)
+    if top + 1 == len(lines):
+        raise PdpError("expected rows of patterns below the header", source, lines[top])
+    titled = (column.below(top + 1, column.sample[top]) for column in columns)
+    kept = tuple(column for column in titled if column.title or column.packed.strip(" \0"))
+    return Sheet(source, kept, lines[top + 1 :], lines[top])
+
+
+def _packed(rows: Iterator[Row]) -> tuple[list[int], list[str]]:
+    """Each row's line, and each column's cells. A short row is filled up with empty ones."""
+    lines, pieces = list[int](), list[list[str]]()
+    while batch := list(islice(rows, 128)):
+        width = max(len(pieces), *(len(cells) for _, cells in batch))
+        check_limit(width, 2 * MAX_UNITS, "columns")
+        check_pattern_count(len(lines) + len(batch) - 1, width - 1)
+        pieces += [[_END * (len(lines) - 1)] if lines else [] for _ in range(len(pieces), width)]
+        across = zip_longest(*(cells for _, cells in batch), fillvalue="")
+        for piece, cells in zip_longest(pieces, across, fillvalue=[""] * len(batch)):
+            piece.append(_END.join(cells))
+        lines += [line for line, _ in batch]
+    return lines, [_END.join(piece) for piece in pieces]
+
+
+def _header_row(columns: list[Column], header: bool | None) -> int | None:
+    """The header is the first of the fullest rows at the top. Titles above it have fewer cells."""
+    if header is False:
+        return None
+    rows = list(zip(*(column.sample[:20] for column in columns), strict=True))
+    filled = [sum(map(bool, row)) for row in rows]
+    usual = sorted(filled)[len(filled) // 2]
+    # A header may leave the column of names blank, but a title has only a cell or two.
+    likely = [k for k, count in enumerate(filled) if count >= max(min(2, usual), usual - 1)]
+    found = None
+    for top in likely:
+        body = [column.below(top + 1, "") for column in columns] if top + 1 < len(rows) else []
+        if not _is_header(rows[top], body, columns[0]):
+            break
+        found = top
+        if filled[top] >= usual or not rows[top][0]:
+            break
+    if found is None:
+        return likely[0] if header else None
+    above = (sum(map(columns[0].is_number, row)) for row in rows[:found])
+    return found if header or max(above, default=0) < 2 else None
+
+
+def _is_header(row: Sequence[str], body: list[Column], any_column: Column) -> bool:
+    if not body:
+        return not any(map(any_column.is_number, row))
+    pairs = [(cell, column) for cell, column in zip(row, body, strict=True) if any(column.sample)]
+    over_numbers = [cell for cell, column in pairs if column.is_numeric]
+    if not over_numbers:
+        return not any(cell in column.sample for cell, column in pairs)
+    numbers = [c for c in over_numbers if _FIGURES.fullmatch(c) or any_column.is_number(c)]
+    # Columns may be titled 0, 1, 2 and so on, after a title for the names.
+    return not numbers or (row[0].lower() in ("", *NAME_TITLES) and _counts_up(numbers))
+
+
+def _counts_up(cells: Iterable[str]) -> bool:
+    cells = list(cells)
+    return any(cells == [str(k + first) for k in range(len(cells))] for first in (0, 1))
