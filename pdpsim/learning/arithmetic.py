@@ -1,52 +1,117 @@
-"""The loops over a block's weights that the rules are written in."""
+"""The loops over a block's weights that the rules are written in. All the tuning is here.
 
-import numpy as np
+No result depends on the strip that a unit falls in, so units that start alike stay exactly alike.
+"""
+
+from collections.abc import Iterator
 
 from pdpsim.learning.blocks import Block
-from pdpsim.learning.compiler import inlined
-from pdpsim.model.arrays import Floats
+from pdpsim.learning.lanes import Number, Total, each, one_by_one, sums, vectorised, where
+from pdpsim.model.arrays import Array, Floats
 
 NET_LIMIT = 15.935773
 """The logistic clips its argument here, as the 1988 programs did."""
+BATCH = 16
+"""The most patterns whose gradients wait to be summed together. A power of 2."""
+
+_PADE = [c / 16**power for power, c in enumerate(
+    [17297280, 8648640, 1995840, 277200, 25200, 1512, 56, 1]
+)]  # fmt: skip
 
 
-@inlined
-def logistic(net: float) -> float:
+@vectorised
+def logistic(net: Number) -> Number:
     """1 / (1 + e^-net), to about 15 digits, in a form that vectorises where exp() does not.
 
-    e^x is (even + odd) / (even - odd) for small x (Padé), and e^net is (e^(net/16))^16.
+    e^(net/16) is (even + odd) / (even - odd), from the even and odd terms of Padé's polynomial.
     """
-    x = min(max(net, -NET_LIMIT), NET_LIMIT) * (1 / 16)
+    x = where(net > NET_LIMIT, NET_LIMIT, net)
+    x = where(x < -NET_LIMIT, -NET_LIMIT, x)
     xx = x * x
-    even = (17297280.0 + 1995840.0 * xx) + (25200.0 + 56.0 * xx) * (xx * xx)
-    odd = ((8648640.0 + 277200.0 * xx) + (1512.0 + xx) * (xx * xx)) * x
-    above, below = (even + odd) ** 16, (even - odd) ** 16
+    even, odd_over_x = (
+        (a + b * xx) + (c + d * xx) * (xx * xx) for a, b, c, d in (_PADE[0::2], _PADE[1::2])
+    )
+    above, below = even + odd_over_x * x, even + odd_over_x * (x * -1.0)
+    for _ in range(4):
+        above, below = above * above, below * below
     return above / (above + below)
 
 
-@inlined
-def row_of(block: Block, receiver: int) -> np.uint64:
+@vectorised
+def dot(left: Floats, right: Floats) -> Number:
+    total = Total()
+    for k in each(0, left.size):
+        total += left[k] * right[k]
+    return total.sum
+
+
+def blocks(table: Array, *, backward: bool = False) -> Iterator[Block]:
+    for b in one_by_one(0, table.size):
+        yield table[table.size - 1 - b if backward else b]
+
+
+def row_of(block: Block, receiver: Number) -> Number:
     """The place of the receiver's weight from the block's first sender."""
-    return np.uint64(block.at + (np.uint64(receiver) - block.start) * block.stride)
+    return block.at + (receiver - block.start) * block.stride
 
 
-@inlined
-def weighted_sums(block: Block, weights: Floats, activation: Floats, net: Floats) -> None:
-    """net[r] = bias[r] + sum over s of weight[r][s] * activation[s]"""
-    first, width = block.first, block.width
-    for r in range(block.start, block.stop):
-        row, total = row_of(block, r), weights[block.biases + r]
-        for k in range(width):
-            total += weights[row + k] * activation[first + k]
-        net[r] = total
+def net_inputs(
+    block: Block, weights: Floats, activation: Floats
+) -> Iterator[tuple[Number, Number]]:
+    """Each receiver r, with bias[r] + the sum over s of weight[r][s] * activation[s]."""
+    for receivers in each(block.start, block.stop):
+        rows, totals = [row_of(block, r) for r in receivers], [Total() for _ in receivers]
+        for k in each(0, block.width):
+            sent = activation[block.first + k]
+            for row, total in zip(rows, totals, strict=True):
+                total += weights[row + k] * sent
+        yield receivers, weights[block.biases + receivers] + sums(totals)
 
 
-@inlined
-def add_to_row(
-    block: Block, r: int, amount: float, rates: Floats, activation: Floats, weights: Floats
+def send_back(block: Block, lowest: Number, weights: Floats, delta: Floats, error: Floats) -> None:
+    """error[s] += the sum over r of delta[r] * weight[r][s], for the senders from `lowest` up."""
+    skipped = where(lowest > block.first, lowest - block.first, 0)
+    for k in each(skipped, block.width, (16, 4, 2, 1)):
+        total = Total(error[block.first + k])
+        for r in one_by_one(block.start, block.stop):
+            total += delta[r] * weights[row_of(block, r) + k]
+        error[block.first + k] = total.lanes
+
+
+def products(
+    block: Block, start: Number, stop: Number, signal: Floats, activation: Floats, rates: Floats
+) -> Iterator[tuple[Number, Number, Number]]:
+    """For each weight and bias of some receivers: its place, its rate, signal[r] * activation[s].
+
+    A bias has a sender that is always 1.
+    """
+    for r in one_by_one(start, stop):
+        row, amount = row_of(block, r), signal[r]
+        rate_row = block.at + (r - block.start) * block.rate_stride
+        for k in each(0, block.width):
+            yield row + k, rates[rate_row + k], amount * activation[block.first + k]
+    for r in each(start, stop):
+        yield block.biases + r, rates[block.biases + r], signal[r]
+
+
+def add_batch(
+    block: Block, start: Number, stop: Number, deltas: Floats, activations: Floats, wed: Floats
 ) -> None:
-    """weight[r][s] += rate[r][s] * amount * activation[s]; a bias has a sender that is always 1."""
-    row, first, bias = row_of(block, r), block.first, block.biases + np.uint64(r)
-    for k in range(block.width):
-        weights[row + k] += rates[row + k] * (amount * activation[first + k])
-    weights[bias] += rates[bias] * amount
+    """wed[r][s] += deltas[p][r] * activations[p][s], for p from `start` to `stop`, modulo BATCH.
+
+    The terms are added one by one in order, so it makes no difference where a batch ends.
+    """
+    for receivers in each(block.start, block.stop, (4, 1)):
+        rows = [row_of(block, r) for r in receivers]
+        for k in each(0, block.width, (8, 4, 2, 1)):
+            totals = [Total(wed[row + k]) for row in rows]
+            for p in one_by_one(start, stop):
+                sent = activations[p & BATCH - 1, block.first + k]
+                for r, total in zip(receivers, totals, strict=True):
+                    total += deltas[p & BATCH - 1, r] * sent
+            for row, total in zip(rows, totals, strict=True):
+                wed[row + k] = total.lanes
+        total = Total(wed[block.biases + receivers])
+        for p in one_by_one(start, stop):
+            total += deltas[p & BATCH - 1, receivers]
+        wed[block.biases + receivers] = total.lanes

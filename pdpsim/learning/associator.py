@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdpsim.learning.arithmetic import add_to_row, logistic, weighted_sums
+from pdpsim.learning.arithmetic import blocks, logistic, net_inputs, products
 from pdpsim.learning.blocks import blocks_of
 from pdpsim.learning.compiler import inlined
+from pdpsim.learning.lanes import each, vectorised
 from pdpsim.learning.passes import (
     DIVERGED,
     PATTERN,
@@ -16,6 +17,7 @@ from pdpsim.learning.passes import (
     judge_by_ecrit,
     loop_of,
     score,
+    set_pattern,
     uniform,
 )
 from pdpsim.learning.rule import Rule, State, Variable, tallied
@@ -44,8 +46,15 @@ class Own(NamedTuple):
 
 
 @inlined
-def _noisy(plan: Plan, core: Core, value: float) -> float:
-    return value + plan.noise * (2 * uniform(core) - 1) if plan.noise else value
+def _add_noise(plan: Plan, core: Core, values: Floats, k: int) -> None:
+    values[k] += plan.noise * (2 * uniform(core) - 1)
+
+
+@vectorised
+def _find_net_inputs(plan: Plan, core: Core) -> None:
+    for block in blocks(plan.blocks):
+        for r, net in net_inputs(block, core.weights, core.activation):
+            core.net[r] = net
 
 
 @inlined
@@ -54,7 +63,7 @@ def _output(plan: Plan, core: Core, net: float) -> float:
         return net
     if plan.response == THRESHOLD or plan.temp == 0:
         return 1.0 if net > 0 else 0.0
-    chance = logistic(net / plan.temp)
+    chance: float = logistic(net / plan.temp)
     if plan.response == SIGMOID:
         return chance
     return 1.0 if uniform(core) < chance else 0.0
@@ -63,13 +72,16 @@ def _output(plan: Plan, core: Core, net: float) -> float:
 @inlined
 def _respond(plan: Plan, own: Own, core: Core, job: Job, pattern: int) -> None:
     n_inputs, n_outputs = job.inputs.shape[1], len(core.target)
-    for unit in range(n_inputs):
-        core.activation[unit] = _noisy(plan, core, job.inputs[pattern, unit])
-    for block in plan.blocks:
-        weighted_sums(block, core.weights, core.activation, core.net)
+    set_pattern(core, job, pattern)
+    if plan.noise:
+        for unit in range(n_inputs):
+            _add_noise(plan, core, core.activation, unit)
+    _find_net_inputs(plan, core)
     pss = product = output_squares = target_squares = 0.0
     for k in range(n_outputs):
-        target = core.target[k] = _noisy(plan, core, job.targets[pattern, k])
+        if plan.noise:
+            _add_noise(plan, core, core.target, k)
+        target = core.target[k]
         output = core.activation[n_inputs + k] = _output(plan, core, core.net[n_inputs + k])
         error = core.error[n_inputs + k] = 0.0 if math.isnan(target) else target - output
         pss += error * error
@@ -84,15 +96,19 @@ def _respond(plan: Plan, own: Own, core: Core, job: Job, pattern: int) -> None:
     tally.vcor = product / lengths if lengths > 0 else 0.0
 
 
-@inlined
-def _learn(plan: Plan, core: Core, n_inputs: int) -> None:
-    """Delta rule: weight += rate * error * input. Hebb rule: weight += rate * target * input."""
-    for block in plan.blocks:
-        for r in range(block.start, block.stop):
-            if plan.hebb:
-                core.activation[r] = core.target[np.int64(r) - n_inputs]
-            amount = core.activation[r] if plan.hebb else core.error[r]
-            add_to_row(block, r, amount, plan.rates, core.activation, core.weights)
+@vectorised
+def _clamp_outputs(core: Core, n_inputs: int) -> None:
+    for k in each(0, core.target.size):
+        core.activation[n_inputs + k] = core.target[k]
+
+
+@vectorised
+def _learn(plan: Plan, core: Core, signal: Floats) -> None:
+    """weight += rate * signal * input. The delta rule's signal is the error; Hebb's, the target."""
+    for block in blocks(plan.blocks):
+        changes = products(block, block.start, block.stop, signal, core.activation, plan.rates)
+        for place, rate, product in changes:
+            core.weights[place] += rate * product
 
 
 @inlined
@@ -106,7 +122,9 @@ def _present(plan: Plan, own: Own, core: Core, job: Job, pattern: int) -> int:
         if job.pause < PATTERN:
             return job.pause
     if clock.phase == LEARN and job.learn:
-        _learn(plan, core, job.inputs.shape[1])
+        if plan.hebb:
+            _clamp_outputs(core, job.inputs.shape[1])
+        _learn(plan, core, core.activation if plan.hebb else core.error)
         clock.phase = DONE
         if job.pause < PATTERN:
             return job.pause
@@ -185,9 +203,10 @@ class Associator(Rule):
                     "the pattern associator's outputs hear only from inputs, but "
                     f"{network.labels[unit]} hears from an output; backprop can train this network"
                 )
+        rates = network.rates(settings["lrate"])
         return Plan(
-            blocks_of(network),
-            network.rates(settings["lrate"]),
+            blocks_of(network, rates),
+            rates,
             RESPONSE.choices.index(str(RESPONSE.read(settings))),
             settings["temp"],
             settings["noise"],

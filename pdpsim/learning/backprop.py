@@ -3,6 +3,7 @@
 import numpy as np
 
 from pdpsim.learning import backprop_kernel
+from pdpsim.learning.arithmetic import BATCH
 from pdpsim.learning.backprop_kernel import MORE_CYCLES, TALLY, Own, Plan
 from pdpsim.learning.blocks import blocks_of
 from pdpsim.learning.rule import Encoded, Rule, State, Variable, tallied
@@ -58,17 +59,20 @@ class Backprop(Rule):
     own_parameters = PARAMETERS
     variables = VARIABLES
     per_place = ("dweight", "wed", "last_wed")
-    working_space = ("drive",)
+    working_space = ("held_inputs", "deltas", "activations")
 
     def new_arrays(self, network: Network, patterns: PatternSet) -> Own:
         dweight, wed, last_wed = (np.zeros(network.size) for _ in self.per_place)
-        return Own(dweight, wed, last_wed, np.zeros(network.n_units), np.zeros(1, TALLY))
+        deltas, activations = (np.zeros((BATCH, network.n_units)) for _ in range(2))
+        held_inputs, tally = np.zeros(network.n_inputs), np.zeros(1, TALLY)
+        return Own(dweight, wed, last_wed, held_inputs, deltas, activations, tally)
 
     def plan(self, network: Network, settings: Settings) -> Plan:
         sign = network.trait("sign") * network.learns
+        rates = network.rates(settings["lrate"])
         return Plan(
-            blocks=blocks_of(network, every_slot=settings["follow"]),
-            rates=network.rates(settings["lrate"]),
+            blocks=blocks_of(network, rates, every_slot=settings["follow"]),
+            rates=rates,
             momentum=settings["momentum"],
             by_epoch=settings["lgrain"] == "epoch",
             follow=settings["follow"],
@@ -77,7 +81,7 @@ class Backprop(Rule):
             crate=settings["crate"],
             ncycles=settings["ncycles"],
             linked=np.concatenate([np.zeros(0, np.int64), *network.links]),
-            link_ends=np.cumsum([len(places) for places in network.links], dtype=np.int64),
+            link_edges=np.cumsum([0, *map(len, network.links)], dtype=np.int64),
             positive=np.flatnonzero(sign > 0),
             negative=np.flatnonzero(sign < 0),
         )

@@ -1,14 +1,35 @@
 """The generalized delta rule, compiled."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from pdpsim.learning.arithmetic import logistic, row_of, weighted_sums
-from pdpsim.learning.blocks import Block
+from pdpsim.learning.arithmetic import (
+    BATCH,
+    add_batch,
+    blocks,
+    dot,
+    logistic,
+    net_inputs,
+    products,
+    send_back,
+)
 from pdpsim.learning.compiler import inlined
-from pdpsim.learning.passes import CYCLE, EPOCH, PATTERN, Core, Job, judge_by_ecrit, loop_of, score
+from pdpsim.learning.lanes import Number, Total, each, one_by_one, vectorised, when, where
+from pdpsim.learning.passes import (
+    CYCLE,
+    EPOCH,
+    PATTERN,
+    Core,
+    Job,
+    copy_to_row,
+    judge_by_ecrit,
+    loop_of,
+    score,
+    set_pattern,
+)
 from pdpsim.model.arrays import Array, Floats, Ints
 
 # The phases of one pattern. MORE_CYCLES goes on with a cascade that has already been run.
@@ -27,8 +48,8 @@ class Plan(NamedTuple):
     ncycles: int
     linked: Ints
     """The linked places, one letter after another."""
-    link_ends: Ints
-    """Where each letter's places end in `linked`."""
+    link_edges: Ints
+    """Letter k has those from link_edges[k] up to link_edges[k + 1]."""
     positive: Ints
     negative: Ints
 
@@ -40,8 +61,11 @@ class Own(NamedTuple):
     """Each place's sum of delta * activation since its last change."""
     last_wed: Floats
     """The sums that made the last change, kept for gcor."""
-    drive: Floats
-    """In a cascade, the net input that each unit is moving toward."""
+    held_inputs: Floats
+    """The inputs, while a cascade finds its resting state without them."""
+    deltas: Floats
+    """With `activations`, a row for each pattern whose gradient is still to be added to `wed`."""
+    activations: Floats
     tally: Array
 
 
@@ -51,165 +75,198 @@ TALLY = np.dtype(
 
 
 @inlined
-def _set_pattern(plan: Plan, core: Core, job: Job, pattern: int) -> None:
+def _set_coded_pattern(plan: Plan, core: Core, job: Job, pattern: int) -> None:
+    """An input of -n copies back the activation of unit n."""
     activation = core.activation
-    if job.coded:
-        for unit in range(job.inputs.shape[1]):
-            value = job.inputs[pattern, unit]
-            if value < 0 and value == math.floor(value):
-                value = plan.mu * activation[unit] + activation[int(-value)]
-            activation[unit] = value
-    else:
-        for unit in range(job.inputs.shape[1]):
-            activation[unit] = job.inputs[pattern, unit]
+    for unit in range(job.inputs.shape[1]):
+        value = job.inputs[pattern, unit]
+        if value < 0 and value == math.floor(value):
+            value = plan.mu * activation[unit] + activation[int(-value)]
+        activation[unit] = value
     for k in range(len(core.target)):
         core.target[k] = job.targets[pattern, k]
 
 
-@inlined
-def _forward(plan: Plan, own: Own, core: Core, crate: float) -> None:
+@vectorised
+def _forward(plan: Plan, core: Core, crate: float) -> None:
     """activation = logistic(net). In a cascade, net moves only `crate` of the way each time."""
-    for block in plan.blocks:
-        weighted_sums(block, core.weights, core.activation, core.net if crate == 1 else own.drive)
-        if crate != 1:
-            for r in range(block.start, block.stop):
-                core.net[r] = crate * own.drive[r] + (1 - crate) * core.net[r]
-        for r in range(block.start, block.stop):
+    for block in blocks(plan.blocks):
+        for r, net in net_inputs(block, core.weights, core.activation):
+            with when(crate == 1):
+                core.net[r] = net
+            with when(crate != 1):
+                core.net[r] = crate * net + (1 - crate) * core.net[r]
             core.activation[r] = logistic(core.net[r])
 
 
+@vectorised
+def _hold_inputs(own: Own, core: Core) -> None:
+    for unit in one_by_one(0, own.held_inputs.size):
+        own.held_inputs[unit], core.activation[unit] = core.activation[unit], 0.0
+
+
+@vectorised
+def _release_inputs(own: Own, core: Core) -> None:
+    for unit in one_by_one(0, own.held_inputs.size):
+        core.activation[unit] = own.held_inputs[unit]
+
+
 @inlined
-def _respond(plan: Plan, own: Own, core: Core, job: Job) -> None:
+def _respond(plan: Plan, own: Own, core: Core) -> None:
     """One forward pass, or one cycle of a cascade. The phase is BACKWARD after the last."""
     clock, tally = core.clock[0], own.tally[0]
     settling = plan.cascade and clock.phase == FORWARD
     if settling:  # A cascade starts from the rest that inputs of 0 would bring.
         tally.cycleno, tally.last_cycle = 0, plan.ncycles
-        for unit in range(job.inputs.shape[1]):
-            own.drive[unit], core.activation[unit] = core.activation[unit], 0.0
+        _hold_inputs(own, core)
     elif plan.cascade:
         if clock.phase == MORE_CYCLES:
             tally.last_cycle = tally.cycleno + plan.ncycles
         tally.cycleno += 1
-    _forward(plan, own, core, plan.crate if plan.cascade and not settling else 1.0)
+    _forward(plan, core, plan.crate if plan.cascade and not settling else 1.0)
     if settling:
-        for unit in range(job.inputs.shape[1]):
-            core.activation[unit] = own.drive[unit]
+        _release_inputs(own, core)
     clock.phase = CASCADE if plan.cascade and tally.cycleno < tally.last_cycle else BACKWARD
 
 
-@inlined
-def _backward(plan: Plan, core: Core, job: Job) -> None:
-    """delta = error * a * (1 - a), and each sender's error gathers delta * weight."""
+@vectorised
+def _backward(plan: Plan, core: Core, job: Job, lowest: int) -> Number:
+    """delta = error * a * (1 - a), and each sender's error gathers delta * weight. Gives pss."""
     error, activation = core.error, core.activation
-    first_output = len(error) - len(core.target)
-    for unit in range(first_output):
+    first_output = error.size - core.target.size
+    for unit in each(0, first_output):
         error[unit] = 0.0
-    for k in range(len(core.target)):
-        target = core.target[k]
-        ignored = math.isnan(target) or (job.coded and target < 0)
-        error[first_output + k] = 0.0 if ignored else target - activation[first_output + k]
+    least_target = where(job.coded, 0.0, -math.inf)  # Below it, or NaN, is "don't care".
+    for k in each(0, core.target.size):
+        target, output = core.target[k], activation[first_output + k]
+        error[first_output + k] = where(target >= least_target, target - output, 0.0)
 
-    # The errors of inputs teach nothing, so they are found only when someone may look.
-    lowest = np.uint64(job.inputs.shape[1] if job.learn and job.pause > EPOCH else 0)
-    for b in range(len(plan.blocks) - 1, -1, -1):
-        block = plan.blocks[b]
-        for r in range(block.start, block.stop):
-            core.delta[r] = error[r] * activation[r] * (1 - activation[r])
-        first, skipped = block.first, max(lowest, block.first) - block.first
-        if skipped < block.width:
-            for r in range(block.start, block.stop):
-                row, delta = row_of(block, r), core.delta[r]
-                for k in range(skipped, block.width):
-                    error[first + k] += delta * core.weights[row + k]
+    for block in blocks(plan.blocks, backward=True):
+        for r in each(block.start, block.stop):
+            core.delta[r] = error[r] * (activation[r] * (1 - activation[r]))
+        send_back(block, lowest, core.weights, core.delta, error)
 
-    pss = 0.0
-    for k in range(len(core.target)):
-        pss += error[first_output + k] ** 2
-    score(core, pss)
+    pss = Total()
+    for unit in each(first_output, error.size):
+        pss += error[unit] * error[unit]
+    return pss.sum
 
 
-@inlined
-def _change(plan: Plan, own: Own, core: Core, place: np.uint64, wed: float) -> None:
+def _change(plan: Plan, own: Own, core: Core, place: Number, rate: Number, wed: Number) -> None:
     """dweight = rate * wed + momentum * dweight, which is added to the weight."""
-    change = plan.rates[place] * wed + plan.momentum * own.dweight[place]
-    own.dweight[place] = change
-    core.weights[place] += change
+    change = plan.momentum * own.dweight[place] + rate * wed
+    own.dweight[place], core.weights[place] = change, core.weights[place] + change
 
 
-@inlined
-def _learn_block(plan: Plan, own: Own, core: Core, block: Block, at_once: bool) -> None:
-    """wed = delta * activation: either acted on at once, or added to the sums."""
-    first, width = block.first, block.width
-    for r in range(block.start, block.stop):
-        row, delta = row_of(block, r), core.delta[r]
-        if at_once:
-            for k in range(width):
-                _change(plan, own, core, row + k, delta * core.activation[first + k])
-            _change(plan, own, core, block.biases + r, delta)
-        else:
-            for k in range(width):
-                own.wed[row + k] += delta * core.activation[first + k]
-            own.wed[block.biases + r] += delta
+def _gradients(plan: Plan, core: Core) -> Iterator[tuple[Number, Number, Number]]:
+    """Each place, with its rate and this pattern's wed = delta * activation."""
+    for block in blocks(plan.blocks):
+        yield from products(block, block.start, block.stop, core.delta, core.activation, plan.rates)
+
+
+@vectorised
+def _change_at_once(plan: Plan, own: Own, core: Core) -> None:
+    for place, rate, wed in _gradients(plan, core):
+        _change(plan, own, core, place, rate, wed)
+
+
+@vectorised
+def _add_to_sums(plan: Plan, own: Own, core: Core) -> None:
+    for place, _, wed in _gradients(plan, core):
+        own.wed[place] += wed
+
+
+@vectorised
+def _change_by_sums(plan: Plan, own: Own, core: Core) -> None:
+    for place in each(0, own.wed.size):
+        _change(plan, own, core, place, plan.rates[place], own.wed[place])
+        own.wed[place] = 0.0
+
+
+@vectorised
+def _share_linked_sums(plan: Plan, own: Own) -> None:
+    for link in one_by_one(0, plan.link_edges.size - 1):
+        start, stop = plan.link_edges[link], plan.link_edges[link + 1]
+        total = Total()
+        for k in one_by_one(start, stop):
+            total += own.wed[plan.linked[k]]
+        for k in one_by_one(start, stop):
+            own.wed[plan.linked[k]] = total.sum
+
+
+@vectorised
+def _keep_signs(plan: Plan, core: Core) -> None:
+    for places, sign in (plan.positive, 1), (plan.negative, -1):
+        for k in one_by_one(0, places.size):
+            weight = core.weights[places[k]]
+            core.weights[places[k]] = where(weight * sign < 0, 0.0, weight)
+
+
+@vectorised
+def _drop_spent_momentum(own: Own) -> None:
+    """Momentum that decays unfed would end in denormal numbers, which are very slow."""
+    for place in each(0, own.dweight.size):
+        change = own.dweight[place]
+        own.dweight[place] = where((change > -1e-100) & (change < 1e-100), 0.0, change)
+
+
+@vectorised
+def _keep_sums(own: Own) -> None:
+    for place in each(0, own.wed.size):
+        own.last_wed[place] = own.wed[place]
 
 
 @inlined
 def _apply_sums(plan: Plan, own: Own, core: Core) -> None:
-    wed, start = own.wed, 0
-    for end in plan.link_ends:
-        total = 0.0
-        for k in range(start, end):
-            total += wed[plan.linked[k]]
-        for k in range(start, end):
-            wed[plan.linked[k]] = total
-        start = end
+    _share_linked_sums(plan, own)
     if plan.follow:
-        product = squares = last_squares = 0.0
-        for place in range(len(wed)):
-            product += wed[place] * own.last_wed[place]
-            squares += wed[place] ** 2
-            last_squares += own.last_wed[place] ** 2
-            own.last_wed[place] = wed[place]
-        lengths = math.sqrt(squares * last_squares)
-        own.tally[0].gcor = product / lengths if lengths > 0 else 0.0
-    for place in range(len(wed)):
-        _change(plan, own, core, np.uint64(place), wed[place])
-        wed[place] = 0.0
+        wed, last = own.wed, own.last_wed
+        lengths = math.sqrt(dot(wed, wed) * dot(last, last))
+        own.tally[0].gcor = dot(wed, last) / lengths if lengths > 0 else 0.0
+        _keep_sums(own)
+    _change_by_sums(plan, own, core)
 
 
 @inlined
 def _after_change(plan: Plan, own: Own, core: Core) -> None:
-    for place in plan.positive:
-        core.weights[place] = max(core.weights[place], 0.0)
-    for place in plan.negative:
-        core.weights[place] = min(core.weights[place], 0.0)
-    # Momentum that decays unfed would end in denormal numbers, which are very slow.
+    _keep_signs(plan, core)
     own.tally[0].updates += 1
     if own.tally[0].updates % 1024 == 0:
-        for place in range(len(own.dweight)):
-            if abs(own.dweight[place]) < 1e-100:
-                own.dweight[place] = 0.0
+        _drop_spent_momentum(own)
 
 
 @inlined
 def _present(plan: Plan, own: Own, core: Core, job: Job, pattern: int) -> int:
     clock = core.clock[0]
-    if clock.phase == FORWARD:
-        _set_pattern(plan, core, job, pattern)
+    if clock.phase == FORWARD and job.coded:
+        _set_coded_pattern(plan, core, job, pattern)
+    elif clock.phase == FORWARD:
+        set_pattern(core, job, pattern)
     while clock.phase != BACKWARD:
-        _respond(plan, own, core, job)
+        _respond(plan, own, core)
         if job.pause == CYCLE or (job.pause < PATTERN and clock.phase == BACKWARD):
             return job.pause
-    _backward(plan, core, job)
-    if job.learn:
-        needs_sums = plan.by_epoch or plan.follow or len(plan.linked) > 0
-        for block in plan.blocks:
-            _learn_block(plan, own, core, block, not needs_sums)
-        if not plan.by_epoch:
-            if needs_sums:
-                _apply_sums(plan, own, core)
-            _after_change(plan, own, core)
+    # The errors of inputs teach nothing, so they are found only when someone may look.
+    lowest = job.inputs.shape[1] if job.learn and job.pause > EPOCH else 0
+    score(core, _backward(plan, core, job, lowest))
+    if job.learn and plan.by_epoch:
+        copy_to_row(core.delta, own.deltas, clock.position % BATCH)
+        copy_to_row(core.activation, own.activations, clock.position % BATCH)
+    elif job.learn:
+        if plan.follow or len(plan.linked):
+            _add_to_sums(plan, own, core)
+            _apply_sums(plan, own, core)
+        else:
+            _change_at_once(plan, own, core)
+        _after_change(plan, own, core)
     return PATTERN
+
+
+@vectorised
+def _end_batch(plan: Plan, own: Own, job: Job, start: int, stop: int) -> None:
+    with when(job.learn & plan.by_epoch):
+        for block in blocks(plan.blocks):
+            add_batch(block, start, stop, own.deltas, own.activations, own.wed)
 
 
 @inlined
@@ -220,4 +277,4 @@ def _end_pass(plan: Plan, own: Own, core: Core, job: Job) -> int:
     return judge_by_ecrit(core, job)
 
 
-loop = loop_of(_present, _end_pass)
+loop = loop_of(_present, _end_pass, _end_batch)

@@ -5,27 +5,29 @@ from typing import Any
 
 import numpy as np
 
-from pdpsim.model.arrays import Array
+from pdpsim.model.arrays import Array, Floats
 from pdpsim.model.network import Network
 
 Block = Any
 """One record of `BLOCK`."""
 
-# Unsigned, because numba checks a signed index for being negative and then cannot vectorise.
 BLOCK = np.dtype(
     [
-        ("start", np.uint64),  # the first receiver
-        ("stop", np.uint64),  # one past the last receiver
-        ("first", np.uint64),  # the first sender
-        ("width", np.uint64),  # the number of senders
-        ("at", np.uint64),  # the place of the weight to `start` from `first`
-        ("stride", np.uint64),  # the places from one receiver's row to the next
-        ("biases", np.uint64),  # the place of unit 0's bias
+        ("start", np.int64),  # the first receiver
+        ("stop", np.int64),  # one past the last receiver
+        ("first", np.int64),  # the first sender
+        ("width", np.int64),  # the number of senders
+        ("at", np.int64),  # the place of the weight to `start` from `first`
+        ("stride", np.int64),  # the places from one receiver's row to the next
+        ("rate_stride", np.int64),  # the same, or 0 if the first row's rates serve for all
+        ("biases", np.int64),  # the place of unit 0's bias
     ]
 )
 
 
-def blocks_of(network: Network, *, every_slot: bool = False, cuts: Collection[int] = ()) -> Array:
+def blocks_of(
+    network: Network, rates: Floats, *, every_slot: bool = False, cuts: Collection[int] = ()
+) -> Array:
     """Group the receivers, in order, so that none hears from another in its own block.
 
     Absent slots at the edges of a block are left out, unless `every_slot` is asked for.
@@ -43,9 +45,14 @@ def blocks_of(network: Network, *, every_slot: bool = False, cuts: Collection[in
                 spans[-1] = [start, unit + 1, min(low, block_low), max(high, block_high)]
                 continue
         spans.append([unit, unit + 1, low, high])
-    return np.array([_block(network, *span) for span in spans], BLOCK)
+    return np.array([_block(network, rates, *span) for span in spans], BLOCK)
 
 
-def _block(network: Network, start: int, stop: int, low: int, high: int) -> tuple[int, ...]:
-    at = network.offset[start] + low - network.first[start]
-    return start, stop, low, high - low, at, network.count[start], network.n_slots
+def _block(
+    network: Network, rates: Floats, start: int, stop: int, low: int, high: int
+) -> tuple[int, ...]:
+    offset, stride = network.offset[start], network.count[start]
+    rows = rates[offset : offset + (stop - start) * stride].reshape(stop - start, stride)
+    rate_stride = 0 if np.all(rows == rows[0]) else stride
+    at = offset + low - network.first[start]
+    return start, stop, low, high - low, at, stride, rate_stride, network.n_slots

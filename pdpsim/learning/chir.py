@@ -97,13 +97,14 @@ class Chir(Rule):
         if minimal and top > 2:
             raise UnsuitableError("the minimal-disturbance variant needs exactly one hidden layer")
         patience = [0, settings["i12"], *[settings["imid"]] * (top - 2), settings["i23"]]
-        blocks = blocks_of(network, cuts=set(edges.tolist()))
+        rates = _steps(network, settings)
+        blocks = blocks_of(network, rates, cuts=set(edges.tolist()))
         return Plan(
             blocks=blocks,
-            layer_blocks=np.searchsorted(blocks["start"].astype(np.int64), edges),
+            layer_blocks=np.searchsorted(blocks["start"], edges),
             edges=edges,
             top=top,
-            rates=_steps(network, settings),
+            rates=rates,
             patience=np.array([0, MINIMAL_HIDDEN_SWEEPS, 1] if minimal else patience),
             iin=settings["iin"],
             imax=settings["imax"],

@@ -12,12 +12,15 @@ With more hidden layers, INREP and LEARN12 repeat for each, from the last to the
 """
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from pdpsim.learning.arithmetic import add_to_row, row_of, weighted_sums
+from pdpsim.learning.arithmetic import net_inputs, products
+from pdpsim.learning.blocks import Block
 from pdpsim.learning.compiler import inlined
+from pdpsim.learning.lanes import Number, Total, each, one_by_one, vectorised, when, where
 from pdpsim.learning.passes import (
     EPOCH,
     GAVE_UP,
@@ -29,6 +32,7 @@ from pdpsim.learning.passes import (
     loop_of,
     pick,
     score,
+    set_pattern,
 )
 from pdpsim.model.arrays import Array, Floats, Ints
 
@@ -67,60 +71,89 @@ class Own(NamedTuple):
 TALLY = np.dtype([(name, np.int64) for name in ("stage", "layer", "sweep", "cycleno", "misses")])
 
 
-@inlined
+def _units(plan: Plan, first: int, last: int) -> Iterator[Number]:
+    """Those of the layers from `first` to `last`."""
+    return each(plan.edges[first], plan.edges[last + 1])
+
+
+def _blocks(plan: Plan, first: int, last: int) -> Iterator[Block]:
+    for b in one_by_one(plan.layer_blocks[first], plan.layer_blocks[last + 1]):
+        yield plan.blocks[b]
+
+
+@vectorised
 def _run_layers(plan: Plan, core: Core, first: int, last: int) -> None:
     """A unit's state is +1 when its field is 0 or more, else -1."""
-    for b in range(plan.layer_blocks[first], plan.layer_blocks[last + 1]):
-        block = plan.blocks[b]
-        weighted_sums(block, core.weights, core.activation, core.net)
-        for r in range(block.start, block.stop):
-            core.activation[r] = 1.0 if core.net[r] >= 0 else -1.0
+    for block in _blocks(plan, first, last):
+        for r, field in net_inputs(block, core.weights, core.activation):
+            core.net[r], core.activation[r] = field, where(field >= 0, 1.0, -1.0)
 
 
-@inlined
-def _wrong(plan: Plan, own: Own, core: Core, layer: int) -> int:
+@vectorised
+def _wrong(plan: Plan, own: Own, core: Core, layer: int) -> Number:
     """How many of a layer's units are not in their wanted state."""
-    count = 0
-    for unit in range(np.uint64(plan.edges[layer]), np.uint64(plan.edges[layer + 1])):
-        count += core.activation[unit] * own.wanted[unit] < 0
-    return count
+    count = Total()
+    for unit in _units(plan, layer, layer):
+        count += where(core.activation[unit] * own.wanted[unit] < 0, 1.0, 0.0)
+    return count.sum
 
 
-@inlined
+@vectorised
+def _judge_outputs(plan: Plan, own: Own, core: Core) -> Number:
+    """The outputs are wanted in their targets' states. Gives how many are not."""
+    first = plan.edges[plan.top]
+    for k in each(0, core.target.size):
+        target = own.wanted[first + k] = core.target[k]
+        core.error[first + k] = where(core.activation[first + k] * target < 0, target, 0.0)
+    return _wrong(plan, own, core, plan.top)
+
+
+@vectorised
 def _read_row(plan: Plan, own: Own, pattern: int, layer: int, into: Floats) -> None:
-    start = np.uint64(plan.edges[1])
-    for unit in range(np.uint64(plan.edges[layer]), np.uint64(plan.edges[layer + 1])):
+    start = plan.edges[1]
+    for unit in _units(plan, layer, layer):
         into[unit] = own.table[pattern, unit - start]
 
 
-@inlined
+@vectorised
 def _write_row(plan: Plan, own: Own, core: Core, pattern: int, first: int, last: int) -> None:
-    start = np.uint64(plan.edges[1])
-    for unit in range(np.uint64(plan.edges[first]), np.uint64(plan.edges[last + 1])):
+    start = plan.edges[1]
+    for unit in _units(plan, first, last):
         own.table[pattern, unit - start] = core.activation[unit]
 
 
-@inlined
-def _teach(plan: Plan, own: Own, core: Core, layer: int, size: float) -> None:
-    """The perceptron rule: a wrong unit adds step * wanted state * input to each weight."""
-    for b in range(plan.layer_blocks[layer], plan.layer_blocks[layer + 1]):
-        block = plan.blocks[b]
-        for r in range(block.start, block.stop):
-            if core.activation[r] != own.wanted[r]:
+@vectorised
+def _clear_deltas(plan: Plan, core: Core) -> None:
+    for unit in each(0, core.delta.size):
+        core.delta[unit] = 0.0
+
+
+@vectorised
+def _teach(plan: Plan, own: Own, core: Core, layer: int, size: float) -> Number:
+    """The perceptron rule: a wrong unit adds step * wanted state * input to each weight.
+
+    Gives how many were wrong.
+    """
+    misses = Total()
+    for block in _blocks(plan, layer, layer):
+        for r in one_by_one(block.start, block.stop):
+            with when(core.activation[r] != own.wanted[r]):
                 core.delta[r] = size * own.wanted[r]
-                add_to_row(block, r, core.delta[r], plan.rates, core.activation, core.weights)
-                own.tally[0].misses += 1
+                changes = products(block, r, r + 1, core.delta, core.activation, plan.rates)
+                for place, step, product in changes:
+                    core.weights[place] += step * product
+                misses += 1.0
+    return misses.sum
 
 
 @inlined
 def _helps(plan: Plan, core: Core, unit: int) -> bool:
     """Whether flipping this hidden unit would move the one output's field toward its target."""
     block = plan.blocks[len(plan.blocks) - 1]
-    along = unit - np.int64(block.first)
-    if not 0 <= along < np.int64(block.width):
+    along = unit - block.first
+    if not 0 <= along < block.width:
         return False
-    weight = core.weights[row_of(block, block.start) + np.uint64(along)]
-    return bool(weight * core.activation[unit] * core.target[0] < 0)
+    return bool(core.weights[block.at + along] * core.activation[unit] * core.target[0] < 0)
 
 
 @inlined
@@ -207,7 +240,8 @@ def _disturb(plan: Plan, own: Own, core: Core) -> None:
                 own.wanted[unit] = core.activation[unit]
             own.wanted[chosen] *= -1
             own.tried[chosen] = True
-            _teach(plan, own, core, 1, (abs(core.net[chosen]) + 1) / (plan.edges[1] + 1))
+            size = (abs(core.net[chosen]) + 1) / (plan.edges[1] + 1)
+            own.tally[0].misses += int(_teach(plan, own, core, 1, size))
         _run_layers(plan, core, 1, 2)
 
 
@@ -215,25 +249,17 @@ def _disturb(plan: Plan, own: Own, core: Core) -> None:
 def _present(plan: Plan, own: Own, core: Core, job: Job, pattern: int) -> int:
     tally, top = own.tally[0], plan.top
     stage, layer = (tally.stage, tally.layer) if job.learn else (SETINREP, 0)
-    for unit in range(job.inputs.shape[1]):
-        core.activation[unit] = job.inputs[pattern, unit]
-    for k in range(len(core.target)):
-        core.target[k] = own.wanted[plan.edges[top] + k] = job.targets[pattern, k]
-    for unit in range(len(core.delta)):
-        core.delta[unit] = 0.0
+    set_pattern(core, job, pattern)
+    _clear_deltas(plan, core)
 
     # Activation flows from the inputs, or from the table's row for the layer below the work.
     source = 0 if stage == SETINREP or plan.minimal else layer if stage == INREP else layer - 1
     if source > 0:
         _read_row(plan, own, pattern, source, core.activation)
     _run_layers(plan, core, source + 1, top)
-    wrong = _wrong(plan, own, core, top)
-    for k in range(len(core.target)):
-        unit = plan.edges[top] + k
-        missed = core.activation[unit] * core.target[k] < 0
-        core.error[unit] = core.target[k] if missed else 0.0
+    wrong = _judge_outputs(plan, own, core)
     if not (job.learn and core.clock[0].interlude):
-        score(core, float(wrong))
+        score(core, wrong)
 
     if not job.learn:
         return PATTERN
@@ -253,7 +279,7 @@ def _present(plan: Plan, own: Own, core: Core, job: Job, pattern: int) -> int:
     elif wrong or plan.keep_table:
         if stage == LEARN12:
             _read_row(plan, own, pattern, layer, own.wanted)
-        _teach(plan, own, core, layer, 1.0)
+        tally.misses += int(_teach(plan, own, core, layer, 1.0))
     elif stage == LEARN12:
         _write_row(plan, own, core, pattern, layer, layer)
     return PATTERN
@@ -267,12 +293,9 @@ def _all_right(plan: Plan, own: Own, core: Core, job: Job) -> bool:
     """
     for pattern in core.order:
         core.stats[0].patno = pattern
-        for unit in range(job.inputs.shape[1]):
-            core.activation[unit] = job.inputs[pattern, unit]
-        for k in range(len(core.target)):
-            core.target[k] = own.wanted[plan.edges[plan.top] + k] = job.targets[pattern, k]
+        set_pattern(core, job, pattern)
         _run_layers(plan, core, 1, plan.top)
-        if _wrong(plan, own, core, plan.top):
+        if _judge_outputs(plan, own, core):
             return False
     return True
 

@@ -12,9 +12,8 @@ from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Sums may be reordered so that they vectorise, but NaN and infinity keep their meaning.
 # Kernels allocate nothing, so they do without reference counting.
-_OPTIONS = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy", "_nrt": False}
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def inlined(function: F) -> F:

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pdpsim.learning.arithmetic import BATCH
 from pdpsim.learning.compiler import inlined, kernel
+from pdpsim.learning.lanes import each, vectorised
 from pdpsim.model.arrays import Array, Floats, Ints
 
 # The points at which the loop can stop, finest first. It stops at those from `Job.pause` up.
@@ -114,49 +116,72 @@ def _begin_pass(core: Core, job: Job, is_epoch: bool) -> None:
     clock.shuffled = shuffle
 
 
+@vectorised
+def set_pattern(core: Core, job: Job, pattern: int) -> None:
+    for unit in each(0, job.inputs.shape[1]):
+        core.activation[unit] = job.inputs[pattern, unit]
+    for k in each(0, core.target.size):
+        core.target[k] = job.targets[pattern, k]
+
+
+@vectorised
+def copy_to_row(values: Floats, table: Floats, row: int) -> None:
+    for k in each(0, values.size):
+        table[row, k] = values[k]
+
+
+@vectorised
+def _nothing_waits(plan: Any, own: Any, job: Job, start: int, stop: int) -> None:
+    pass
+
+
 def loop_of(
     present: Callable[[Any, Any, Core, Job, int], int],
     end_pass: Callable[[Any, Any, Core, Job], int],
+    end_batch: Callable[[Any, Any, Job, int, int], None] = _nothing_waits,
 ) -> Loop:
-    """Make a rule's kernel from its two steps. Each takes the rule's plan and its own arrays.
+    """Make a rule's kernel from its steps. Each takes the rule's plan and its own arrays.
 
     `present` works on one pattern and returns PATTERN when that is done, or a finer point to pause
-    at. `end_pass` returns EPOCH, STAGE, SOLVED or GAVE_UP.
+    at. `end_pass` returns EPOCH, STAGE, SOLVED or GAVE_UP. `end_batch` does any work that `present`
+    put off for a range of positions: it comes after BATCH patterns at most, and before any stop.
     """
 
     def loop(plan: Any, own: Any, core: Core, job: Job) -> int:
         clock, left, epochs = core.clock[0], job.budget, 0
+        batch = 1 if job.pause <= PATTERN else BATCH
         while left > 0 and epochs < len(job.curve):
             is_epoch = not (clock.interlude and job.learn)
             if not clock.open:
                 _begin_pass(core, job, is_epoch)
-            while clock.position < len(core.order):
-                if left == 0:
-                    return BUDGET
-                pattern = core.order[clock.position]
+            start = clock.position
+            stop = min(start + min(batch, left), len(core.order))
+            point = PATTERN
+            for position in range(start, stop):
+                pattern = core.order[np.uint64(position)]
                 core.stats[0].patno = pattern
                 point = present(plan, own, core, job, pattern)
                 if point != PATTERN:
-                    return point
+                    break
                 if is_epoch:
-                    core.pattern_error[pattern] = core.stats[0].pss
+                    core.pattern_error[np.uint64(pattern)] = core.stats[0].pss
                     clock.sum += core.stats[0].pss
                 if len(job.activations):
-                    for unit in range(len(core.activation)):
-                        job.activations[clock.position, unit] = core.activation[unit]
-                clock.phase = 0
-                clock.position += 1
-                clock.presented += 1
-                left -= 1
-                if job.pause <= PATTERN:
-                    return PATTERN
-            clock.open = 0
-            if is_epoch:
-                job.curve[epochs] = clock.sum
-                epochs += 1
-            point = end_pass(plan, own, core, job)
-            if point >= job.pause:
+                    copy_to_row(core.activation, job.activations, position)
+                clock.phase, clock.position = 0, position + 1
+            end_batch(plan, own, job, start, clock.position)
+            clock.presented += clock.position - start
+            left -= clock.position - start
+            if point != PATTERN or (job.pause <= PATTERN and start < stop):
                 return point
+            if clock.position >= len(core.order):
+                clock.open = 0
+                if is_epoch:
+                    job.curve[epochs] = clock.sum
+                    epochs += 1
+                point = end_pass(plan, own, core, job)
+                if point >= job.pause:
+                    return point
         return BUDGET
 
     loop.__qualname__ = present.__module__  # Gives each rule its own cache file.

@@ -242,8 +242,8 @@ class Run(State):
 
     def _job(self, rows: Ints, encoded: Encoded, epochs: int) -> Job:
         return Job(
-            inputs=encoded.inputs,
-            targets=encoded.targets,
+            inputs=np.ascontiguousarray(encoded.inputs),
+            targets=np.ascontiguousarray(encoded.targets),
             coded=encoded.coded,
             rows=rows,
             learn=False,

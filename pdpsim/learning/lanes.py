@@ -1,0 +1,289 @@
+"""Loops that work on several neighbouring numbers at once.
+
+A function marked `@vectorised` reads like ordinary Python, but it runs only while a kernel is being
+compiled: its arguments are stand-ins, and each operation on them adds one instruction to the
+kernel. So it loops with `each`, chooses with `where` or `when`, and adds up with `Total`.
+
+The instructions are LLVM's portable ones, and are never reordered. A result therefore does not
+depend on which copy of a loop worked it out, or on the width of the processor's registers.
+"""
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from types import SimpleNamespace
+from typing import Any, Self, TypeVar
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, type_callable
+
+F = TypeVar("F", bound=Callable[..., Any])
+Number = Any
+"""A `Lanes` or a Python constant. Rules are written as if it were a float or an int."""
+
+_FLOAT, _INT, _LANE = ir.DoubleType(), ir.IntType(64), ir.IntType(32)
+_builder: ContextVar[Any] = ContextVar("builder")
+
+
+def _operator(on_floats: str, on_ints: str, *symbol: str) -> Callable[[Number, Number], Number]:
+    def apply(left: Number, right: Number) -> Number:
+        left, right = _alike(left, right)
+        emit = getattr(_builder.get(), on_floats if left.kind == _FLOAT else on_ints)
+        factors = (left, right) if on_floats == "fmul" and left.kind == _FLOAT else None
+        return Lanes(emit(*symbol, left.code, right.code), factors)
+
+    return apply
+
+
+_add = _operator("fadd", "add")
+
+
+class Lanes:
+    """One number or several, as the kernel will have them. A single one spreads to fit."""
+
+    def __init__(self, code: Any, factors: tuple["Lanes", "Lanes"] | None = None) -> None:
+        self.code, self.factors = code, factors
+        self.width: int = getattr(code.type, "count", 1)
+        self.kind = getattr(code.type, "element", code.type)
+
+    def __add__(self, other: Number) -> Number:
+        if isinstance(other, Strip):
+            return other + self
+        for product, rest in (other, self), (self, other):
+            if factors := getattr(product, "factors", None):  # One instruction, where there is one.
+                terms = _alike(*factors, rest)
+                kind, width = terms[0].code.type, terms[0].width
+                name = f"llvm.fmuladd.{f'v{width}' if width > 1 else ''}f64"
+                builder, signature = _builder.get(), ir.FunctionType(kind, [kind] * 3)
+                function = cgutils.get_or_insert_function(builder.module, signature, name)
+                return Lanes(builder.call(function, [term.code for term in terms]))
+        return _add(self, other)
+
+    def __rsub__(self, other: Number) -> Number:
+        return _lanes(other) - self
+
+    def __bool__(self) -> bool:
+        raise TypeError("this value is known only when the kernel runs: use where() or when()")
+
+    __radd__ = __add__
+    __sub__ = _operator("fsub", "sub")
+    __mul__ = __rmul__ = _operator("fmul", "mul")
+    __truediv__ = _operator("fdiv", "sdiv")
+    __and__ = _operator("", "and_")
+    __or__ = _operator("", "or_")
+    __lt__ = _operator("fcmp_ordered", "icmp_signed", "<")
+    __le__ = _operator("fcmp_ordered", "icmp_signed", "<=")
+    __gt__ = _operator("fcmp_ordered", "icmp_signed", ">")
+    __ge__ = _operator("fcmp_ordered", "icmp_signed", ">=")
+    __eq__ = _operator("fcmp_ordered", "icmp_signed", "==")
+    __ne__ = _operator("fcmp_unordered", "icmp_signed", "!=")
+
+    def as_kind(self, kind: Any) -> "Lanes":
+        builder, is_flag = _builder.get(), self.kind == ir.IntType(1)
+        if kind == self.kind:
+            return self
+        if kind == _FLOAT:
+            convert = builder.uitofp if is_flag else builder.sitofp
+        elif self.kind == _FLOAT:
+            convert = builder.fptosi
+        elif kind.width < self.kind.width:
+            convert = builder.trunc
+        else:
+            convert = builder.zext if is_flag else builder.sext
+        return Lanes(convert(self.code, _type(kind, self.width)))
+
+    def picked(self, lanes: Sequence[int], more: "Lanes | None" = None) -> "Lanes":
+        """Some lanes of these, which are followed by those of `more` or else by zeros."""
+        builder, code = _builder.get(), self.code
+        if self.width == 1:
+            code = builder.insert_element(ir.VectorType(self.kind, 1)(None), code, _LANE(0))
+        if len(lanes) == 1:
+            return Lanes(builder.extract_element(code, _LANE(lanes[0])))
+        order = ir.VectorType(_LANE, len(lanes))(list(lanes))
+        after = code.type(None) if more is None else more.code
+        return Lanes(builder.shuffle_vector(code, after, order))
+
+    def spread(self, width: int) -> "Lanes":
+        return self if self.width == width else self.picked([0] * width)
+
+    def padded(self, width: int) -> "Lanes":
+        if self.width == width:
+            return self
+        if self.factors:
+            product: Lanes = self.factors[0].padded(width) * self.factors[1].padded(width)
+            return product
+        return self.picked([min(lane, self.width) for lane in range(width)])
+
+
+def _type(kind: Any, width: int) -> Any:
+    return kind if width == 1 else ir.VectorType(kind, width)
+
+
+def _lanes(number: Number) -> Lanes:
+    if isinstance(number, Lanes):
+        return number
+    return Lanes(_FLOAT(number) if isinstance(number, float) else _INT(int(number)))
+
+
+def _alike(*numbers: Number) -> list[Lanes]:
+    values = [_lanes(number) for number in numbers]
+    kinds, width = {value.kind for value in values}, max(value.width for value in values)
+    kind = _FLOAT if _FLOAT in kinds else _INT if len(kinds) > 1 else values[0].kind
+    return [value.as_kind(kind).spread(width) for value in values]
+
+
+class Strip:
+    """Some neighbouring indices. An array gives or takes a lane for each."""
+
+    def __init__(self, start: Number, width: int) -> None:
+        self.start, self.width = start, width
+
+    def __add__(self, offset: Number) -> "Strip":
+        return Strip(self.start + offset, self.width)
+
+    def __sub__(self, offset: Number) -> "Strip":
+        return Strip(self.start - offset, self.width)
+
+    def __iter__(self) -> Iterator[Number]:
+        return (self.start + lane for lane in range(self.width))
+
+
+class Total:
+    """A running sum for each lane. A narrower term goes to the first lanes."""
+
+    def __init__(self, start: Number = None) -> None:
+        start = _lanes(0.0).spread(4) if start is None else start
+        self._cell = cgutils.alloca_once(_builder.get(), start.code.type)
+        _builder.get().store(start.code, self._cell)
+
+    def __iadd__(self, term: Number) -> Self:
+        lanes = self.lanes
+        _builder.get().store((lanes + _lanes(term).padded(lanes.width)).code, self._cell)
+        return self
+
+    @property
+    def lanes(self) -> Number:
+        return Lanes(_builder.get().load(self._cell))
+
+    @property
+    def sum(self) -> Number:
+        return sums([self])
+
+
+def sums(totals: Sequence[Total]) -> Number:
+    """The sum of each of up to four totals, side by side. All are added up in the same order."""
+    a, b, c, d = ([total.lanes for total in totals] * 4)[:4]
+    ab, cd = (x.picked([0, 4, 2, 6], y) + x.picked([1, 5, 3, 7], y) for x, y in ((a, b), (c, d)))
+    return (ab.picked([0, 1, 4, 5], cd) + ab.picked([2, 3, 6, 7], cd)).picked(range(len(totals)))
+
+
+def each(start: Number, stop: Number, widths: Sequence[int] = (4, 2, 1)) -> Iterator[Any]:
+    """Like `range`, but in strips: as many as fit of each width. The last width must be 1."""
+    builder, position = _builder.get(), Total(_lanes(start))
+    for wider, width in zip((0, *widths), widths, strict=False):
+        test, body, done = (builder.append_basic_block() for _ in range(3))
+        builder.branch(test)
+        builder.position_at_end(test)
+        builder.cbranch((position.lanes <= stop - width).code, body, done)
+        builder.position_at_end(body)
+        yield Strip(position.lanes, width)
+        position += _lanes(width)
+        if wider == 2 * width:  # No second one can fit.
+            builder.branch(done)
+        else:
+            builder.branch(test).set_metadata("llvm.loop", _leave_as_written(builder.module))
+        builder.position_at_end(done)
+
+
+def one_by_one(start: Number, stop: Number) -> Iterator[Number]:
+    return (strip.start for strip in each(start, stop, [1]))
+
+
+def _leave_as_written(module: Any) -> Any:
+    """LLVM's own unrolling would slow both the compiling and the short loops of small networks."""
+    hint = module.add_metadata(["llvm.loop.disable_nonforced"])
+    loop = ir.MDValue(module, [], name=str(len(module.metadata)))
+    loop.operands = (loop, hint)
+    return loop
+
+
+def where(condition: Number, then: Number, otherwise: Number) -> Number:
+    then, otherwise = (value.spread(max(value.width, condition.width))
+                       for value in _alike(then, otherwise))  # fmt: skip
+    return Lanes(_builder.get().select(condition.code, then.code, otherwise.code))
+
+
+@contextmanager
+def when(condition: Number) -> Iterator[None]:
+    with _builder.get().if_then(condition.code):
+        yield
+
+
+class _Array:
+    """Stands in for a C-ordered array. The last index may be a strip."""
+
+    def __init__(self, context: Any, kind: Any, code: Any) -> None:
+        if kind.layout != "C":
+            raise TypeError("the kernels take only contiguous arrays")
+        array = context.make_array(kind)(context, _builder.get(), code)
+        self._context, self._data, self._item = context, array.data, kind.dtype
+        self._kind = context.get_data_type(kind.dtype)
+        self.shape = [Lanes(size) for size in cgutils.unpack_tuple(_builder.get(), array.shape)]
+        self.size = Lanes(array.nitems)
+
+    def __getitem__(self, index: Any) -> Any:
+        address, _ = self._address(index)
+        if isinstance(self._item, types.Record):
+            return _stand_in(self._context, self._item, address)
+        return Lanes(_builder.get().load(address, align=1))
+
+    def __setitem__(self, index: Any, value: Number) -> None:
+        address, width = self._address(index)
+        _builder.get().store(_lanes(value).as_kind(self._kind).spread(width).code, address, align=1)
+
+    def _address(self, index: Any) -> tuple[Any, int]:
+        builder, offset, width = _builder.get(), _lanes(0), 1
+        for along, size in zip(
+            index if isinstance(index, tuple) else [index], self.shape, strict=True
+        ):
+            start, width = (along.start, along.width) if isinstance(along, Strip) else (along, 1)
+            if self._context.enable_boundscheck:
+                for end in start, start + (width - 1):
+                    cgutils.do_boundscheck(self._context, builder, _lanes(end).code, size.code)
+            offset = offset * size + start
+        address = builder.gep(self._data, [offset.code])
+        return builder.bitcast(address, _type(self._kind, width).as_pointer()), width
+
+
+def _stand_in(context: Any, kind: Any, code: Any) -> Any:
+    builder = _builder.get()
+    if isinstance(kind, types.Array):
+        return _Array(context, kind, code)
+    if isinstance(kind, types.BaseNamedTuple):
+        parts = zip(kind, cgutils.unpack_tuple(builder, code), strict=True)
+        return kind.instance_class(*(_stand_in(context, *part) for part in parts))
+    if isinstance(kind, types.Record):  # Its fields are read once, and cannot be set.
+        read = context.get_getattr
+        fields = {
+            name: read(kind, name)(context, builder, kind, code, name) for name in kind.fields
+        }
+        return SimpleNamespace(**{name: Lanes(field) for name, field in fields.items()})
+    return Lanes(code)
+
+
+def vectorised(function: F) -> F:
+    """A part of a kernel that is written in lanes. It returns a float or nothing."""
+    result = types.none if function.__annotations__["return"] is None else types.float64
+    type_callable(function)(lambda context: functools.wraps(function)(lambda *kinds: result))
+
+    def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+        _builder.set(builder)
+        arguments = zip(signature.args, codes, strict=True)
+        value = function(*(_stand_in(context, *argument) for argument in arguments))
+        return context.get_dummy_value() if value is None else value.code
+
+    lower_builtin(function, types.VarArg(types.Any))(emit)
+    return function
