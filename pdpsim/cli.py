@@ -1,15 +1,21 @@
 """The `pdpsim` command."""
 
 import argparse
+import io
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from importlib.metadata import version
 from pathlib import Path
 
+from pdpsim.analysis.experiments import Experiment, parse_levels, planned, report_of, save_runs
+from pdpsim.analysis.experiments.factors import FACTORS
+from pdpsim.analysis.experiments.report import Report
+from pdpsim.analysis.studies import catalogue, study_named
 from pdpsim.commands import QuitRequest, Shell, quote
 from pdpsim.learning import RULES
 from pdpsim.model.errors import PdpError
+from pdpsim.model.values import listing
 from pdpsim.simulation import Simulation
 from pdpsim.simulation.training import finish
 
@@ -47,7 +53,34 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         program.add_argument("template", nargs="?", default="-", help="a .tem file, or - for none")
         program.add_argument("startup", nargs="?", help="a .str file")
         program.set_defaults(action=_program, rule=rule.name)
+    _add_experiments(subparsers.add_parser)
     return parser, list(subparsers.choices)
+
+
+def _add_experiments(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
+    ensemble = add_parser("ensemble", help="train many seeds of one model, and report")
+    ensemble.add_argument("rule", choices=RULES)
+    ensemble.add_argument("startup", help="a .str file, or a .pdp project")
+    ensemble.add_argument("--runs", type=int, required=True, metavar="N", help="how many seeds")
+    ensemble.add_argument("--shuffle", action="store_true", help="train by ptrain, not strain")
+    ensemble.add_argument(
+        "--vary",
+        action="append",
+        default=[],
+        metavar="NAME=A,B",
+        help=f"compare values of a parameter or of {listing(list(FACTORS), 'or')}",
+    )
+    ensemble.set_defaults(action=_ensemble)
+    study = add_parser("study", help="list the papers' experiments, or rerun one")
+    study.add_argument("name", nargs="?")
+    size = study.add_mutually_exclusive_group()
+    size.add_argument("--full", action="store_true", help="the full size, not the quick one")
+    size.add_argument("--runs", type=int, metavar="N", help="this many seeds for each condition")
+    study.set_defaults(action=_study)
+    for parser in ensemble, study:
+        parser.add_argument("--seed", type=int, metavar="S", help="the first seed")
+        parser.add_argument("--jobs", type=int, metavar="J", help="cores to use (default: all)")
+        parser.add_argument("--csv", type=Path, metavar="FILE", help="save a row for each run")
 
 
 def _open(options: argparse.Namespace) -> int:
@@ -71,6 +104,46 @@ def _program(options: argparse.Namespace) -> int:
             finish(shell.doing(shell.existing(startup)))
         finish(shell.reading(sys.stdin, Path("standard input")))
     return 0
+
+
+def _ensemble(options: argparse.Namespace) -> int:
+    shell, levels = Shell(Simulation(options.rule)), parse_levels(options.vary)
+    simulation, startup = shell.simulation, shell.existing(options.startup)
+    if startup.suffix.lower() == ".pdp":
+        simulation.load_project(startup)
+    else:
+        with suppress(QuitRequest):
+            finish(shell.doing(startup))
+    simulation.use_rule(options.rule)  # The file may have chosen another.
+    simulation.set(shuffle=options.shuffle)
+    return _carry_out(planned(simulation, options.runs, levels, options.seed), report_of, options)
+
+
+def _study(options: argparse.Namespace) -> int:
+    if options.name is None:
+        print(f"{catalogue()}\n\nTo rerun one: pdpsim study NAME [--full]")
+        return 0
+    study, seed = study_named(options.name), 1 if options.seed is None else options.seed
+    experiment = study.planned(full=options.full, runs=options.runs, seed=seed)
+    return _carry_out(experiment, study.report, options)
+
+
+def _carry_out(
+    experiment: Experiment, report: Callable[[Experiment], Report], options: argparse.Namespace
+) -> int:
+    """Ctrl-C stops it, and the runs so far are still reported and saved."""
+    if options.csv and (options.csv.is_dir() or not options.csv.absolute().parent.is_dir()):
+        raise PdpError("expected a file's name in a folder that exists", options.csv)
+    progress = sys.stderr if sys.stderr.isatty() else io.StringIO()
+    with suppress(KeyboardInterrupt), closing(experiment.running(options.jobs)) as steps:
+        for _ in steps:
+            print(f"{experiment.done:,} of {experiment.total:,} runs", end="\r", file=progress)
+    experiment.wait()
+    print(" " * 30, end="\r", file=progress)
+    if options.csv and experiment.done:
+        save_runs(experiment, options.csv)
+    print(report(experiment))
+    return 0 if experiment.done == experiment.total else 130
 
 
 def _window(first_command: str | None) -> int:

@@ -1,0 +1,97 @@
+"""A condition: a model, and how each seed's run of it is set up."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pdpsim.model import generators
+from pdpsim.model.arrays import Bools
+from pdpsim.model.errors import PdpError
+from pdpsim.model.patterns import PatternSet
+from pdpsim.simulation import Simulation, changes
+from pdpsim.simulation.history import Document
+from pdpsim.simulation.run import Run
+from pdpsim.simulation.training import Outcome, Steps
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """With none of the options, a run is `set seed N`, `reset` and training."""
+
+    label: str
+    model: Document
+    subset: int | None = None
+    """Each run trains on this many patterns, drawn afresh, and holds out the rest."""
+    random_targets: bool = False
+    """Each run draws targets of its own, except for the patterns in `kept` and `added`."""
+    kept: tuple[int, ...] = ()
+    """Patterns that are in every subset."""
+    added: tuple[int, ...] = ()
+    """Patterns that join in a second phase, once the others have been learned."""
+    present_weights: bool = False
+    """Each run starts from the model's weights as they stand."""
+    most_runs: int | None = None
+    """For a condition that is slow, or whose runs are all alike."""
+
+    def __post_init__(self) -> None:
+        patterns = self.model.run.patterns
+        for row in sorted({*self.kept} & {*self.added})[:1]:
+            raise PdpError(f"pattern {patterns.names[row]} cannot be both kept and added later")
+        least, most = max(1, len(self.kept)), len(patterns) - len(self.added)
+        if self.subset is not None and not least <= self.subset <= most:
+            raise PdpError(
+                f"a subset needs from {least:,} to {most:,} patterns here, not {self.subset:,}"
+            )
+        if not len(self._patterns(0).training_rows):
+            raise PdpError("the first phase would have no patterns to train on")
+
+    @property
+    def holds_out(self) -> bool:
+        """Whether a run ends with patterns that it has never trained on."""
+        return bool(self.with_added(self._patterns(0)).held_out.any())
+
+    def started(self, seed: int) -> Run:
+        """The run of this seed at epoch 0."""
+        run = self.model.run.restarted(seed)
+        if self.present_weights:
+            run.weights[:] = self.model.run.weights
+        patterns = self._patterns(seed)
+        return run if patterns is run.patterns else changes.with_patterns(run, patterns)
+
+    def with_added(self, patterns: PatternSet) -> PatternSet:
+        """The patterns of the second phase, given those of the first."""
+        return replace(patterns, held_out=patterns.held_out & ~self._is_added)
+
+    def replaying(self, simulation: Simulation, seed: int) -> Steps[Outcome]:
+        """Put this seed's run in the place of what the simulation holds, and train it."""
+        with simulation.as_one_step(f"replay seed {seed}"):
+            simulation.close()
+            simulation.document = replace(self.model, run=self.started(seed))
+        outcome = yield from simulation.training()
+        if self.added and outcome.solved:
+            simulation.use_patterns(self.with_added(simulation.patterns), "add patterns")
+            outcome = yield from simulation.training()
+        return outcome
+
+    @cached_property
+    def _is_added(self) -> Bools:
+        return np.isin(np.arange(len(self.model.run.patterns)), self.added)
+
+    def _patterns(self, seed: int) -> PatternSet:
+        given = self.model.run.patterns
+        if self.subset is None and not (self.random_targets or self.kept or self.added):
+            return given
+        random = generators.pattern_random(seed)
+        held_out, targets = given.held_out | self._is_added, given.targets
+        held_out[list(self.kept)] = False
+        free = np.delete(np.arange(len(given)), [*self.kept, *self.added])
+        if self.subset is not None:
+            held_out[free] = True
+            if count := self.subset - len(self.kept):
+                drawn = generators.with_random_subset(given.taking(free), count, random)
+                held_out[free] = drawn.held_out
+        if self.random_targets:
+            targets = targets.copy()
+            targets[free] = generators.with_random_targets(given, random).targets[free]
+        return replace(given, held_out=held_out, targets=targets)

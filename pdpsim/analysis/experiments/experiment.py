@@ -1,0 +1,161 @@
+"""Runs every condition on the same seeds, on all cores."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+from pdpsim.analysis.experiments.conditions import Condition
+from pdpsim.analysis.experiments.factors import Levels, conditions_of
+from pdpsim.analysis.experiments.summary import Summary
+from pdpsim.analysis.experiments.trial import Halted, Trial, run_trial
+from pdpsim.model.limits import check_limit
+from pdpsim.model.values import Key, choose, to_integer
+from pdpsim.simulation import Simulation
+from pdpsim.simulation.training import Steps, Tick, finish
+
+MAX_RUNS = 200_000
+MAX_JOBS = 256
+MAX_SEED = 2**53
+_SECONDS_PER_STEP = 0.02
+
+
+def usable_cores() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)
+    return min(MAX_JOBS, len(allowed(0)) if allowed else os.cpu_count() or 1)
+
+
+class Experiment:
+    """A run depends on its condition and its seed alone, so the number of cores changes nothing.
+
+    Results come in by unbroken stretches of seeds. Otherwise quick runs would be counted before
+    slow ones, and an experiment that was stopped would look too successful.
+    """
+
+    def __init__(self, conditions: Sequence[Condition], runs: int, seed: int = 1) -> None:
+        runs = to_integer(runs, "a number of runs", 1, MAX_RUNS)
+        self.conditions = tuple(conditions)
+        self.first_seed = to_integer(seed, "a first seed", 0, MAX_SEED - runs)
+        self.planned = [min(runs, condition.most_runs or runs) for condition in conditions]
+        check_limit(self.total, MAX_RUNS, "runs")
+        self._trials: list[list[Trial]] = [[] for _ in conditions]
+        self._early: dict[tuple[int, int], Trial] = {}
+        self._summaries = [Summary(()) for _ in conditions]
+        self._lock, self._stop = threading.Lock(), threading.Event()
+        self._threads: list[threading.Thread] = []
+        self._fault: Exception | None = None
+
+    @property
+    def total(self) -> int:
+        return sum(self.planned)
+
+    @property
+    def done(self) -> int:
+        return sum(map(len, self._trials))
+
+    @property
+    def is_running(self) -> bool:
+        return any(thread.is_alive() for thread in self._threads)
+
+    @property
+    def summaries(self) -> list[Summary]:
+        """One for each condition, of the runs so far."""
+        with self._lock:
+            self._summaries = [
+                old if old.runs == len(trials) else Summary(tuple(trials))
+                for old, trials in zip(self._summaries, self._trials, strict=True)
+            ]
+            return self._summaries
+
+    def __getitem__(self, condition: Key) -> Summary:
+        """The results of a condition, by its label or its index."""
+        if isinstance(condition, str):
+            condition = choose(condition, [c.label for c in self.conditions], "a condition")
+        return self.summaries[condition]
+
+    def run(self, jobs: int | None = None) -> Self:
+        finish(self.running(jobs))
+        return self
+
+    def running(self, jobs: int | None = None) -> Steps[None]:
+        try:
+            self.start(jobs)
+            while self.wait(_SECONDS_PER_STEP):
+                yield Tick()
+        finally:
+            self.stop()
+
+    def start(self, jobs: int | None = None) -> None:
+        """Begin in the background, or go on after a stop."""
+        jobs = usable_cores() if jobs is None else to_integer(jobs, "a number of jobs", 1, MAX_JOBS)
+        self.stop()
+        self.wait()
+        self._stop.clear()
+        self._early.clear()
+        queue = self._waiting([len(trials) for trials in self._trials])
+        self._threads = [
+            threading.Thread(target=self._work, args=[queue], name="experiment")
+            for _ in range(min(jobs, self.total))
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self) -> None:
+        """Ask the runs under way to end, which takes them a moment."""
+        self._stop.set()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Wait for the end, or for this long. Gives whether the experiment is still running."""
+        deadline = time.monotonic() + (seconds or 0)
+        for thread in self._threads:
+            thread.join(None if seconds is None else max(0, deadline - time.monotonic()))
+        is_running = self.is_running
+        if self._fault and not is_running:
+            fault, self._fault = self._fault, None
+            raise fault
+        return is_running
+
+    def _waiting(self, done: list[int]) -> Iterator[tuple[int, int]]:
+        """Each run's condition and number, in an order that fills all conditions evenly."""
+        runs = [(k, n) for k, count in enumerate(self.planned) for n in range(done[k], count)]
+        return iter(sorted(runs, key=lambda run: run[1] / self.planned[run[0]]))
+
+    def _halted(self) -> bool:
+        return self._stop.is_set() or not threading.main_thread().is_alive()
+
+    def _work(self, queue: Iterator[tuple[int, int]]) -> None:
+        try:
+            while True:
+                with self._lock:
+                    index, number = next(queue)
+                trial = run_trial(self.conditions[index], self.first_seed + number, self._halted)
+                with self._lock:
+                    self._early[index, number], trials = trial, self._trials[index]
+                    while (index, len(trials)) in self._early:
+                        trials.append(self._early.pop((index, len(trials))))
+        except (StopIteration, Halted):
+            pass
+        except Exception as fault:  # It is raised again in whoever waits.
+            self._fault = fault
+            self.stop()
+
+
+def planned(
+    simulation: Simulation, runs: int, vary: Levels | None = None, seed: int | None = None
+) -> Experiment:
+    """An experiment on the model as it stands. The seeds start at the model's own, or at `seed`."""
+    first = simulation.run.settings["seed"] if seed is None else seed
+    return Experiment(conditions_of(simulation, vary), runs, first)
+
+
+def ensemble(
+    simulation: Simulation,
+    runs: int,
+    vary: Levels | None = None,
+    *,
+    seed: int | None = None,
+    jobs: int | None = None,
+) -> Experiment:
+    """Train many seeds of a model: `ensemble(sim, 1000, {"biases": ["clamped", "free"]})`."""
+    return planned(simulation, runs, vary, seed).run(jobs)

@@ -1,0 +1,115 @@
+"""Results for people to read: paragraphs, tables and plots, as text or as Markdown."""
+
+import math
+import re
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from pdpsim.analysis.experiments.summary import Estimate
+from pdpsim.model.arrays import Floats
+
+UNKNOWN = "–"
+_WIDTH = 100
+
+
+class Sheet(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+class Line(NamedTuple):
+    label: str
+    x: Sequence[float] | Floats
+    y: Sequence[float] | Floats
+    colour: int
+    published: bool = False
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    x_label: str
+    y_label: str
+    lines: Sequence[Line]
+    kind: Literal["steps", "line+points", "bars"] = "line+points"
+    log_x: bool = False
+    log_y: bool = False
+    top: float | None = None
+    x_names: Mapping[float, str] = field(default_factory=dict)
+
+
+Part = str | Sheet | Plot
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    parts: Sequence[Part]
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [part for part in self.parts if isinstance(part, Plot)]
+
+    def __str__(self) -> str:
+        texts = [
+            textwrap.fill(part, _WIDTH) if isinstance(part, str) else _aligned(part)
+            for part in self.parts
+            if not isinstance(part, Plot)
+        ]
+        return "\n\n".join([self.title, *texts])
+
+    def markdown(self, picture: Callable[[Plot], str]) -> str:
+        """Without the title. `picture` gives the address of each plot's file."""
+
+        def written(part: Part) -> str:
+            if isinstance(part, str):
+                return textwrap.fill(_escaped(part), _WIDTH, break_on_hyphens=False)
+            if isinstance(part, Plot):
+                return f"![{_escaped(part.title)}]({picture(part)})"
+            rows = [part.header, ["---"] * len(part.header), *part.rows]
+            lines = [f"| {' | '.join(map(_escaped, row))} |" for row in rows]
+            return "\n".join([f"**{_escaped(part.title)}**", "", *lines])
+
+        return "\n\n".join(map(written, self.parts))
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([\\`*|<\[\]])", r"\\\1", text)
+
+
+def _aligned(sheet: Sheet) -> str:
+    widths = [max(map(len, column)) for column in zip(sheet.header, *sheet.rows, strict=True)]
+    rows = [sheet.header, ["-" * width for width in widths], *sheet.rows]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join([sheet.title, *lines])
+
+
+def amount(value: float) -> str:
+    """Three figures, or all those before the point."""
+    if not math.isfinite(value):
+        return UNKNOWN if math.isnan(value) else "∞"
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
+
+
+def percent(value: float) -> str:
+    """Only all and none are shown as 100% and 0%."""
+    if math.isnan(value):
+        return UNKNOWN
+    if value in (0, 1) or 0.01 <= value <= 0.99:
+        return f"{value:.0%}"
+    return f"{min(max(value, 0.001), 0.999):.1%}"
+
+
+def ranged(estimate: Estimate, spell: Callable[[float], str] = amount) -> str:
+    """The value, then its interval in brackets."""
+    value, low, high = map(spell, estimate)
+    if low == high or math.isnan(estimate.value):
+        return value
+    return f"{value} ({low.removesuffix('%')}–{high.removesuffix('%')})"
+
+
+def rate(estimate: Estimate) -> str:
+    return ranged(estimate, percent)

@@ -1,0 +1,157 @@
+"""An experiment's results as tables and plots, and as a spreadsheet."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from pdpsim.analysis.experiments.conditions import Condition
+from pdpsim.analysis.experiments.experiment import Experiment
+from pdpsim.analysis.experiments.factors import described, settings_of
+from pdpsim.analysis.experiments.report import (
+    Line,
+    Part,
+    Plot,
+    Report,
+    Sheet,
+    amount,
+    percent,
+    ranged,
+    rate,
+)
+from pdpsim.analysis.experiments.summary import Summary, median, share
+from pdpsim.analysis.experiments.trial import Trial
+from pdpsim.formats.table import write_table
+from pdpsim.model.arrays import Floats
+from pdpsim.model.errors import counted
+
+KEY = (
+    "Brackets hold 95% intervals. The median counts a failure as infinitely long, so it is ∞ "
+    "unless most runs are solved. tau is 1 / mean(1 / epochs), with a failure's rate as 0."
+)
+_MOST_POINTS = 250
+
+Labelled = Sequence[tuple[str, Summary]]
+
+
+def labelled(experiment: Experiment) -> Labelled:
+    return list(zip((c.label for c in experiment.conditions), experiment.summaries, strict=True))
+
+
+def summary_sheet(experiment: Experiment) -> Sheet:
+    conditions = experiment.conditions
+    columns: dict[str, Callable[[Summary], str]] = {
+        "Runs": lambda s: f"{s.runs:,}",
+        "First phase solved": lambda s: rate(share(len(s.first_phases), s.runs)),
+        "Solved": lambda s: rate(s.success),
+        "Median epochs": lambda s: ranged(s.median_epochs),
+        "Median if solved": lambda s: amount(s.median_solved_epochs.value),
+        "tau": lambda s: ranged(s.tau),
+        "Median tss": lambda s: amount(median(s.final_tss).value),
+        "Held-out right": lambda s: rate(s.held_out),
+    }
+    if not any(condition.added for condition in conditions):
+        del columns["First phase solved"]
+    if not any(condition.holds_out for condition in conditions):
+        del columns["Held-out right"]
+    rows = [[label, *(cell(s) for cell in columns.values())] for label, s in labelled(experiment)]
+    return Sheet("Results", ["Condition", *columns], rows)
+
+
+def roles_sheet(results: Labelled) -> Sheet | None:
+    """None if no hidden unit was examined."""
+    names = sorted({role for _, summary in results for role in summary.roles})
+    if not names:
+        return None
+    rows = [
+        [name, *(percent(share(s.roles[name], s.roles.total()).value) for _, s in results)]
+        for name in sorted(names, key=lambda name: -sum(s.roles[name] for _, s in results))
+    ]
+    rows.append(["Units counted", *(f"{s.roles.total():,}" for _, s in results)])
+    if any(s.commutative.value >= 0 for _, s in results):
+        rows.append(["Commutative runs", *(rate(s.commutative) for _, s in results)])
+    return Sheet("Hidden-unit roles in solved runs", ["Role", *(n for n, _ in results)], rows)
+
+
+def success_plot(results: Labelled) -> Plot:
+    longest = max((trial.epochs for _, s in results for trial in s.trials), default=1)
+    quickest = min((s.times[0] for _, s in results if s.solved), default=1)
+    lines = [_rising(label, k, s.times, quickest, longest) for k, (label, s) in enumerate(results)]
+    return Plot("Success against epochs", "epochs", "% solved", lines, "steps", True, top=100)
+
+
+def tss_plot(results: Labelled) -> Plot:
+    largest = max((t for _, s in results for t in s.final_tss if t < np.inf), default=1)
+    lines = [_rising(label, k, s.final_tss, 0, largest) for k, (label, s) in enumerate(results)]
+    return Plot("Final tss", "final tss", "% of runs at or below", lines, "steps", top=100)
+
+
+def _rising(label: str, colour: int, ordered: Floats, start: float, end: float) -> Line:
+    """The percentage of the values that are at or below each x."""
+    if not len(ordered):
+        return Line(label, [], [], colour)
+    finite = ordered[np.isfinite(ordered)]
+    x = np.unique([start, *finite[:: 1 + len(finite) // _MOST_POINTS], *finite[-1:], end])
+    y = 100 * np.searchsorted(ordered, x, "right") / len(ordered)
+    return Line(label, np.append(start, x), np.append(0, y), colour)
+
+
+def cautions(conditions: Sequence[Condition]) -> list[str]:
+    """Settings that would make the results useless."""
+    runs = [condition.model.run for condition in conditions]
+    found = []
+    if any("ecrit" not in run.rule.unused and not run.settings["ecrit"] for run in runs):
+        found.append("The error goal (ecrit) is 0, so no run that it applies to counts as solved.")
+    if not all(run.settings["lflag"] for run in runs):
+        found.append("Learning is off (lflag), so the runs learn nothing.")
+    return found
+
+
+def seeds_line(experiment: Experiment) -> str:
+    first, count = experiment.first_seed, max(experiment.planned)
+    seeds = f"seeds {first} to {first + count - 1}" if count > 1 else f"seed {first}"
+    if experiment.done < experiment.total:
+        return f"{experiment.done:,} of {counted(experiment.total, 'run')}, from {seeds}"
+    return f"{counted(experiment.total, 'run')}, {seeds}"
+
+
+def report_of(experiment: Experiment) -> Report:
+    results, conditions = labelled(experiment), experiment.conditions
+    parts: list[Part | None] = [
+        f"Settings: {described(conditions)}.",
+        *cautions(conditions),
+        summary_sheet(experiment),
+        KEY,
+        success_plot(results),
+        tss_plot(results),
+        roles_sheet(results),
+    ]
+    title = f"{conditions[0].model.title or 'Experiment'}: {seeds_line(experiment)}"
+    return Report(title, [part for part in parts if part])
+
+
+RUN_COLUMNS: dict[str, Callable[[Trial], object]] = {
+    "seed": lambda t: t.seed,
+    "solved": lambda t: int(t.solved),
+    "epochs": lambda t: t.epochs,
+    "tss": lambda t: t.tss,
+    "ending": lambda t: t.ending,
+    "first_phase_epochs": lambda t: t.first_phase,
+    "held_out_right": lambda t: t.held_out,
+    "commutative": lambda t: t.commutative,
+    "roles": lambda t: "; ".join(t.roles),
+}
+
+
+def save_runs(experiment: Experiment, path: str | Path) -> None:
+    """A row for each run, with its seed and all its settings, as CSV, TSV or xlsx."""
+    settings = [settings_of(condition) for condition in experiment.conditions]
+    names = list(dict.fromkeys(name for own in settings for name in own))
+
+    def rows() -> Iterator[list[object]]:
+        for (label, summary), own in zip(labelled(experiment), settings, strict=True):
+            cells = [own.get(name) for name in names]
+            for trial in summary.trials:
+                yield [label, *(cell(trial) for cell in RUN_COLUMNS.values()), *cells]
+
+    write_table(path, ["condition", *RUN_COLUMNS, *names], rows())

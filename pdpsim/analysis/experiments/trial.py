@@ -1,0 +1,72 @@
+"""One run of an experiment, trained without history, and what is measured at its end."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from pdpsim.analysis.experiments.conditions import Condition
+from pdpsim.learning import passes
+from pdpsim.simulation import changes
+from pdpsim.simulation.run import Run
+from pdpsim.simulation.training import Meter
+
+_ENDINGS = {passes.SOLVED: "solved", passes.GAVE_UP: "gave up", passes.DIVERGED: "diverged"}
+_CALL_LENGTH = 10
+"""In a meter's first budgets: some 20 ms. It is not timed, so that no result depends on speed."""
+
+
+class Trial(NamedTuple):
+    seed: int
+    ending: str
+    """solved, gave up, diverged or ran all epochs."""
+    epochs: int
+    tss: float
+    """Of the last epoch; infinite after divergence."""
+    first_phase: int | None = None
+    """The epoch at which patterns were added, if it came to that."""
+    held_out: float | None = None
+    """The share of the held-out patterns that have every output right."""
+    roles: tuple[str, ...] = ()
+    """Of each hidden unit, in a solved run."""
+    commutative: bool | None = None
+
+    @property
+    def solved(self) -> bool:
+        return self.ending == "solved"
+
+
+class Halted(Exception):
+    """The experiment was stopped while this run was under way."""
+
+
+def run_trial(condition: Condition, seed: int, halted: Callable[[], bool] = bool) -> Trial:
+    run, first_phase = condition.started(seed), None
+    ending = _train(run, halted)
+    if condition.added and ending == "solved":
+        first_phase = run.epoch
+        run = changes.with_patterns(run, condition.with_added(run.patterns))
+        ending = _train(run, halted)
+    if ending == "diverged":
+        return Trial(seed, ending, run.epoch, math.inf, first_phase)
+    tss = float(run.core.stats["tss"][0])
+    return Trial(seed, ending, run.epoch, tss, first_phase, _held_out_accuracy(run))
+
+
+def _train(run: Run, halted: Callable[[], bool]) -> str:
+    last, budget = run.epochs_done + run.settings["nepochs"], _CALL_LENGTH * Meter(run).budget
+    while left := last - run.epochs_done:
+        if halted():
+            raise Halted
+        if ending := _ENDINGS.get(run.train(left, budget=budget).point):
+            return ending
+    return "ran all epochs"
+
+
+def _held_out_accuracy(run: Run) -> float | None:
+    if not len(run.patterns.test_rows):
+        return None
+    results = run.evaluate(run.patterns.test_rows)
+    right = (results.outputs.round() == results.targets.round()) | np.isnan(results.targets)
+    return float(right.all(axis=1).mean())

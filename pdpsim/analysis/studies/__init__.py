@@ -1,0 +1,44 @@
+"""The experiments of two papers, rerun with the parts that any experiment has."""
+
+from pdpsim.analysis.experiments.report import Report
+from pdpsim.analysis.studies import addition, associator, beyond, chir, subsets
+from pdpsim.analysis.studies.study import Study
+from pdpsim.model.values import choose
+
+__all__ = ["STUDIES", "Study", "catalogue", "run_study", "study_named"]
+
+STUDIES = {
+    study.name: study
+    for study in (
+        *chir.STUDIES,
+        *beyond.STUDIES,
+        associator.STUDY,
+        *addition.STUDIES,
+        *subsets.STUDIES,
+    )
+}
+
+
+def study_named(name: str) -> Study:
+    return list(STUDIES.values())[choose(name, list(STUDIES), "a study")]
+
+
+def by_source() -> dict[str, list[Study]]:
+    groups: dict[str, list[Study]] = {}
+    for study in STUDIES.values():
+        groups.setdefault(study.source, []).append(study)
+    return groups
+
+
+def catalogue() -> str:
+    """The studies' names and titles, under their papers."""
+    return "\n\n".join(
+        "\n".join([source, *(f"  {study.name:<17}{study.title}" for study in studies)])
+        for source, studies in by_source().items()
+    )
+
+
+def run_study(name: str, *, full: bool = False, jobs: int | None = None) -> Report:
+    """Rerun one of the papers' experiments. Print the result to read it."""
+    study = study_named(name)
+    return study.report(study.planned(full=full).run(jobs))

@@ -1,0 +1,259 @@
+"""Grossman, Meir and Domany (1988), "Learning by choice of internal representations".
+
+The published numbers were read from a scan. The points of its two figures could not be read.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from pdpsim.analysis.experiments import Condition, Experiment, Summary
+from pdpsim.analysis.experiments.report import (
+    UNKNOWN,
+    Line,
+    Part,
+    Plot,
+    Sheet,
+    amount,
+    percent,
+    ranged,
+    rate,
+)
+from pdpsim.analysis.experiments.summary import Estimate
+from pdpsim.analysis.studies.chir_problems import (
+    CONTIGUITY,
+    PARITY,
+    PARITY_AND_SYMMETRY,
+    SYMMETRY,
+    Problem,
+)
+from pdpsim.analysis.studies.study import Study, claims, differences, holds
+from pdpsim.model.values import listing
+
+SOURCE = "Grossman, Meir and Domany (1988)"
+
+TABLE_1 = {
+    3: (3, 3),
+    4: (4, 4),
+    5: (8, 6),
+    6: (19, 9),
+    7: (290, 30),
+    8: (2900, 150),
+    9: (2400, 1300),
+}
+"""The median and tau for each N."""
+TABLE_1_BACKPROP = {3: 39, 4: 75, 5: 130, 6: 310, 7: 800, 8: 2000}
+"""The tau that the paper quotes from Tesauro and Janssen (1988)."""
+TABLE_2 = {4: (50, 33), 5: (900, 350), 6: (5250, 925), 7: (6000, 2640)}
+
+BySize = Mapping[int, Summary]
+
+
+def _by_size(experiment: Experiment, problems: Mapping[int, Problem], method: str) -> BySize:
+    return {size: experiment[problem.label(method)] for size, problem in problems.items()}
+
+
+def _line(label: str, results: BySize, measure: Callable[[Summary], Estimate], colour: int) -> Line:
+    return Line(label, list(results), [measure(s).value for s in results.values()], colour)
+
+
+def _median(summary: Summary) -> Estimate:
+    return summary.median_epochs
+
+
+def _tau(summary: Summary) -> Estimate:
+    return summary.tau
+
+
+def _never_fails(results: BySize, says: str) -> tuple[str, str, str]:
+    missed = [
+        f"{percent(s.success.value)} at N = {n}" for n, s in results.items() if s.success.value < 1
+    ]
+    return says, f"solved: {listing(missed)}" if missed else "every run solved", holds(not missed)
+
+
+def _faster(chir: BySize, other: BySize, measure: Callable[[Summary], Estimate]) -> list[int]:
+    return [size for size in chir if measure(chir[size]).value < measure(other[size]).value]
+
+
+def _sizes(letter: str, sizes: list[int]) -> str:
+    return f"at {letter} = {listing([str(size) for size in sizes])}" if sizes else "nowhere"
+
+
+def _contiguity_conditions() -> list[Condition]:
+    return [
+        condition
+        for problem in CONTIGUITY.values()
+        for condition in (
+            problem.by_chir(),
+            problem.by_backprop("backprop", lrate=0.1, wrange=4, nepochs=problem.sweeps),
+        )
+    ]
+
+
+def _contiguity(experiment: Experiment) -> list[Part]:
+    chir, backprop = (_by_size(experiment, CONTIGUITY, m) for m in ("CHIR", "backprop"))
+    header = ["H", "CHIR median", "CHIR solved", "Backprop median", "Backprop solved"]
+    rows = [
+        [
+            str(h),
+            *(c for s in (chir[h], backprop[h]) for c in (ranged(_median(s)), rate(s.success))),
+        ]
+        for h in chir
+    ]
+    lines = [_line("CHIR", chir, _median, 0), _line("backprop", backprop, _median, 1)]
+    return [
+        Sheet("Sweeps to solve contiguity", header, rows),
+        Plot("Figure 1, rerun", "hidden units H", "median sweeps", lines, log_y=True),
+        f"CHIR has the lower median {_sizes('H', _faster(chir, backprop, _median))}. The points of "
+        "the published figure cannot be read in our copy, so no number stands beside ours. Its "
+        "axis is marked up to 400 sweeps, and our highest median for CHIR is "
+        f"{amount(max(_median(s).value for s in chir.values()))}. Its backprop points were quoted "
+        "from Denker and others (1987); ours are measured here, with other settings.",
+    ]
+
+
+def _symmetry(experiment: Experiment) -> list[Part]:
+    chir = _by_size(experiment, SYMMETRY, "CHIR")
+    rows = [[str(n), ranged(_median(s)), ranged(s.tau), rate(s.success)] for n, s in chir.items()]
+    line = _line("CHIR", chir, _median, 0)
+    return [
+        Sheet("Sweeps to solve symmetry", ["N", "Median", "tau", "Solved"], rows),
+        Plot("Figure 2, rerun", "inputs N", "median sweeps", [line], log_y=True),
+        claims(_never_fails(chir, "always solved within 200 cycles")),
+        "The points of the published figure cannot be read in our copy, so only that claim can be "
+        "checked. At odd N the middle input does not matter, so the curve rises in steps of two.",
+    ]
+
+
+def _beside_table(name: str, chir: BySize, table: Mapping[int, tuple[int, int]]) -> list[Part]:
+    header = ["N", "Paper's median", "Our median", "Paper's tau", "Our tau", "Solved"]
+    rows = [
+        [str(n), amount(m), ranged(_median(s)), amount(tau), ranged(s.tau), rate(s.success)]
+        for (n, s), (m, tau) in zip(chir.items(), table.values(), strict=True)
+    ]
+    medians = differences("median", {n: (_median(s), table[n][0]) for n, s in chir.items()})
+    taus = differences("tau", {n: (s.tau, table[n][1]) for n, s in chir.items()})
+    return [
+        Sheet(f"{name}: CHIR's sweeps", header, rows),
+        f"{medians} {taus} The paper does not say how many runs it made, so its own sampling error "
+        "is unknown. It also leaves choices open, such as what to do when no flip helps.",
+    ]
+
+
+def _tau_lines(chir: BySize, table: Mapping[int, tuple[int, int]]) -> list[Line]:
+    published = Line("CHIR, published", list(table), [tau for _, tau in table.values()], 0, True)
+    return [_line("CHIR, our runs", chir, _tau, 0), published]
+
+
+def _parity_conditions() -> list[Condition]:
+    conditions = []
+    for n, problem in PARITY.items():
+        tuned = problem.by_backprop(
+            "tuned backprop", signed=True, lrate=0.1, wrange=4, nepochs=5000
+        )
+        plain = problem.by_backprop("plain backprop", nepochs=5000)
+        # Nearly all of these fail, each after every epoch that it is allowed.
+        conditions += [problem.by_chir(), tuned, replace(plain, most_runs=10 * 2 ** (9 - n))]
+    return conditions
+
+
+def _parity(experiment: Experiment) -> list[Part]:
+    methods = "CHIR", "tuned backprop", "plain backprop"
+    chir, tuned, plain = (_by_size(experiment, PARITY, method) for method in methods)
+    quoted = TABLE_1_BACKPROP
+    header = ["N", "Paper's tau", "Tuned: tau", "Tuned: solved", "Plain: tau", "Plain: solved"]
+    rows = [
+        [
+            str(n),
+            amount(quoted[n]) if n in quoted else UNKNOWN,
+            *(cell for s in (tuned[n], plain[n]) for cell in (ranged(s.tau), rate(s.success))),
+        ]
+        for n in PARITY
+    ]
+    lines = [
+        *_tau_lines(chir, TABLE_1),
+        _line("tuned backprop, our runs", tuned, _tau, 1),
+        Line("backprop, published", list(quoted), list(quoted.values()), 1, True),
+    ]
+    ahead, always = _faster(chir, tuned, _tau), _faster(chir, plain, _tau)
+    return [
+        *_beside_table("Table 1", chir, TABLE_1),
+        Sheet("Table 1: backprop's epochs", header, rows),
+        Plot("Table 1, rerun", "inputs N", "tau (sweeps)", lines, log_y=True),
+        claims(
+            _never_fails(chir, "CHIR never failed"),
+            *(
+                (
+                    "CHIR has the lower tau at N = 3 to 8",
+                    f"lower than {method}'s {_sizes('N', sizes)}",
+                    holds(quoted.keys() <= set(sizes)),
+                )
+                for method, sizes in (("plain backprop", always), ("tuned backprop", ahead))
+            ),
+        ),
+        "The paper did not run backprop: it quotes Tesauro and Janssen (1988). Backprop's speed on "
+        "parity depends greatly on its settings and on what counts as solved, so our columns are "
+        "not a rerun of theirs.",
+    ]
+
+
+def _parity_and_symmetry(experiment: Experiment) -> list[Part]:
+    chir = _by_size(experiment, PARITY_AND_SYMMETRY, "CHIR")
+    plot = Plot("Table 2, rerun", "inputs N", "tau (sweeps)", _tau_lines(chir, TABLE_2), log_y=True)
+    return [*_beside_table("Table 2", chir, TABLE_2), plot]
+
+
+STUDIES = (
+    Study(
+        "contiguity",
+        "Contiguity against hidden units (Figure 1)",
+        SOURCE,
+        "Six inputs hold two clumps of active units, or three. How many sweeps does it take to "
+        "tell which, with 3 to 8 hidden units? CHIR has real weights, I12 20, I23 5 and 200 "
+        "cycles. Backprop has lrate 0.1, momentum 0.9, wrange 4 and 5,000 epochs, and is done at a "
+        "tss of 0.25, where no output can be on the wrong side. Both shuffle the patterns. The "
+        "median counts a failure as infinitely long.",
+        _contiguity_conditions,
+        _contiguity,
+        quick=100,
+        full=500,
+    ),
+    Study(
+        "symmetry",
+        "Symmetry against inputs (Figure 2)",
+        SOURCE,
+        "Do N inputs read the same backward? Two hidden units are enough at any N. CHIR has real "
+        "weights, I12 10, I23 5, 200 cycles and shuffled patterns.",
+        lambda: [problem.by_chir() for problem in SYMMETRY.values()],
+        _symmetry,
+        quick=100,
+        full=500,
+    ),
+    Study(
+        "parity",
+        "Parity, CHIR against backprop (Table 1)",
+        SOURCE,
+        "Is an even number of N inputs on? The networks are N×2N×1. CHIR has integer weights, "
+        "patterns in counting order, and the paper's limits. tau is 1 / mean(1 / sweeps), with a "
+        "failure's rate as 0. Backprop shuffles, has 5,000 epochs, and is done at a tss of 0.25. "
+        "Plain backprop has pdpsim's defaults and inputs of 0 and 1, and gets fewer runs at large "
+        "N. Tuned backprop has inputs of ±1, as CHIR does, with lrate 0.1 and wrange 4: the most "
+        "reliable of nine settings that we tried.",
+        _parity_conditions,
+        _parity,
+        quick=30,
+        full=1000,
+    ),
+    Study(
+        "parity-symmetry",
+        "Parity and symmetry together (Table 2)",
+        SOURCE,
+        "One output gives parity and the other symmetry, in networks of N×2N×2. CHIR has integer "
+        "weights, patterns in counting order, the paper's limits, and 7 tries at flipping each "
+        "row. tau is 1 / mean(1 / sweeps), with a failure's rate as 0.",
+        lambda: [problem.by_chir() for problem in PARITY_AND_SYMMETRY.values()],
+        _parity_and_symmetry,
+        quick=50,
+        full=1000,
+    ),
+)
