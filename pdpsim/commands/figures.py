@@ -1,0 +1,29 @@
+"""Commands that export figures and tables."""
+
+from pathlib import Path
+
+from pdpsim.analysis.tables import TABLES
+from pdpsim.commands.shell import Shell
+from pdpsim.commands.table import command
+from pdpsim.formats.table import write_table
+from pdpsim.model.values import choose
+from pdpsim.simulation.snapshot import Snapshot
+
+
+@command("save figure", "FIGURE NEWFILE", choices=("weights", "network", "curve"))
+def save_figure(shell: Shell, name: str, file: Path) -> None:
+    """Save a figure, such as weights, network, curve, errors or screen, as .png, .svg or .pdf."""
+    from pdpsim.figures import export  # Qt is loaded only when something is drawn.
+    from pdpsim.figures.registry import FIGURES
+
+    make = list(FIGURES.values())[choose(name, list(FIGURES), "a figure")]
+    shell.simulation.need_network()
+    export.save_figure(make(Snapshot.of(shell.simulation)), file)
+
+
+@command("save table", "TABLE NEWFILE", choices=TABLES)
+def save_table(shell: Shell, name: str, file: Path) -> None:
+    """Save a table, such as weights, results, curve or errors, as .csv, .tsv or .xlsx."""
+    make = list(TABLES.values())[choose(name, list(TABLES), "a table")]
+    shell.simulation.need_network()
+    write_table(file, *make(Snapshot.of(shell.simulation)))

@@ -1,0 +1,59 @@
+"""The learning curve."""
+
+import numpy as np
+
+from pdpsim.analysis.tables import curve_table, pattern_curves, pattern_curves_table
+from pdpsim.figures.chart import Axis, Chart, Series
+from pdpsim.figures.figure import round_up
+from pdpsim.simulation.curve import Curve
+from pdpsim.simulation.snapshot import Snapshot
+
+MOST_NAMED, MOST_DRAWN = 6, 64
+
+
+def learning_curve(snapshot: Snapshot, *, log: bool = False) -> Chart:
+    timeline, run = snapshot.document.timeline, snapshot.run
+    series = [_series(curve, "earlier runs", None) for curve in timeline.earlier if curve.length]
+    tested = [(s.epoch, s.test_tss) for s in timeline.samples if s.test_tss is not None]
+    label = "training patterns" if tested else "this run" if series else ""
+    series.append(_series(timeline.curve, label, 0))
+    if tested:
+        epochs, values = np.array(tested).T
+        series.append(Series(epochs, values, "test patterns", colour=1, dash=1))
+    chart = _chart(snapshot, series, "tss (total error)", log)
+    chart.title, chart.lazy_table = "learning curve", lambda: curve_table(snapshot)
+    if "ecrit" not in run.rule.unused and run.settings["ecrit"]:
+        chart.y_marks = {run.settings["ecrit"]: "goal"}
+    return chart
+
+
+def pattern_errors(snapshot: Snapshot, *, log: bool = False) -> Chart:
+    """A curve for each pattern. Those that end with the most error are named."""
+    epochs, errors = pattern_curves(snapshot)
+    patterns, series = snapshot.patterns, []
+    worst = np.argsort(-errors[-1], kind="stable")[:MOST_DRAWN] if epochs else np.zeros(0, int)
+    for rank, k in enumerate(worst):
+        is_named = rank < MOST_NAMED
+        name = patterns.names[patterns.training_rows[k]] if is_named else "others"
+        series.append(Series(np.array(epochs), errors[:, k], name, rank if is_named else None))
+    chart = _chart(
+        snapshot, series[MOST_NAMED:] + series[:MOST_NAMED], "pss (one pattern's error)", log
+    )
+    chart.title, chart.lazy_table = "error by pattern", lambda: pattern_curves_table(snapshot)
+    return chart
+
+
+def _series(curve: Curve, label: str, colour: int | None) -> Series:
+    return Series(curve.epochs, curve.low, label, colour, upper=curve.high)
+
+
+def _chart(snapshot: Snapshot, series: list[Series], measure: str, log: bool) -> Chart:
+    curve, epoch = snapshot.document.timeline.curve, snapshot.run.epochs_done
+    # The axis grows in steps, so that the curve draws itself across a still frame.
+    last = max([10, curve.end, *(int(s.x[-1]) for s in series if len(s.x))])
+    step = round_up(last / 5)
+    across = Axis("epoch", low=0, high=np.ceil(last / step) * step, whole=True)
+    chart = Chart(series, across, Axis(measure, log, low=None if log else 0))
+    if epoch < curve.end:
+        chart.x_marks = {epoch: f"epoch {epoch:,}"}
+    return chart

@@ -1,0 +1,202 @@
+"""The network diagram: units shaded by activation, and connections as thick as their weights."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from pdpsim.figures.diagram_layout import Layout, Link, lay_out
+from pdpsim.figures.figure import LEFT, RIGHT, number, write
+from pdpsim.figures.marks import Cells, draw_cells
+from pdpsim.figures.parts import Part, PartFigure, weight_scale
+from pdpsim.figures.theme import Theme, ink_on
+from pdpsim.simulation.snapshot import Snapshot
+
+MOST_THICK_LINKS = 160
+"""Beyond this, thick smooth lines cost too much time and hide each other."""
+
+
+class Diagram(PartFigure):
+    title = "network"
+
+    def __init__(self, snapshot: Snapshot, selected: Part | None = None) -> None:
+        self.snapshot, self.selected = snapshot, selected
+        self._layout: Layout | None = None
+        self._origin = QPointF()
+
+    def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
+        network, em = self.snapshot.network, theme.em
+        left, right = (
+            min(theme.width_of(max(names, key=len)), 6 * em) + 1.3 * em
+            for names in (
+                network.labels[: network.n_inputs],
+                network.labels[network.outputs.start :],
+            )
+        )
+        box = rect.adjusted(left, 0.7 * em, -right - 0.8 * em, -2.2 * em)
+        if box.isEmpty():
+            return
+        if box.width() > 1.9 * box.height():  # A wide panel would only stretch the lines.
+            inset = (box.width() - 1.9 * box.height()) / 2
+            box.adjust(inset, 0, -inset, 0)
+        self._origin = box.topLeft()
+        self._layout = layout = lay_out(network, box.width(), box.height(), em)
+        painter.translate(self._origin)
+        self._paint_links(painter, layout, theme)
+        for unit in layout.centres:
+            self._paint_unit(painter, layout, unit, theme)
+        painter.translate(-self._origin)
+        self._paint_key(
+            painter,
+            QRectF(rect.x() + em, rect.bottom() - 1.7 * em, rect.width() - 2 * em, 1.4 * em),
+            layout,
+            theme,
+        )
+
+    def _paint_links(self, painter: QPainter, layout: Layout, theme: Theme) -> None:
+        run, chosen = self.snapshot.shown, self.selected
+        values = run.weights[[link.place for link in layout.links]] / weight_scale(run)
+        is_sparse = len(layout.links) <= MOST_THICK_LINKS
+        thickest = theme.em * (0.42 if len(layout.links) < 50 else 0.24)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_sparse)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for k in np.argsort(np.abs(values)).tolist():
+            link, value = layout.links[k], float(values[k])
+            colour = theme.sign_colour(value) if value else QColor(theme.muted)
+            colour.setAlphaF(min(1.0, (0.4 if is_sparse else 0.08) + abs(value)))
+            if chosen and chosen.unit != link.receiver and chosen.unit >= run.network.n_inputs:
+                colour.setAlphaF(colour.alphaF() * 0.35)
+            pen = QPen(colour, 0.9 + thickest * abs(value) if is_sparse else 0)
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            if value < 0:
+                dash = 7 / max(1.0, pen.widthF())
+                pen.setDashPattern([dash, dash / 2.2])
+            painter.setPen(pen)
+            if is_sparse:
+                painter.drawPath(_path(link))
+            else:
+                painter.drawLine(QLineF(*link.points[0], *link.points[-1]))
+        painter.restore()
+        if chosen and chosen.sender is not None and (box := self.rect_of(chosen)):
+            box.translate(-self._origin)
+            painter.fillRect(box, QColor(theme.paper))
+            painter.setFont(theme.font(0.88))
+            write(painter, box, number(chosen.value(run)), theme.ink)
+
+    def _paint_unit(self, painter: QPainter, layout: Layout, unit: int, theme: Theme) -> None:
+        run, em, radius = self.snapshot.shown, theme.em, layout.radius
+        network, centre = run.network, QPointF(*layout.centres[unit])
+        value, circle = float(run.core.activation[unit]), _around(centre, radius, radius)
+        ground = theme.shade(value)
+        painter.setPen(QPen(QColor(theme.muted), 1))
+        painter.setBrush(ground)
+        painter.drawEllipse(circle)
+        text = number(value, whole=True).replace("0.", ".", abs(value) < 1)
+        painter.setFont(theme.font(0.85))
+        if theme.width_of(text, 0.85) < 2 * radius - 1 and radius > 0.5 * em:
+            write(painter, circle, text, ink_on(ground))
+        if unit >= network.n_inputs and radius > 0.7 * em:
+            place = np.array([[network.n_slots + unit]])
+            cell = Cells(run.weights[place], place >= 0, ~network.learns[place])
+            draw_cells(
+                painter, self._bias_rect(layout, unit), cell, weight_scale(run), "squares", theme
+            )
+        if radius < 0.36 * em:
+            return
+        painter.setFont(theme.font(min(1.0, max(0.78, radius / em * 1.5))))
+        label, name = QRectF(0, centre.y() - em, 6 * em, 2 * em), network.labels[unit]
+        if unit < network.n_inputs:
+            label.moveRight(circle.left() - 0.4 * em)
+            write(painter, label, name, theme.ink, RIGHT)
+        elif unit in network.outputs:
+            label.moveLeft(circle.right() + (1.1 if radius > 0.7 * em else 0.4) * em)
+            write(painter, label, name, theme.ink, LEFT)
+        elif radius > 0.7 * em and np.sum(layout.layer_of == layout.layer_of[unit]) <= 4:
+            write(
+                painter,
+                _around(centre - QPointF(0, radius + 0.6 * em), 3 * em, em),
+                name,
+                theme.ink,
+            )
+
+    def _paint_key(self, painter: QPainter, rect: QRectF, layout: Layout, theme: Theme) -> None:
+        painter.setFont(theme.font(0.85))
+        if layout.left_out:
+            for x, count in layout.left_out:
+                centre = QPointF(x + self._origin.x(), rect.center().y())
+                write(
+                    painter,
+                    _around(centre, 4 * theme.em, theme.em),
+                    f"+{count:,} more",
+                    theme.muted,
+                )
+            return
+        x, y = rect.x(), rect.center().y()
+        for sign, text in (1, "positive"), (-1, "negative"):
+            style = Qt.PenStyle.SolidLine if sign > 0 else Qt.PenStyle.DashLine
+            painter.setPen(QPen(theme.sign_colour(sign), 2, style, Qt.PenCapStyle.FlatCap))
+            painter.drawLine(QLineF(x, y, x + 1.6 * theme.em, y))
+            write(
+                painter,
+                QRectF(x + 2 * theme.em, rect.y(), 5 * theme.em, rect.height()),
+                text,
+                theme.muted,
+                LEFT,
+            )
+            x += 3 * theme.em + theme.width_of(text, 0.85)
+        if layout.radius > 0.7 * theme.em:
+            rect.setLeft(x)
+            write(painter, rect, "small square: bias", theme.muted, LEFT)
+
+    @staticmethod
+    def _bias_rect(layout: Layout, unit: int) -> QRectF:
+        centre = QPointF(*layout.centres[unit]) + QPointF(1.15, 0.7) * layout.radius
+        return _around(centre, layout.radius * 0.45, layout.radius * 0.45)
+
+    def rect_of(self, part: Part) -> QRectF | None:
+        layout = self._layout
+        if layout is None or part.unit not in layout.centres:
+            return None
+        if part.kind == "bias":
+            return self._bias_rect(layout, part.unit).translated(self._origin)
+        if part.sender is None:
+            centre = QPointF(*layout.centres[part.unit]) + self._origin
+            return _around(centre, layout.radius + 2, layout.radius + 2)
+        for link in layout.links:
+            if (link.receiver, link.sender) == (part.unit, part.sender):
+                size = max(12.0, layout.radius)
+                return _around(QPointF(*link.points[15]) + self._origin, size * 1.4, size * 0.6)
+        return None
+
+    def part_at(self, point: QPointF) -> Part | None:
+        if (layout := self._layout) is None:
+            return None
+        point = point - self._origin
+        for unit, centre in layout.centres.items():
+            has_bias = unit >= self.snapshot.network.n_inputs
+            if has_bias and self._bias_rect(layout, unit).contains(point):
+                return Part("bias", unit)
+            if math.dist(centre, (point.x(), point.y())) <= layout.radius:
+                return Part("activation", unit)
+        if not layout.links:
+            return None
+        curves = np.array([link.points for link in layout.links]) - (point.x(), point.y())
+        starts, steps = curves[:, :-1], np.diff(curves, axis=1)
+        share = -np.sum(starts * steps, axis=2) / np.maximum(np.sum(steps**2, axis=2), 1e-9)
+        distance = np.linalg.norm(starts + share.clip(0, 1)[..., None] * steps, axis=2).min(axis=1)
+        nearest = layout.links[int(distance.argmin())]
+        return Part("weight", nearest.receiver, nearest.sender) if distance.min() < 6 else None
+
+
+def _around(centre: QPointF, half_width: float, half_height: float) -> QRectF:
+    return QRectF(
+        centre.x() - half_width, centre.y() - half_height, 2 * half_width, 2 * half_height
+    )
+
+
+def _path(link: Link) -> QPainterPath:
+    path = QPainterPath(QPointF(*link.points[0]))
+    path.quadTo(QPointF(*link.control), QPointF(*link.points[-1]))
+    return path

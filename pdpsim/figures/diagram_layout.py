@@ -1,0 +1,116 @@
+"""Where the network diagram puts its units, and how its connections get around them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from pdpsim.model.arrays import Floats, Ints
+from pdpsim.model.network import Network
+from pdpsim.model.wiring import depths
+
+MOST_LINKS = 700
+_BENDS = (0, 1, -1, 2, -2, 3, -3)
+_ALONG = np.linspace(0, 1, 25)[:, None]
+
+
+@dataclass(frozen=True)
+class Link:
+    receiver: int
+    sender: int
+    place: int
+    control: tuple[float, float]
+    """The control point of its quadratic curve."""
+    points: Floats
+    """Points along it, to tell whether it is pointed at."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    centres: dict[int, tuple[float, float]]
+    radius: float
+    links: list[Link]
+    left_out: list[tuple[float, int]]
+    """For each layer that is too large to show whole: its x, and how many units are not drawn."""
+    layer_of: Ints
+
+
+@lru_cache(maxsize=2)
+def _layers(network: Network) -> tuple[Ints, bool]:
+    """Each unit's layer, and whether any connection passes over one."""
+    depth = depths(network)
+    skips = any(np.any(depth[network.senders(u)] < depth[u] - 1) for u in network.receivers)
+    return depth, skips
+
+
+@lru_cache(maxsize=2)
+def lay_out(network: Network, width: float, height: float, em: float) -> Layout:
+    """Layers run from left to right, within a box that leaves the labels outside it."""
+    depth, skips = _layers(network)
+    layers = [np.flatnonzero(depth == k) for k in range(depth.max() + 1)]
+    most = max(2, min(int(height / (0.75 * em)), int((MOST_LINKS / (len(layers) - 1)) ** 0.5) + 4))
+    # With skip links, a few hidden units stand on an arch, clear of the direct connections.
+    tallest_hidden = max((len(layer) for layer in layers[1:-1]), default=0)
+    is_arched = skips and 0 < tallest_hidden <= 2
+    tallest = min(most, max(map(len, layers)))
+    arch = height * 0.34 if is_arched else 0.0
+    radius = min(1.45 * em, (height - arch) / tallest * 0.41, width / len(layers) * 0.3)
+
+    centres, left_out = {}, []
+    for k, layer in enumerate(layers):
+        along = k / (len(layers) - 1)
+        x, shown = radius + along * (width - 2 * radius), layer[:most]
+        if len(layer) > most:
+            left_out.append((x, len(layer) - most))
+        if is_arched and 0 < k < len(layers) - 1:
+            sag = (2 * along - 1) ** 2 * arch * 1.6
+            middle, step = sag + em * 0.5 + radius * 1.25 * len(shown), 2.5 * radius
+        else:
+            middle = (height + arch) / 2
+            step = min((height - arch) / len(shown), 7 * em)
+        for rank, unit in enumerate(shown.tolist()):
+            centres[unit] = x, middle + (rank - (len(shown) - 1) / 2) * step
+
+    pairs = [
+        (r, int(s))
+        for r in centres
+        if r >= network.n_inputs
+        for s in network.senders(r)
+        if s in centres
+    ]
+    pairs = pairs[:: 1 + len(pairs) // (3 * MOST_LINKS)]
+    links = [_route(network, r, s, centres, radius, depth) for r, s in pairs]
+    return Layout(centres, radius, links, left_out, depth)
+
+
+def _route(
+    network: Network,
+    receiver: int,
+    sender: int,
+    centres: dict[int, tuple[float, float]],
+    radius: float,
+    depth: Ints,
+) -> Link:
+    """Straight if it can be; else with the least bend that keeps it clear of other units."""
+    start, end = np.array(centres[sender]), np.array(centres[receiver])
+    if receiver == sender:  # A loop, out to the right and back.
+        controls, rim = [start + np.array([4 * radius, 0])], np.array([0, radius * 0.8])
+        start, end = start - rim, end + rim
+    elif depth[receiver] == depth[sender] + 1:
+        controls = [(start + end) / 2]
+    else:
+        across = (end - start)[::-1] * (1, -1) / max(1.0, float(np.hypot(*(end - start))))
+        bends = _BENDS[1:] if sender > receiver else _BENDS
+        controls = [(start + end) / 2 + across * bend * radius * 2.2 for bend in bends]
+    curves = [
+        (1 - _ALONG) ** 2 * start + 2 * _ALONG * (1 - _ALONG) * control + _ALONG**2 * end
+        for control in controls
+    ]
+    best = 0
+    if len(curves) > 1 and (
+        others := [c for u, c in centres.items() if u not in (receiver, sender)]
+    ):
+        gaps = [np.linalg.norm(curve[:, None] - np.array(others), axis=2).min() for curve in curves]
+        best = int(np.argmax(np.minimum(gaps, radius * 1.25)))
+    place = network.place(receiver, sender) or 0
+    return Link(receiver, sender, place, tuple(controls[best]), curves[best])

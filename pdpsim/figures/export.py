@@ -1,0 +1,89 @@
+"""A figure as a PNG, SVG or PDF file. Exports are always on white, for print."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import (
+    QGuiApplication,
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from pdpsim.figures.figure import Figure
+from pdpsim.figures.theme import LIGHT
+from pdpsim.formats.files import replacing
+from pdpsim.model.errors import PdpError
+
+USUAL_SIZE = QSize(760, 460)
+_SHARPNESS = 3
+
+
+def to_image(figure: Figure, size: QSize = USUAL_SIZE) -> QImage:
+    image = QImage(size * _SHARPNESS, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_SHARPNESS)
+    _draw(figure, image, size)
+    return image
+
+
+def save_figure(figure: Figure, path: Path, size: QSize = USUAL_SIZE) -> None:
+    if (writer := _WRITERS.get(path.suffix.lower())) is None:
+        raise PdpError("expected a name that ends in .png, .svg or .pdf", path)
+    if QGuiApplication.instance() is None:  # Fonts need one, even with no window.
+        QApplication(["pdpsim", "-platform", _headless_platform()])
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer(figure, buffer, size)
+    with replacing(path) as file:
+        file.write(buffer.data().data())
+
+
+def _headless_platform() -> str:
+    """Offscreen needs no display, but on Windows it has no fonts."""
+    return "windows" if sys.platform == "win32" else "offscreen"
+
+
+def _draw(figure: Figure, device: QPaintDevice, size: QSize) -> None:
+    with QPainter(device) as painter:
+        figure.draw(painter, QRectF(0, 0, size.width(), size.height()), LIGHT)
+
+
+def _png(figure: Figure, buffer: QBuffer, size: QSize) -> None:
+    QImageWriter(buffer, b"png").write(to_image(figure, size))
+
+
+def _svg(figure: Figure, buffer: QBuffer, size: QSize) -> None:
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(buffer)
+    svg.setResolution(96)
+    svg.setSize(size)
+    svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
+    svg.setTitle(figure.title)
+    svg.setDescription("")
+    _draw(figure, svg, size)
+
+
+def _pdf(figure: Figure, buffer: QBuffer, size: QSize) -> None:
+    pdf = QPdfWriter(buffer)
+    pdf.setResolution(96)
+    points = QSizeF(size) * (72 / 96)
+    pdf.setPageSize(
+        QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    pdf.setPageMargins(QMarginsF())
+    pdf.setTitle(figure.title)
+    _draw(figure, pdf, size)
+
+
+_WRITERS: dict[str, Callable[[Figure, QBuffer, QSize], None]] = {
+    ".png": _png,
+    ".svg": _svg,
+    ".pdf": _pdf,
+}

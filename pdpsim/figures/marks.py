@@ -1,0 +1,170 @@
+"""How weights are marked: Hinton squares, heat and numbers, and the legend for them."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
+
+from pdpsim.figures.figure import LEFT, RIGHT, number, write
+from pdpsim.figures.theme import Theme, ink_on
+from pdpsim.model.arrays import Array, Bools, Floats
+
+Style = Literal["squares", "heat", "numbers"]
+SMALLEST_SQUARE_CELL = 7
+_SCREEN = QPaintEngine.Type.Raster
+
+
+class Cells(NamedTuple):
+    """A grid of weights."""
+
+    values: Floats
+    present: Bools
+    fixed: Bools
+
+
+def fill_rects(painter: QPainter, rects: Floats, colour: str | QColor) -> None:
+    """Many rectangles, given as rows of x, y, width and height, in one call."""
+    if len(rects):
+        batch = PrimitiveArray(QRectF, 4)
+        batch.resize(len(rects))
+        batch.ndarray()[:] = rects
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawRects(*batch.drawargs())
+
+
+def draw_pixels(painter: QPainter, rect: QRectF, pixels: Array) -> None:
+    """Stretch a table of 0xAARRGGBB colours over a rectangle, with sharp edges."""
+    if painter.paintEngine().type() != _SCREEN:  # Viewers of SVG and PDF blur a small picture.
+        factor = max(1, 1000 // max(pixels.shape))
+        pixels = pixels.repeat(factor, 0).repeat(factor, 1)
+    pixels = np.ascontiguousarray(pixels, np.uint32)
+    height, width = pixels.shape
+    painter.drawImage(rect, QImage(pixels.data, width, height, QImage.Format.Format_ARGB32).copy())
+
+
+def hinton(painter: QPainter, centres: Floats, values: Floats, side: float, theme: Theme) -> None:
+    """Area shows size, for values from -1 to 1. Positive is solid, negative hollow, 0 a dot."""
+
+    def squares(chosen: Bools, sides: Floats) -> Floats:
+        return np.column_stack([centres - sides[:, None] / 2, sides, sides])[chosen]
+
+    sides = np.maximum(side * np.sqrt(np.abs(values)), 2.0)
+    holes = sides - 2 * np.maximum(1.2, sides * 0.22)
+    fill_rects(painter, squares(values > 0, sides), theme.positive)
+    fill_rects(painter, squares(values < 0, sides), theme.negative)
+    fill_rects(painter, squares((values < 0) & (holes > 0.8), holes), theme.paper)
+    fill_rects(painter, squares(values == 0, np.full(len(values), 2.0)), theme.muted)
+
+
+def draw_cells(
+    painter: QPainter, rect: QRectF, cells: Cells, scale: float, style: Style, theme: Theme
+) -> None:
+    n_rows, n_columns = cells.values.shape
+    width, height = rect.width() / n_columns, rect.height() / n_rows
+    if min(width, height) < SMALLEST_SQUARE_CELL:
+        pixels = theme.shade_all(cells.values / scale)
+        pixels[~cells.present] = 0
+        draw_pixels(painter, rect, pixels)
+        return
+    rows, columns = np.nonzero(cells.present)
+    values, fixed = cells.values[rows, columns], cells.fixed[rows, columns]
+    gap = 2 if min(width, height) > theme.em * 1.5 else 1
+    corners = np.column_stack([rect.x() + columns * width, rect.y() + rows * height])
+    far_corners = np.round(corners + np.array([width, height])) - gap
+    tiles = np.column_stack([corners.round(), far_corners - corners.round()])
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setFont(theme.font(0.88))
+    text_width, text_height = theme.width_of("−0.00", 0.88), theme.em * 1.05
+    fits = width >= text_width and height >= text_height
+    if style == "heat" or (style == "numbers" and not fits):
+        _heat(painter, tiles, values, scale, fits, theme)
+    else:
+        fill_rects(painter, tiles[~fixed], theme.tile)
+        fill_rects(painter, tiles[fixed], theme.fixed)
+        squares, texts = tiles.copy(), tiles.copy()
+        if style == "numbers":
+            squares = squares[:0]
+        elif fits and height >= 2.7 * theme.em:  # The number goes under the square...
+            squares[:, 3] -= text_height
+            texts[:, 1] += squares[:, 3] - 1
+            texts[:, 3] = text_height
+        elif fits and width >= height + text_width + 2:  # ...or beside it.
+            squares[:, 2] = squares[:, 3]
+            texts[:, 0] += squares[:, 2]
+            texts[:, 2] -= squares[:, 2]
+        else:
+            texts = texts[:0]
+        if len(squares):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(squares) < 1500)
+            centres = squares[:, :2] + squares[:, 2:] / 2
+            hinton(painter, centres, values / scale, squares[:, 2:].min() - gap, theme)
+        painter.setPen(QColor(theme.ink))
+        for box, value in zip(texts.tolist(), values.tolist(), strict=False):
+            _write_value(painter, QRectF(*box), value)
+    _pins(painter, tiles[fixed], theme)
+    painter.restore()
+
+
+def _write_value(painter: QPainter, box: QRectF, value: float) -> None:
+    flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextDontClip)
+    painter.drawText(box, flags, number(value, whole=True))
+
+
+def _heat(
+    painter: QPainter, tiles: Floats, values: Floats, scale: float, numbered: bool, theme: Theme
+) -> None:
+    colours = theme.shade_all(values / scale)
+    for colour in np.unique(colours):
+        fill_rects(painter, tiles[colours == colour], QColor.fromRgba(int(colour)))
+    if numbered:
+        for box, value, colour in zip(tiles.tolist(), values.tolist(), colours, strict=True):
+            painter.setPen(ink_on(QColor.fromRgba(int(colour))))
+            _write_value(painter, QRectF(*box), value)
+    else:  # A minus sign tells the sign without colour.
+        dashes = tiles[values < 0]
+        dashes[:, :2] += dashes[:, 2:] * (0.3, 0.5)
+        dashes[:, 2:] = dashes[:, 2:] * (0.4, 0) + (0, 1)
+        fill_rects(painter, dashes, theme.ink)
+
+
+def _pins(painter: QPainter, tiles: Floats, theme: Theme) -> None:
+    """A bracket in the corner of each weight that does not learn."""
+    if len(tiles):
+        arm = min(theme.em * 0.6, tiles[:, 2:].min() / 2.5)
+        for size in (arm, 2), (2, arm):
+            arms = np.column_stack([tiles[:, :2], np.tile(size, (len(tiles), 1))])
+            fill_rects(painter, arms, theme.ink)
+
+
+def draw_legend(painter: QPainter, rect: QRectF, scale: float, style: Style, theme: Theme) -> None:
+    """The scale, then how a fixed, a zero and an absent weight look."""
+    side, x = rect.height(), rect.x()
+    painter.setFont(theme.font(0.85))
+
+    def label(text: str, align: Qt.AlignmentFlag = LEFT) -> None:
+        nonlocal x
+        width = theme.width_of(text, 0.85) + theme.em * 0.5
+        write(painter, QRectF(x, rect.y(), width, side), text, theme.muted, align)
+        x += width + 4
+
+    def sample(values: list[float], *, fixed: bool = False) -> None:
+        nonlocal x
+        grid = np.array([values]) * scale
+        cells = Cells(grid, np.ones(grid.shape, bool), np.full(grid.shape, fixed))
+        box = QRectF(x, rect.y(), side * len(values), side)
+        draw_cells(painter, box, cells, scale, "heat" if style == "heat" else "squares", theme)
+        x = box.right() + 4
+
+    label(number(-scale, whole=True), RIGHT)
+    sample([-1, -0.5, -0.15, 0, 0.15, 0.5, 1])
+    label("+" + number(scale, whole=True))
+    if rect.right() - x > theme.em * 14:
+        x += theme.em
+        sample([0], fixed=True)
+        label("fixed")
+        x += theme.em / 2
+        label("blank: no connection")

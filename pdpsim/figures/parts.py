@@ -1,0 +1,67 @@
+"""The parts of a network that can be pointed at, in any figure."""
+
+from abc import abstractmethod
+from typing import Literal, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pdpsim.figures.figure import Figure, round_up
+from pdpsim.model.network import Network
+from pdpsim.simulation.run import Run
+
+Kind = Literal["weight", "bias", "net", "activation", "target", "delta"]
+
+
+class Part(NamedTuple):
+    kind: Kind
+    unit: int
+    """For a weight, its receiver."""
+    sender: int | None = None
+
+    def place(self, network: Network) -> int | None:
+        """Where it is among the weights, if it is a bias or a connection that exists."""
+        if self.kind == "bias":
+            return network.n_slots + self.unit
+        place = network.place(self.unit, self.sender) if self.kind == "weight" else None
+        return place if place is not None and network.present[place] else None
+
+    def is_input(self, network: Network) -> bool:
+        return self.kind == "activation" and self.unit < network.n_inputs
+
+    def is_in(self, network: Network) -> bool:
+        lowest = {"activation": 0, "target": network.outputs.start}.get(self.kind, network.n_inputs)
+        return lowest <= self.unit < network.n_units and (self.sender or 0) < network.n_units
+
+    def value(self, run: Run) -> float:
+        """NaN for a connection that is absent and for a target that does not count."""
+        if self.kind in ("weight", "bias"):
+            place = self.place(run.network)
+            return np.nan if place is None else float(run.weights[place])
+        if self.kind == "target":
+            return float(run.standing().targets[0, self.unit - run.network.outputs.start])
+        name = run.rule.signal if self.kind == "delta" else self.kind
+        return float(getattr(run.core, name)[self.unit])
+
+    def name(self, run: Run) -> str:
+        labels = run.network.labels
+        if self.sender is not None:
+            return f"weight to {labels[self.unit]} from {labels[self.sender]}"
+        what = {"net": "net input", "delta": run.rule.signal}.get(self.kind, self.kind)
+        return f"{what} of {labels[self.unit]}"
+
+
+class PartFigure(Figure):
+    """A figure whose parts can be found again once it has been painted."""
+
+    @abstractmethod
+    def part_at(self, point: QPointF) -> Part | None: ...
+
+    @abstractmethod
+    def rect_of(self, part: Part) -> QRectF | None: ...
+
+
+def weight_scale(run: Run) -> float:
+    """The size of weight that gets the largest mark. It moves in steps, for a calm picture."""
+    largest = max(run.weights.max(initial=0), -run.weights.min(initial=0))
+    return round_up(max(1.0, float(largest)))

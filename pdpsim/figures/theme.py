@@ -1,0 +1,112 @@
+"""Colours and type. Positive is orange and negative is blue, which colour-blind eyes tell apart."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from PySide6.QtGui import QColor, QFont, QFontMetricsF
+
+from pdpsim.model.arrays import Array, Floats
+
+SHADES = 255
+
+
+@dataclass(frozen=True)
+class Theme:
+    is_dark: bool
+    window: str
+    paper: str
+    tile: str
+    """The ground of a weight, and the middle of the colour scale."""
+    fixed: str
+    """The ground of a weight that does not learn."""
+    rule: str
+    muted: str
+    ink: str
+    accent: str
+    positive: str
+    negative: str
+    alarm: str
+    series: tuple[str, ...]
+    em: int = 13
+    """The size of the type in pixels. Every other size follows from it."""
+
+    def font(self, scale: float = 1.0, *, bold: bool = False) -> QFont:
+        return _font(max(6, round(self.em * scale)), bold)
+
+    def width_of(self, text: str, scale: float = 1.0) -> float:
+        return QFontMetricsF(self.font(scale)).horizontalAdvance(text)
+
+    @cached_property
+    def shades(self) -> Array:
+        """The diverging scale as 0xAARRGGBB, from most negative to most positive."""
+        stops = np.array([_rgb(c) for c in (self.negative, self.tile, self.positive)])
+        along = np.linspace(0, 2, SHADES)
+        red, green, blue = (np.interp(along, [0, 1, 2], s).astype(np.uint32) for s in stops.T)
+        return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, np.uint32)
+
+    def shade_all(self, values: Floats) -> Array:
+        """The colours of values that run from -1 to 1."""
+        steps = (np.clip(np.nan_to_num(values), -1, 1) + 1) * (SHADES // 2) + 0.5
+        return np.asarray(self.shades[steps.astype(np.intp)])
+
+    def shade(self, value: float) -> QColor:
+        clipped = max(-1.0, min(1.0, value)) if value == value else 0.0
+        return QColor.fromRgba(int(self.shades[round((clipped + 1) * (SHADES // 2))]))
+
+    def sign_colour(self, value: float) -> QColor:
+        return QColor(self.negative if value < 0 else self.positive)
+
+    def series_colour(self, index: int) -> QColor:
+        return QColor(self.series[index % len(self.series)])
+
+
+def ink_on(ground: QColor) -> QColor:
+    """Black or white, whichever reads better."""
+    brightness = 0.299 * ground.red() + 0.587 * ground.green() + 0.114 * ground.blue()
+    return QColor("#14181d" if brightness > 135 else "#ffffff")
+
+
+def _rgb(name: str) -> tuple[int, int, int]:
+    colour = QColor(name)
+    return colour.red(), colour.green(), colour.blue()
+
+
+@lru_cache(maxsize=64)
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont()
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
+
+
+LIGHT = Theme(
+    is_dark=False,
+    window="#eef0f3",
+    paper="#ffffff",
+    tile="#f1f2f4",
+    fixed="#d0d4db",
+    rule="#d5d9df",
+    muted="#5d6672",
+    ink="#1d232b",
+    accent="#0f766e",
+    positive="#e8821e",
+    negative="#2b6cbf",
+    alarm="#b42318",
+    series=("#0f766e", "#b8489a", "#2b6cbf", "#d97706", "#6b7280", "#56a8dc", "#7c5cc4", "#8a8f12"),
+)
+DARK = Theme(
+    is_dark=True,
+    window="#15181d",
+    paper="#1f232a",
+    tile="#2c313a",
+    fixed="#4b535f",
+    rule="#3a404a",
+    muted="#a1aab6",
+    ink="#e7eaee",
+    accent="#3cc5b4",
+    positive="#f59e42",
+    negative="#5b9df0",
+    alarm="#ff8f85",
+    series=("#3cc5b4", "#e48fcf", "#5b9df0", "#f5b042", "#aab2bd", "#9bd6fa", "#b19cf0", "#cdd24f"),
+)

@@ -1,0 +1,285 @@
+"""The weight matrix, laid out so that each receiver's sum can be done by eye.
+
+The senders' activations run along the top. Each row ends with its receiver's bias, net input,
+activation, target and delta.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from pdpsim.analysis.tables import Table, sending_units, weights_table
+from pdpsim.figures.figure import LEFT, RIGHT, number, shaded_number, write
+from pdpsim.figures.marks import (
+    SMALLEST_SQUARE_CELL,
+    Cells,
+    Style,
+    draw_cells,
+    draw_legend,
+    draw_pixels,
+)
+from pdpsim.figures.parts import Kind, Part, PartFigure, weight_scale
+from pdpsim.figures.theme import Theme
+from pdpsim.model.arrays import Bools, Floats, Ints
+from pdpsim.model.network import Network
+from pdpsim.simulation.snapshot import Snapshot
+
+ROW_END: tuple[Kind, ...] = ("bias", "net", "activation", "target", "delta")
+
+
+class Window(NamedTuple):
+    """The part of the matrix that is in view."""
+
+    rows: range
+    columns: range
+
+
+@lru_cache(maxsize=2)
+def whole_matrix(network: Network) -> Window:
+    return Window(network.receivers, sending_units(network))
+
+
+@lru_cache(maxsize=2)
+def _places(network: Network, rows: range, columns: range) -> tuple[Ints, Bools, Bools]:
+    """Each cell's place among the weights, whether it is connected, and whether it is fixed."""
+    receivers = np.array(rows)[:, None]
+    along = np.array(columns) - network.first[receivers]
+    has_slot = (along >= 0) & (along < network.count[receivers])
+    places = np.where(has_slot, network.offset[receivers] + along, 0)
+    return places, has_slot & network.present[places], ~network.learns[places]
+
+
+def neighbour(network: Network, part: Part | None, down: int, across: int) -> Part:
+    """The next part in a direction, as the matrix lays them out. The inputs are its top row."""
+    rows, columns = whole_matrix(network)
+    if part is None:
+        return Part("weight", rows[0], 0)
+    if part.is_input(network):
+        unit = min(max(part.unit + across, 0), network.n_inputs - 1)
+        return Part("weight", rows[0], unit) if down > 0 else Part("activation", unit)
+    column = len(columns) + ROW_END.index(part.kind) if part.sender is None else part.sender
+    if part.unit + down < rows.start:
+        return Part("activation", min(column, network.n_inputs - 1))
+    unit = min(part.unit + down, rows[-1])
+    column = min(max(column + across, 0), len(columns) + len(ROW_END) - 1)
+    if column < len(columns):
+        return Part("weight", unit, column)
+    if (found := Part(ROW_END[column - len(columns)], unit)).is_in(network):
+        return found
+    return Part("delta" if across > 0 else "activation", unit)  # A hidden unit has no target.
+
+
+def _thinned(units: range, pixels: float) -> range:
+    """With more units than pixels, every so many stands for its neighbours."""
+    return units[:: math.ceil(len(units) / max(1.0, pixels))]
+
+
+class WeightMatrix(PartFigure):
+    title = "weights"
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        style: Style = "squares",
+        window: Window | None = None,
+        selected: Part | None = None,
+    ) -> None:
+        self.snapshot, self.style, self.selected = snapshot, style, selected
+        self.rows, self.columns = window or whole_matrix(snapshot.network)
+        self.grid = self._senders = QRectF()
+        self._row_end: dict[Kind, QRectF] = {}
+
+    def table(self) -> Table:
+        return weights_table(self.snapshot)
+
+    def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
+        self._lay_out(rect, theme)
+        run, network = self.snapshot.shown, self.snapshot.network
+        scale, grid = weight_scale(run), self.grid
+        rows, columns = _thinned(self.rows, grid.height()), _thinned(self.columns, grid.width())
+        places, present, fixed = _places(network, rows, columns)
+        draw_cells(
+            painter, grid, Cells(run.weights[places], present, fixed), scale, self.style, theme
+        )
+        biases = network.n_slots + np.array(rows)[:, None]
+        cells = Cells(run.weights[biases], biases >= 0, ~network.learns[biases])
+        draw_cells(painter, self._row_end["bias"], cells, scale, self.style, theme)
+        self._paint_senders(painter, columns, theme)
+        self._paint_row_ends(painter, rows, theme)
+        self._paint_names(painter, theme)
+        is_fine = min(grid.width() / len(columns), grid.height() / len(rows)) < SMALLEST_SQUARE_CELL
+        legend = QRectF(rect.x() + theme.em / 2, grid.bottom() + theme.em * 0.6, 0, theme.em * 1.2)
+        legend.setRight(rect.right())
+        draw_legend(painter, legend, scale, "heat" if is_fine else self.style, theme)
+
+    def _lay_out(self, rect: QRectF, theme: Theme) -> None:
+        em, labels = theme.em, self.snapshot.network.labels
+        longest = max((labels[unit] for unit in self.rows), key=len)
+        left = min(max(theme.width_of(longest), 2.6 * em), 7 * em) + 1.2 * em
+        end_width = min(3.7 * em, rect.width() / 10.5)
+        bias_width = max(end_width, 3.2 * em)
+        room = rect.width() - left - 4 * end_width - 1.6 * em
+        width = min((room - bias_width) / len(self.columns), 5.5 * em)
+        if (even := min(room / (len(self.columns) + 1), 5.5 * em)) > bias_width:
+            width = bias_width = even
+        self._names_upright = width >= min(self._longest_sender_name(theme), 2.8 * em)
+        top = (3.6 if self._names_upright or width < 0.8 * em else 4.8) * em
+        spare = rect.height() - top - 2.2 * em
+        height = min(max(spare, 1) / len(self.rows), 4.6 * em)
+        self._top = rect.y() + max(0, spare - height * len(self.rows)) / 2
+        self._left = rect.x() + max(0, room - bias_width - width * len(self.columns)) / 2
+        self.grid = grid = QRectF(
+            self._left + left,
+            self._top + top,
+            max(1, width * len(self.columns)),
+            height * len(self.rows),
+        )
+        self._senders = QRectF(grid.x(), grid.y() - 1.9 * em, grid.width(), 1.6 * em)
+        x = grid.right() + 0.6 * em
+        for kind in ROW_END:
+            self._row_end[kind] = QRectF(
+                x, grid.y(), bias_width if kind == "bias" else end_width, grid.height()
+            )
+            x = self._row_end[kind].right() + (0.4 * em if kind == "bias" else 0)
+
+    def _longest_sender_name(self, theme: Theme) -> float:
+        labels = self.snapshot.network.labels
+        return theme.width_of(max((labels[unit] for unit in self.columns), key=len), 0.92) + 1
+
+    def _paint_senders(self, painter: QPainter, columns: range, theme: Theme) -> None:
+        activation = self.snapshot.shown.core.activation
+        painter.setFont(theme.font(0.88))
+        if self._senders.width() / len(self.columns) < theme.em * 0.8:
+            draw_pixels(painter, self._senders, theme.shade_all(activation[None, columns]))
+            return
+        for unit in columns:
+            box = self._sender_rect(unit).adjusted(0, 0, -2, 0)
+            shaded_number(painter, box, activation[unit], theme)
+            if unit < self.snapshot.network.n_inputs:  # Outlined like a field: it can be typed in.
+                painter.setPen(QColor(theme.muted))
+                painter.setBrush(QColor(0, 0, 0, 0))
+                painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 2, 2)
+
+    def _paint_row_ends(self, painter: QPainter, rows: range, theme: Theme) -> None:
+        run, em = self.snapshot.shown, theme.em
+        headings = {"net": "net", "activation": "act", "delta": run.rule.signal}
+        painter.setFont(theme.font(0.88))
+        for kind, column in self._row_end.items():
+            heading = QRectF(column.x() - 4, self._senders.y(), column.width() + 8, 1.6 * em)
+            write(painter, heading, headings.get(kind, kind), theme.muted)
+        targets = np.append(np.full(run.network.outputs.start, np.nan), run.standing().targets[0])
+        signal: Floats = getattr(run.core, run.rule.signal)
+        if self.grid.height() / len(self.rows) < 0.85 * em:
+            strips = run.core.net / 5, run.core.activation, targets, signal * 4
+            for kind, values in zip(ROW_END[1:], strips, strict=True):
+                pixels = np.where(np.isnan(values), 0, theme.shade_all(values))[rows, None]
+                draw_pixels(painter, self._row_end[kind].adjusted(4, 0, -4, 0), pixels)
+            return
+        whole = run.rule.off < 0  # A rule of two-state units deals in whole numbers where it can.
+        for unit in rows:
+            net, activation, target, delta = (self._end_rect(kind, unit) for kind in ROW_END[1:])
+            inset = max(0.5, (net.height() - 1.6 * em) / 2)
+            write(painter, net, number(run.core.net[unit], whole=whole), theme.ink)
+            shaded_number(
+                painter, activation.adjusted(2, inset, -2, -inset), run.core.activation[unit], theme
+            )
+            if not math.isnan(targets[unit]):
+                shaded_number(painter, target.adjusted(2, inset, -2, -inset), targets[unit], theme)
+            if signal[unit] or not whole or unit in run.network.outputs:
+                write(painter, delta, number(signal[unit], 3, whole=whole), theme.ink)
+
+    def _paint_names(self, painter: QPainter, theme: Theme) -> None:
+        em, grid, run = theme.em, self.grid, self.snapshot.shown
+        labels, chosen = run.network.labels, self.selected or Part("net", -1)
+        width, height = grid.width() / len(self.columns), grid.height() / len(self.rows)
+        margin = QRectF(
+            self._left + 2, self._senders.y(), grid.x() - self._left - 0.5 * em, 1.6 * em
+        )
+        painter.setFont(theme.font(0.88))
+        write(painter, margin, "act", theme.muted, RIGHT)
+        write(painter, margin.translated(0, -1.45 * em), "from", theme.muted, RIGHT)
+        caption = QRectF(self._row_end["bias"].topLeft(), self._row_end["delta"].topRight())
+        caption.setTop(self._senders.y() - 1.45 * em)
+        caption.setHeight(1.5 * em)
+        name = (
+            "typed inputs" if run.pattern is None else f"pattern {run.patterns.names[run.pattern]}"
+        )
+        painter.setFont(theme.font(0.92, bold=True))
+        write(painter, caption, name if self.snapshot.compiled else "", theme.ink)
+
+        painter.setFont(theme.font(min(1, max(0.8, height / em / 1.1))))
+        for unit in self.rows[:: math.ceil(0.85 * em / height)]:
+            box = QRectF(margin.x(), self._end_rect("net", unit).y(), margin.width(), height)
+            write(
+                painter,
+                box,
+                labels[unit],
+                theme.accent if unit == chosen.unit else theme.ink,
+                RIGHT,
+            )
+        painter.setFont(theme.font(0.92))
+        is_sparse = width < 0.8 * em
+        room = self._longest_sender_name(theme) + em if is_sparse else width
+        for unit in self.columns[:: math.ceil(room / max(width, 1e-3))]:
+            colour = theme.accent if unit == chosen.sender else theme.ink
+            box = self._sender_rect(unit).translated(0, -1.45 * em)
+            if is_sparse:
+                if box.x() + room - em <= grid.right():
+                    write(
+                        painter,
+                        QRectF(box.x(), box.y(), room, box.height()),
+                        labels[unit],
+                        colour,
+                        LEFT,
+                    )
+            elif self._names_upright:
+                write(painter, box, labels[unit], colour)
+            else:
+                painter.save()
+                painter.translate(box.x(), self._senders.y() - 3)
+                painter.rotate(-90)
+                write(painter, QRectF(0, 0, 2.6 * em, width), labels[unit], colour, LEFT)
+                painter.restore()
+
+    def _sender_rect(self, unit: int) -> QRectF:
+        strip, width = self._senders, self._senders.width() / len(self.columns)
+        x = strip.x() + (unit - self.columns.start) * width
+        return QRectF(x, strip.y(), width, strip.height())
+
+    def _end_rect(self, kind: Kind, unit: int) -> QRectF:
+        column, height = self._row_end[kind], self.grid.height() / len(self.rows)
+        y = column.y() + (unit - self.rows.start) * height
+        return QRectF(column.x(), y, column.width(), height)
+
+    def rect_of(self, part: Part) -> QRectF | None:
+        if not self._row_end:
+            return None
+        if part.unit not in self.rows:
+            is_sender = part.kind == "activation" and part.unit in self.columns
+            return self._sender_rect(part.unit) if is_sender else None
+        if part.sender is None:
+            return self._end_rect(part.kind, part.unit)
+        if part.sender not in self.columns:
+            return None
+        column, row = self._sender_rect(part.sender), self._end_rect("net", part.unit)
+        return QRectF(column.x(), row.y(), column.width(), row.height())
+
+    def part_at(self, point: QPointF) -> Part | None:
+        def pick(units: range, offset: float, length: float) -> int:
+            return units[max(0, min(len(units) - 1, int(offset / length * len(units))))]
+
+        grid = self.grid
+        if grid.isEmpty():
+            return None
+        unit = pick(self.rows, point.y() - grid.y(), grid.height())
+        sender = pick(self.columns, point.x() - grid.x(), grid.width())
+        if grid.contains(point):
+            return Part("weight", unit, sender)
+        if self._senders.contains(point):
+            return Part("activation", sender)
+        parts = (Part(kind, unit) for kind, box in self._row_end.items() if box.contains(point))
+        return next((part for part in parts if part.is_in(self.snapshot.network)), None)

@@ -1,0 +1,173 @@
+"""What the widgets share: the snapshot, the selection, the theme, and a way to send commands."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from pdpsim.commands import Shell, quote
+from pdpsim.figures.parts import Part
+from pdpsim.figures.theme import LIGHT, Theme
+from pdpsim.gui.worker import Activity, Message, MessageKind, Question, Request, Speed, Worker
+from pdpsim.model.errors import PdpError
+from pdpsim.model.values import locate
+from pdpsim.simulation.training import Steps
+
+FRAME_MS = 30
+
+
+class Controller(QObject):
+    changed = Signal()
+    """There is a new snapshot, selection or theme."""
+    activity_changed = Signal()
+    theme_changed = Signal()
+    told = Signal(Message)
+    asked = Signal(Question)
+    panel_wanted = Signal(str)
+    """Asks the window to bring the panel with this title to the front."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.worker = Worker()
+        self.snapshot = self.worker.snapshot
+        self.activity = Activity.IDLE
+        self.selected: Part | None = None
+        self.theme = LIGHT
+        self._pending: list[tuple[Request, Callable[[], object] | None]] = []
+        self._stopping = False
+        self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._collect)
+        self._timer.start()
+
+    def send(
+        self,
+        command: str,
+        *,
+        gesture: object = None,
+        is_draft: bool = False,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """Have a command carried out, and echo it in the console.
+
+        Commands with the same `gesture` object are one undo step. A draft, such as each move of a
+        drag, is not echoed. `then` is called once the command has succeeded and shows.
+        """
+        if is_draft:
+            self.submit(lambda shell: shell.reading([command]), gesture, is_draft=True, then=then)
+        else:
+            self.tell("command", command if len(command) < 2000 else command[:2000] + " …")
+            self.submit(lambda shell: shell.running(command), gesture, then=then)
+
+    def train(self, command: str) -> None:
+        """Send a command that trains. Stop is on offer at once, before the worker has begun."""
+        self.send(command)
+        self._show_activity(is_expected=True)
+
+    def send_alone(self, command: str, then: Callable[[], object] | None = None) -> None:
+        """Like `send`, for a command that ends any training first."""
+        if self.activity is not Activity.IDLE:
+            self.stop()
+        self.send(command, then=then)
+
+    def submit(
+        self,
+        start: Callable[[Shell], Steps[None]],
+        gesture: object = None,
+        *,
+        is_draft: bool = False,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """Have the worker's thread run any job on the shell."""
+        request = Request(start, gesture, is_draft)
+        self._pending.append((request, then))
+        self._stopping = False
+        self.worker.submit(request)
+
+    def save(self, command: str, path: Path, then: Callable[[], object] | None = None) -> None:
+        """Send a command that writes to a file which the user has just chosen in a dialog."""
+        self.worker.shell.approved.add(path.resolve())
+        self.send(f"{command} {quote(path)}", then=then)
+
+    def stop(self) -> None:
+        self.worker.stop()
+        self._stopping = True  # The worker may be waiting for the compiler, but the window is not.
+        self._show_activity()
+
+    def set_speed(self, speed: Speed) -> None:
+        self.worker.speed = speed
+        if self.activity is Activity.TRAINING:
+            self.worker.resume()
+
+    def select(self, part: Part | None) -> None:
+        if part != self.selected:
+            self.selected = part
+            self.changed.emit()
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.theme_changed.emit()
+        self.changed.emit()
+
+    def tell(self, kind: MessageKind, text: str) -> None:
+        self.told.emit(Message(kind, text))
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether everything that was sent is done and shows."""
+        return not self._pending and self.snapshot.compiled
+
+    @property
+    def folder(self) -> Path:
+        """Where file dialogs open."""
+        return self.worker.shell.folder
+
+    def unit_word(self, unit: int) -> str:
+        """How a command names this unit: by its name, unless that would mean another."""
+        return _word_for(unit, self.snapshot.network.labels)
+
+    def pattern_word(self, row: int) -> str:
+        return _word_for(row, self.snapshot.patterns.names)
+
+    def close(self) -> None:
+        self._timer.stop()
+        self.worker.close()
+        self.worker.thread.join(timeout=2)
+
+    def _collect(self) -> None:
+        # Found first, so that the snapshot taken next already shows what these did.
+        done = [entry for entry in self._pending if entry[0].succeeded.done()]
+        self._pending = [entry for entry in self._pending if not any(entry is d for d in done)]
+        if (snapshot := self.worker.snapshot) is not self.snapshot:
+            self.snapshot = snapshot
+            if self.selected and not self.selected.is_in(snapshot.network):
+                self.selected = None
+            self.changed.emit()
+        self.worker.wants_snapshot = True
+        self._show_activity()
+        for _ in range(min(200, len(self.worker.news))):
+            news = self.worker.news.popleft()
+            (self.asked if isinstance(news, Question) else self.told).emit(news)
+        for request, then in done:
+            if then and request.succeeded.result():
+                QTimer.singleShot(
+                    0, self, then
+                )  # It may open a dialog, which must not hold this timer.
+
+    def _show_activity(self, *, is_expected: bool = False) -> None:
+        activity = self.worker.activity
+        if self._stopping or not self._pending:
+            activity = Activity.IDLE
+        elif activity is Activity.IDLE and (is_expected or self.activity is Activity.WORKING):
+            activity = Activity.WORKING
+        if activity is not self.activity:
+            self.activity = activity
+            self.activity_changed.emit()
+
+
+def _word_for(index: int, names: tuple[str, ...]) -> str:
+    name = names[index]
+    try:
+        is_clear = name and name[0] not in "#?" and name.upper() != "E"
+        return quote(name) if is_clear and locate(name, names, "") == index else str(index)
+    except PdpError:
+        return str(index)

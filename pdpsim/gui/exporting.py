@@ -1,0 +1,88 @@
+"""The export entries that every figure and table has."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from pdpsim.analysis.tables import Table
+from pdpsim.commands import Shell
+from pdpsim.figures import export
+from pdpsim.figures.figure import Figure
+from pdpsim.formats.table import table_text, write_table
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.widgets import action, choose_save_path, suggested_path
+from pdpsim.model.errors import PdpError
+from pdpsim.simulation.training import Steps
+
+FIGURE_KINDS = {"png": "Picture", "svg": "Scalable picture", "pdf": "PDF"}
+TABLE_KINDS = {"csv": "Comma-separated values", "xlsx": "Excel workbook", "tsv": "Tab-separated"}
+
+
+def figure_actions(
+    parent: QWidget, controller: Controller, figure: Figure, size: QSize
+) -> list[QAction]:
+    """Export what is on view now, at the proportions that it has on the screen."""
+
+    def save(path: Path) -> None:
+        try:
+            export.save_figure(figure, path, size)
+        except PdpError as error:
+            controller.tell("error", str(error))
+        else:
+            controller.tell("output", f"Saved {path.name}.")
+
+    def copy() -> None:
+        QGuiApplication.clipboard().setImage(export.to_image(figure, size))
+        controller.tell("output", "Copied the figure.")
+
+    suggestion = suggested_path(controller, figure.title)
+    actions = [
+        action(parent, "Copy figure", copy),
+        action(
+            parent,
+            "Save figure…",
+            lambda: choose_save_path(parent, "Save figure", suggestion, FIGURE_KINDS, save),
+        ),
+    ]
+    if type(figure).table is not Figure.table:
+        actions += table_actions(parent, controller, figure.title, figure.table)
+    return actions
+
+
+def table_actions(
+    parent: QWidget, controller: Controller, title: str, make: Callable[[], Table | None]
+) -> list[QAction]:
+    """A table may be huge, so `make` is called in the worker's thread. It must not use widgets."""
+
+    def in_background(use: Callable[[Table], object], then: Callable[[], object]) -> None:
+        def job(shell: Shell) -> Steps[None]:
+            use(make() or Table([], []))
+            yield from ()
+
+        controller.submit(job, then=then)
+
+    def save(path: Path) -> None:
+        in_background(
+            lambda table: write_table(path, *table),
+            lambda: controller.tell("output", f"Saved {path.name}."),
+        )
+
+    def copy() -> None:
+        texts: list[str] = []
+        in_background(
+            lambda table: texts.append(table_text([table.header, *table.rows])),
+            lambda: QGuiApplication.clipboard().setText(texts[0]),
+        )
+
+    suggestion = suggested_path(controller, title)
+    return [
+        action(parent, "Copy table", copy),
+        action(
+            parent,
+            "Save table…",
+            lambda: choose_save_path(parent, "Save table", suggestion, TABLE_KINDS, save),
+        ),
+    ]

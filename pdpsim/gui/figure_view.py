@@ -1,0 +1,58 @@
+"""A widget that shows a figure."""
+
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QAction, QContextMenuEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from pdpsim.figures.figure import Figure, Notice
+from pdpsim.figures.theme import LIGHT
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.exporting import figure_actions
+
+
+class FigureView(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        self.figure: Figure = Notice("")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(120, 80)
+        controller.theme_changed.connect(self.update)
+
+    def show_figure(self, figure: Figure) -> None:
+        self.figure = figure
+        self.setAccessibleName(figure.title)
+        self.update()
+
+    def export_actions(self) -> list[QAction]:
+        if isinstance(self.figure, Notice):
+            return []
+        size = self.size() * (LIGHT.em / self.controller.theme.em)
+        return figure_actions(self, self.controller, self.figure, size)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.figure.draw(painter, QRectF(self.rect()), self.controller.theme)
+            self.paint_over(painter)
+
+    def paint_over(self, painter: QPainter) -> None:
+        """For marks that belong to the screen and not to the figure."""
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        pop_up(self, event.globalPos(), self.export_actions())
+
+
+def pop_up(parent: QWidget, where: QPoint, *groups: list[QAction]) -> None:
+    """A menu of these actions, which it takes over and deletes with itself."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for group in groups:
+        for entry in group:
+            entry.setParent(menu)
+        menu.addActions(group)
+        menu.addSeparator()
+    if any(groups):
+        menu.popup(where)
+    else:
+        menu.close()

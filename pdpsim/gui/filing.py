@@ -1,0 +1,111 @@
+"""Opening and saving from the window."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from pdpsim.commands import Shell, quote
+from pdpsim.commands.opening import SUFFIXES
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.exporting import TABLE_KINDS
+from pdpsim.gui.recovery import Recovery
+from pdpsim.gui.widgets import ask, choose_save_path, suggested_path
+from pdpsim.simulation.training import Steps
+
+MOST_RECENT = 10
+PARTS = {
+    "network": {"net": "Network"},
+    "patterns": {"pat": "Patterns", **TABLE_KINDS},
+    "weights": {"wts": "Weights"},
+}
+
+
+class Filing(QObject):
+    def __init__(
+        self, window: QWidget, controller: Controller, settings: QSettings, folder: Path
+    ) -> None:
+        super().__init__(window)
+        self._window, self._controller, self._settings = window, controller, settings
+        self.recovery = Recovery(controller, folder)
+
+    def choose_and_open(self) -> None:
+        endings = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES)
+        filters = f"Projects, 1988 files and spreadsheets ({endings});;All files (*)"
+        dialog = QFileDialog(self._window, "Open", str(self._controller.folder), filters)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+        dialog.filesSelected.connect(lambda names: self.open([Path(name) for name in names]))
+        dialog.open()
+
+    def open(self, paths: Sequence[Path]) -> None:
+        command = " ".join(["open", *(quote(path.absolute()) for path in paths)])
+        self._controller.send_alone(command, then=partial(self._opened, paths[0].absolute()))
+
+    def _opened(self, path: Path) -> None:
+        self._remember(path)
+        if path.suffix.lower() == ".tem":
+            self._controller.panel_wanted.emit("Template")
+
+    def recent(self) -> list[Path]:
+        return [Path(name) for name in str(self._settings.value("recent", "")).splitlines()]
+
+    def _remember(self, path: Path) -> None:
+        paths = list(dict.fromkeys([path, *self.recent()]))[:MOST_RECENT]
+        self._settings.setValue("recent", "\n".join(map(str, paths)))
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        if file := self._controller.snapshot.document.file:
+            self._save_project(file, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
+        save, kinds = partial(self._save_project, then=then), {"pdp": "pdpsim project"}
+        choose_save_path(
+            self._window, "Save project", suggested_path(self._controller), kinds, save
+        )
+
+    def _save_project(self, path: Path, then: Callable[[], object] | None) -> None:
+        def saved() -> None:
+            self._remember(path)
+            self._controller.tell("output", f"Saved {path.name}.")
+            if then:
+                then()
+
+        self._controller.save("save project", path, saved)
+
+    def save_part(self, part: str) -> None:
+        def save(path: Path) -> None:
+            saved = partial(self._controller.tell, "output", f"Saved {path.name}.")
+            self._controller.save(f"save {part}", path, saved)
+
+        choose_save_path(
+            self._window, f"Save {part}", suggested_path(self._controller), PARTS[part], save
+        )
+
+    def recover(self, path: Path) -> None:
+        """Open a recovery copy as unsaved work, so that Save asks where it should go."""
+
+        def job(shell: Shell) -> Steps[None]:
+            simulation = shell.simulation
+            simulation.load_project(path)
+            simulation.document = replace(simulation.document, file=None, unsaved=True)
+            shell.say("Your work is back. Save it to keep it.")
+            yield from ()
+
+        self._controller.submit(job)
+
+    def offer_rescue(self) -> None:
+        if path := self.recovery.rescue():
+            text = "pdpsim did not close properly last time. Bring back your unsaved work?"
+            ask(
+                self._window,
+                text,
+                ["Bring it back"],
+                lambda yes: self.recover(path) if yes else None,
+            )

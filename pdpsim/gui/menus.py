@@ -1,0 +1,190 @@
+"""The menu bar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from pdpsim.commands.examples import examples
+from pdpsim.gui.appearance import SCHEMES
+from pdpsim.gui.build_dialogs import GenerateDialog, NewNetworkDialog, SubsetDialog, fresh_seed
+from pdpsim.gui.filing import PARTS
+from pdpsim.gui.part_edits import rename_unit
+from pdpsim.gui.widgets import action, menu_text
+
+if TYPE_CHECKING:
+    from pdpsim.gui.window import MainWindow
+
+Keys = QKeySequence.StandardKey
+UNTIL_SOLVED = 1_000_000_000
+
+
+def add_menus(window: MainWindow) -> None:
+    _file_menu(window)
+    _edit_menu(window)
+    _examples_menu(window)
+    _build_menu(window)
+    _train_menu(window)
+    _view_menu(window)
+
+
+def _file_menu(window: MainWindow) -> None:
+    menu, filing = window.menuBar().addMenu("&File"), window.filing
+    menu.addAction(action(menu, "&Open…", filing.choose_and_open, Keys.Open))
+    recent, earlier = menu.addMenu("Open &recent"), menu.addMenu("Recover &earlier work")
+
+    def list_files() -> None:
+        for submenu in recent, earlier:
+            submenu.clear()
+        for path in filing.recent():
+            text = menu_text(f"{path.name}  ({path.parent.name})")
+            recent.addAction(action(recent, text, partial(filing.open, [path])))
+        for path in filing.recovery.set_aside():
+            earlier.addAction(action(earlier, menu_text(path.stem), partial(filing.recover, path)))
+        for submenu in recent, earlier:
+            submenu.setEnabled(not submenu.isEmpty())
+
+    menu.aboutToShow.connect(list_files)
+    menu.addSeparator()
+    menu.addAction(action(menu, "&Save project", filing.save, Keys.Save))
+    menu.addAction(action(menu, "Save project &as…", filing.save_as, "Ctrl+Shift+S"))
+    menu.addSeparator()
+    for part in PARTS:
+        menu.addAction(action(menu, f"Save &{part}…", partial(filing.save_part, part)))
+    menu.addSeparator()
+    menu.addAction(action(menu, "&Quit", window.close, "Ctrl+Q"))
+
+
+def _edit_menu(window: MainWindow) -> None:
+    menu, controller = window.menuBar().addMenu("&Edit"), window.controller
+    undo = action(menu, "&Undo", partial(controller.send_alone, "undo"), Keys.Undo)
+    redo = action(menu, "&Redo", partial(controller.send_alone, "redo"))
+    redo.setShortcuts(Keys.Redo)
+    menu.addActions([undo, redo])
+
+    def name_steps() -> None:
+        snapshot = controller.snapshot
+        for entry, verb, label in (
+            (undo, "&Undo", snapshot.undo_label),
+            (redo, "&Redo", snapshot.redo_label),
+        ):
+            entry.setText(f"{verb} {menu_text(label)}".strip())
+            entry.setEnabled(bool(label))
+
+    controller.changed.connect(name_steps)
+
+
+def _examples_menu(window: MainWindow) -> None:
+    menu = window.menuBar().addMenu("E&xamples")
+    menu.setToolTipsVisible(True)
+    for name, title, about, _ in examples().values():
+        opener = partial(window.controller.send_alone, f"example {name}")
+        menu.addAction(action(menu, menu_text(title), opener, help_text=about))
+
+
+def _build_menu(window: MainWindow) -> None:
+    menu, controller = window.menuBar().addMenu("&Build"), window.controller
+    send = controller.send
+    menu.addAction(
+        action(menu, "&New network…", lambda: NewNetworkDialog(window, controller).open(), Keys.New)
+    )
+    add = action(menu, "&Add a hidden unit", partial(send, "add hidden"))
+    menu.addAction(add)
+    remove, rename = menu.addMenu("&Remove a hidden unit"), menu.addMenu("Rena&me a unit")
+    menu.addSeparator()
+    menu.addAction(
+        action(
+            menu, "&Generate patterns…", lambda: GenerateDialog(window, controller).open(), "Ctrl+G"
+        )
+    )
+    on_patterns = [
+        action(menu, "Make the &targets random", lambda: send(f"random targets {fresh_seed()}")),
+        action(menu, "Train on a random &subset…", lambda: SubsetDialog(window, controller).open()),
+        action(menu, "Train on a&ll patterns again", partial(send, "hold in")),
+    ]
+    menu.addActions(on_patterns)
+
+    def fit_model() -> None:
+        network, patterns = controller.snapshot.network, controller.snapshot.patterns
+        add.setEnabled(bool(network.n_units))
+        for entry in on_patterns:
+            entry.setEnabled(bool(len(patterns)))
+        on_patterns[-1].setEnabled(bool(len(patterns.test_rows)))
+        _list_units(
+            remove,
+            window,
+            network.hidden,
+            lambda u: send(f"remove hidden {controller.unit_word(u)}"),
+        )
+        _list_units(
+            rename, window, range(network.n_units), partial(rename_unit, window, controller)
+        )
+
+    menu.aboutToShow.connect(fit_model)
+
+
+def _list_units(menu: QMenu, window: MainWindow, units: range, do: Callable[[int], object]) -> None:
+    menu.clear()
+    menu.setEnabled(bool(units))
+    for unit in units[:60]:  # The others are reached by a right click where they are drawn.
+        label = menu_text(window.controller.snapshot.network.labels[unit])
+        menu.addAction(action(menu, label, partial(do, unit)))
+
+
+def _train_menu(window: MainWindow) -> None:
+    menu, controller, speed = (
+        window.menuBar().addMenu("&Train"),
+        window.controller,
+        window.toolbar.speed,
+    )
+    first, *others = window.toolbar.entries.values()
+
+    def until_solved() -> None:
+        controller.stop()
+        controller.train(f"train {UNTIL_SOLVED}")
+
+    menu.addActions([first, action(menu, "Train &until solved", until_solved, "Shift+F5"), *others])
+    menu.addSeparator()
+    menu.addAction(action(menu, "&Faster", lambda: speed.setValue(speed.value() + 1), "Ctrl+."))
+    menu.addAction(action(menu, "S&lower", lambda: speed.setValue(speed.value() - 1), "Ctrl+,"))
+
+
+def _view_menu(window: MainWindow) -> None:
+    menu, appearance = window.menuBar().addMenu("&View"), window.appearance
+    entries = {}
+    for k, (title, panel) in enumerate(window.panels.items(), 1):
+        key = f"Ctrl+{k % 10}" if k <= 10 else None
+        entries[panel] = action(menu, title, partial(window.show_panel, title, focus=True), key)
+        menu.addAction(entries[panel])
+    menu.addSeparator()
+    settings = action(menu, "&Settings", window.toggle_settings, "Ctrl+Shift+E")
+    projector = action(menu, "&Projector mode", appearance.toggle_projector, "Ctrl+Shift+P")
+    menu.addActions([settings, projector])
+    themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
+    for scheme in SCHEMES:
+        entry = group.addAction(
+            action(themes, scheme.title(), partial(appearance.choose_scheme, scheme))
+        )
+        entry.setCheckable(True)
+        entry.setChecked(scheme == appearance.scheme)
+        themes.addAction(entry)
+    menu.addAction(action(menu, "&Restore the layout", window.restore_layout))
+
+    def tick() -> None:
+        for entry, is_on in (
+            (settings, window.settings_form.isVisible()),
+            (projector, appearance.is_projector),
+        ):
+            entry.setCheckable(True)
+            entry.setChecked(is_on)
+
+    def enable_panels() -> None:
+        for panel, entry in entries.items():
+            entry.setEnabled(panel.suits(window.controller.snapshot))
+
+    menu.aboutToShow.connect(tick)
+    window.controller.changed.connect(enable_panels)

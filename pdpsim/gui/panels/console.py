@@ -1,0 +1,89 @@
+"""The console: every command and its output, and a prompt with history and completion."""
+
+import os
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor, QFontDatabase, QKeyEvent, QTextCharFormat
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+from pdpsim.commands.guide import completions
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.worker import Message
+
+
+class Prompt(QLineEdit):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.setAccessibleName("Command")
+        self.setPlaceholderText("Type a command, or help. Tab completes; ↑ recalls.")
+        self._controller = controller
+        self._history: list[str] = []
+        self._recalled = 0
+        self.returnPressed.connect(self._send)
+
+    def event(self, event: QEvent) -> bool:
+        """Tab completes, unless there is nothing typed: then it moves on, as everywhere else."""
+        is_tab = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Tab
+        if is_tab and event.type() == QEvent.Type.KeyPress and self.text():
+            self._complete()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            super().keyPressEvent(event)
+            return
+        step = -1 if event.key() == Qt.Key.Key_Up else 1
+        self._recalled = min(max(self._recalled + step, 0), len(self._history))
+        self.setText([*self._history, ""][self._recalled])
+
+    def _send(self) -> None:
+        if line := self.text().strip():
+            if self._history[-1:] != [line]:
+                self._history.append(line)
+            self._recalled = len(self._history)
+            self.clear()
+            self._controller.send(line)
+
+    def _complete(self) -> None:
+        line, controller = self.text(), self._controller
+        words = completions(controller.snapshot.run, controller.folder, line)
+        start = line[: line.rfind(" ") + 1]
+        if len(words) == 1:
+            self.setText(f"{start}{words[0]} ")
+        elif words:
+            shared = os.path.commonprefix(words)  # noqa: RUF071 (these are words, not paths)
+            self.setText(max(line, start + shared, key=len))
+            controller.tell("output", "  ".join(words[:100]))
+
+
+class ConsolePanel(Panel):
+    title = "Console"
+    corner = "bottom left"
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.transcript = QPlainTextEdit(readOnly=True, maximumBlockCount=5000)
+        self.transcript.setAccessibleName("Commands and their output")
+        self.transcript.setUndoRedoEnabled(False)
+        self.prompt = Prompt(controller)
+        family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+        for widget in self.transcript, self.prompt:
+            widget.setStyleSheet(f"font-family: '{family}';")
+            self.column.addWidget(widget)
+        self.setFocusProxy(self.prompt)
+        controller.told.connect(self._write)
+
+    def _write(self, message: Message) -> None:
+        if not message.text:
+            return
+        style, kind = QTextCharFormat(), message.kind
+        if kind == "command":
+            style.setFontWeight(700)
+        elif kind != "output":  # Red in both themes, since old lines are not coloured again.
+            style.setForeground(QColor("#e0483c"))
+        self.transcript.setCurrentCharFormat(style)
+        self.transcript.appendPlainText(f"> {message.text}" if kind == "command" else message.text)
+        bar = self.transcript.verticalScrollBar()
+        bar.setValue(bar.maximum())

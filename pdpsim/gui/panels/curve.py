@@ -1,0 +1,80 @@
+"""The learning curve, and the timeline under it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
+
+from pdpsim.figures.curve import learning_curve, pattern_errors
+from pdpsim.figures.figure import Notice
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.figure_view import FigureView
+from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.widgets import having, plain_label, tip
+from pdpsim.gui.worker import Activity
+from pdpsim.simulation.snapshot import Snapshot
+from pdpsim.simulation.timeline import MAX_TRACED_PATTERNS
+
+_MOST_STOPS = 1_000_000_000
+
+
+class CurvePanel(Panel):
+    title = "Learning curve"
+    corner = "bottom right"
+    needs_kernel = False
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.view = FigureView(controller)
+        self.by_pattern = self._toggle("By pattern", "A curve for each pattern's error.")
+        self.log = self._toggle("Log", "A logarithmic scale, to see small errors.")
+        self.tools = [self.by_pattern, self.log]
+        self.timeline = having(QSlider(Qt.Orientation.Horizontal), accessibleName="Timeline")
+        self.timeline.setToolTip(
+            tip("Drag back to any epoch. You can change things there and train on.")
+        )
+        self.timeline.sliderPressed.connect(self._begin_scrub)
+        self.timeline.valueChanged.connect(self._scrub)
+        self.timeline.sliderReleased.connect(self._scrub)
+        self._gesture = object()
+        row = QWidget()
+        layout = QHBoxLayout(row)
+        layout.setContentsMargins(8, 0, 18, 4)
+        layout.addWidget(plain_label("Rewind", "muted"))
+        layout.addWidget(self.timeline)
+        self.column.addWidget(self.view)
+        self.column.addWidget(row)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        timeline, log = snapshot.document.timeline, self.log.isChecked()
+        if not self.by_pattern.isChecked():
+            self.view.show_figure(learning_curve(snapshot, log=log))
+        elif len(snapshot.patterns) > MAX_TRACED_PATTERNS:
+            text = f"Curves by pattern are kept for up to {MAX_TRACED_PATTERNS:,} patterns."
+            self.view.show_figure(Notice(text))
+        else:
+            self.view.show_figure(pattern_errors(snapshot, log=log))
+        if not self.timeline.isSliderDown():
+            first, last = (min(e, _MOST_STOPS) for e in (timeline.first_epoch, timeline.curve.end))
+            self.timeline.blockSignals(True)
+            self.timeline.setRange(min(first, last), last)
+            self.timeline.setPageStep(max(1, (last - first) // 10))
+            self.timeline.setValue(min(snapshot.run.epochs_done, last))
+            self.timeline.blockSignals(False)
+            self.timeline.setEnabled(first < last)
+
+    def export_actions(self) -> list[QAction]:
+        return self.view.export_actions()
+
+    def _toggle(self, text: str, meaning: str) -> QToolButton:
+        button = having(QToolButton(), text=text, checkable=True, toolTip=meaning)
+        button.toggled.connect(self.follow)
+        return button
+
+    def _begin_scrub(self) -> None:
+        self._gesture = object()
+
+    def _scrub(self) -> None:
+        if self.controller.activity in (Activity.TRAINING, Activity.WAITING):
+            self.controller.stop()
+        command = f"rewind {self.timeline.value()}"
+        self.controller.send(command, gesture=self._gesture, is_draft=self.timeline.isSliderDown())

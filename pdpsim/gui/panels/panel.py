@@ -1,0 +1,66 @@
+"""What every panel is."""
+
+import time
+from typing import ClassVar, Literal
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.worker import Activity
+from pdpsim.simulation.snapshot import Snapshot
+
+Corner = Literal["top left", "top right", "bottom left", "bottom right"]
+NO_NETWORK = "There is no network yet. Open one, pick an example, or choose Build ▸ New network."
+
+
+class Panel(QWidget):
+    """One tab of the window. It reads snapshots, and changes things only by sending commands."""
+
+    title: ClassVar[str]
+    corner: ClassVar[Corner]
+    needs_kernel: ClassVar[bool] = True
+    """Whether `refresh` must wait until the rule's kernel is compiled."""
+    seconds_between: ClassVar[float] = 0.0
+    """The least time between two refreshes during training."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        self.tools: list[QWidget] = []
+        """Small controls, which are shown beside the tabs while this panel is in front."""
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(0)
+        self.setAccessibleName(self.title)
+        self._next_refresh = 0.0
+        self._later = QTimer(self, singleShot=True)
+        self._later.timeout.connect(self.follow)
+        controller.changed.connect(self.follow)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        """Show this snapshot. Called only while the panel is on view."""
+
+    def suits(self, snapshot: Snapshot) -> bool:
+        """Whether the panel has a tab at all for this model."""
+        return True
+
+    def export_actions(self) -> list[QAction]:
+        return []
+
+    def follow(self) -> None:
+        snapshot, now = self.controller.snapshot, time.perf_counter()
+        if not self.isVisible() or (self.needs_kernel and not snapshot.compiled):
+            return
+        if self.controller.activity is Activity.TRAINING and now < self._next_refresh:
+            self._later.start(int((self._next_refresh - now) * 1000) + 1)
+        elif self.suits(snapshot):
+            self.refresh(snapshot)
+            # A panel that is slow on this model takes no more than a twentieth of the time.
+            spent = time.perf_counter() - now
+            self._next_refresh = now + max(self.seconds_between, 20 * spent if spent > 0.004 else 0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._next_refresh = 0.0
+        self.follow()

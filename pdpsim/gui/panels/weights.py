@@ -1,0 +1,106 @@
+"""The weight matrix, with zoom for large networks."""
+
+import math
+from typing import get_args
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollBar
+
+from pdpsim.figures.figure import Notice
+from pdpsim.figures.marks import Style
+from pdpsim.figures.parts import Part
+from pdpsim.figures.weights import WeightMatrix, Window, whole_matrix
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.panels.panel import NO_NETWORK, Panel
+from pdpsim.gui.part_view import PartView
+from pdpsim.gui.widgets import IconButton, having
+from pdpsim.simulation.snapshot import Snapshot
+
+FEWEST_IN_VIEW = 8
+
+
+class WeightsPanel(Panel):
+    title = "Weights"
+    corner = "top left"
+    needs_kernel = False
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.view = PartView(controller)
+        self.view.setAccessibleDescription("The Weight table tab has the same numbers as a table.")
+        self.marks = having(
+            QComboBox(), toolTip="How weights are drawn", accessibleName="Weight marks"
+        )
+        self.marks.addItems(["Squares", "Heat map", "Numbers"])
+        self.marks.currentIndexChanged.connect(self.follow)
+        self.zoom_in = IconButton(controller, "plus", "Zoom in")
+        self.zoom_out = IconButton(controller, "minus", "Zoom out")
+        self.zoom_in.clicked.connect(lambda: self._zoom_by(1))
+        self.zoom_out.clicked.connect(lambda: self._zoom_by(-1))
+        self.tools = [self.zoom_out, self.zoom_in, self.marks]
+        self._bars = QScrollBar(Qt.Orientation.Vertical), QScrollBar(Qt.Orientation.Horizontal)
+        self._zoom = 0
+        self._followed: Part | None = None
+        self._whole: Window | None = None
+        grid = QGridLayout()
+        grid.addWidget(self.view, 0, 0)
+        for bar, place in zip(self._bars, [(0, 1), (1, 0)], strict=True):
+            bar.valueChanged.connect(self.follow)
+            grid.addWidget(bar, *place)
+        self.column.addLayout(grid)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        if not snapshot.network.n_units:
+            self._window(Window(range(0), range(0)))
+            self.view.show_figure(Notice(NO_NETWORK))
+            return
+        style: Style = get_args(Style)[self.marks.currentIndex()]
+        window = self._window(whole_matrix(snapshot.network))
+        self.view.show_figure(WeightMatrix(snapshot, style, window, self.controller.selected))
+
+    def export_actions(self) -> list[QAction]:
+        return self.view.export_actions()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        delta = event.angleDelta()
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._zoom_by((delta.y() > 0) - (delta.y() < 0))
+            return
+        for bar, turn in zip(self._bars, (delta.y(), delta.x()), strict=True):
+            bar.setValue(bar.value() - round(turn / 120 * max(1, bar.pageStep() / 8)))
+
+    def _zoom_by(self, steps: int) -> None:
+        if steps < 0 or self.zoom_in.isEnabled():
+            self._zoom, self._followed = max(0, self._zoom + steps), None
+            self.follow()
+
+    def _window(self, whole: Window) -> Window:
+        """Set the scroll bars, keep a new selection in view, and give what is in view."""
+        if whole != self._whole:
+            self._whole, self._zoom = whole, 0
+        selected, spans = self.controller.selected, []
+        wanted = (
+            (selected.unit, selected.sender)
+            if selected and selected != self._followed
+            else (None, None)
+        )
+        self._followed = selected
+        for units, bar, unit in zip(whole, self._bars, wanted, strict=True):
+            count = min(len(units), max(FEWEST_IN_VIEW, math.ceil(len(units) / 2**self._zoom)))
+            bar.blockSignals(True)
+            bar.setRange(0, len(units) - count)
+            bar.setPageStep(count)
+            if unit is not None and unit in units:
+                at = unit - units.start
+                bar.setValue(min(at, max(bar.value(), at - count + 1)))
+            bar.blockSignals(False)
+            bar.setVisible(count < len(units))
+            spans.append(units[bar.value() : bar.value() + count])
+        is_large = max(map(len, whole)) > FEWEST_IN_VIEW + 4
+        for button in self.zoom_in, self.zoom_out:
+            button.setVisible(is_large)
+        self.zoom_in.setEnabled(is_large and max(map(len, spans)) > FEWEST_IN_VIEW)
+        self.zoom_out.setEnabled(self._zoom > 0)
+        self.view.wheel_needs_selection = self._zoom > 0
+        return Window(*spans)

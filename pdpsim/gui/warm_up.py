@@ -1,0 +1,30 @@
+"""Compiles a rule's kernel in the background, so that neither the window nor edits wait for it."""
+
+import threading
+from collections.abc import Callable
+
+from pdpsim.simulation.run import Run
+
+_compiled: set[str] = set()
+
+
+class WarmUp:
+    def __init__(self, on_ready: Callable[[], None]) -> None:
+        self._on_ready = on_ready
+        self.threads: dict[str, threading.Thread] = {}
+
+    def is_ready(self, run: Run) -> bool:
+        """Whether this run's kernel is compiled. If not, compiling begins."""
+        name = run.rule.name
+        if name in _compiled or not run.network.n_units:
+            return True
+        if name not in self.threads:
+            thread = threading.Thread(target=self._compile, args=[run.copy()], daemon=True)
+            self.threads[name] = thread
+            thread.start()
+        return False
+
+    def _compile(self, run: Run) -> None:
+        run.refreshed()
+        _compiled.add(run.rule.name)
+        self._on_ready()

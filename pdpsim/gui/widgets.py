@@ -1,0 +1,116 @@
+"""Small widgets, made the same way everywhere."""
+
+import html
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QToolButton, QWidget
+
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.icons import icon
+
+W = TypeVar("W", bound=QWidget)
+Shortcut = str | QKeySequence.StandardKey
+
+
+def having(widget: W, **properties: object) -> W:
+    """Set Qt properties on a new widget: `having(QSlider(), accessibleName="Speed")`."""
+    for name, value in properties.items():
+        if not widget.setProperty(name, value):
+            raise AttributeError(f"{type(widget).__name__} has no property {name} of that type")
+    return widget
+
+
+def plain_label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """Its text is never taken for markup. `role` is "muted", "error" or "heading"."""
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    label.setObjectName(role)
+    return label
+
+
+def tip(text: str) -> str:
+    """Plain text as a tooltip that wraps."""
+    return f"<p>{html.escape(text)}</p>".replace("\n", "<br>")
+
+
+def menu_text(text: str) -> str:
+    """Plain text as a menu entry, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def action(
+    parent: QWidget,
+    text: str,
+    do: Callable[[], object],
+    shortcut: Shortcut | None = None,
+    help_text: str = "",
+) -> QAction:
+    made = QAction(text, parent)
+    made.triggered.connect(lambda: do())
+    if shortcut is not None:
+        made.setShortcut(QKeySequence(shortcut))
+    if help_text:
+        keys = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        made.setToolTip(tip(f"{help_text} ({keys})" if keys else help_text))
+    return made
+
+
+class IconButton(QToolButton):
+    def __init__(self, controller: Controller, name: str, meaning: str) -> None:
+        super().__init__()
+        self._controller, self._name = controller, name
+        self.setToolTip(meaning)
+        self.setAccessibleName(meaning)
+        controller.theme_changed.connect(self._colour)
+        self._colour()
+
+    def _colour(self) -> None:
+        theme = self._controller.theme
+        self.setIcon(icon(self._name, theme.muted))
+        self.setIconSize(QSize(theme.em + 3, theme.em + 3))
+
+
+def ask(
+    parent: QWidget, text: str, answers: list[str], then: Callable[[str | None], object]
+) -> None:
+    """Put a question without holding up the window. The answer is None if it is cancelled."""
+    box = QMessageBox(QMessageBox.Icon.Question, "pdpsim", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    buttons = {
+        box.addButton(answer, QMessageBox.ButtonRole.AcceptRole): answer for answer in answers
+    }
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.finished.connect(
+        lambda: then(next((a for b, a in buttons.items() if b is box.clickedButton()), None))
+    )
+    box.open()
+
+
+def choose_save_path(
+    parent: QWidget,
+    title: str,
+    suggestion: Path,
+    kinds: dict[str, str],
+    then: Callable[[Path], object],
+) -> None:
+    """`kinds` maps endings such as "csv" to their descriptions; the first is the default."""
+    filters = {f"{description} (*.{suffix})": suffix for suffix, description in kinds.items()}
+    dialog = QFileDialog(parent, title, str(suggestion.parent), ";;".join(filters))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.selectFile(f"{suggestion.name}.{dialog.defaultSuffix()}")
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()
+
+
+def suggested_path(controller: Controller, what: str = "") -> Path:
+    """A name, without an ending, made from the model's title."""
+    words = re.findall(r"\w+", f"{controller.snapshot.document.title.replace('×', 'x')} {what}")
+    return controller.folder / ("-".join(words).lower() or "network")

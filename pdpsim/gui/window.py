@@ -1,0 +1,186 @@
+"""The main window: four areas of panels around the weights, with the settings beside them."""
+
+from functools import partial
+from pathlib import Path
+from typing import get_args
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QVBoxLayout, QWidget
+
+from pdpsim.gui.appearance import Appearance
+from pdpsim.gui.area import Area
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.filing import Filing
+from pdpsim.gui.icons import icon
+from pdpsim.gui.menus import add_menus
+from pdpsim.gui.message_bar import MessageBar
+from pdpsim.gui.panels import PANELS
+from pdpsim.gui.panels.panel import Corner
+from pdpsim.gui.settings_form import SettingsForm
+from pdpsim.gui.toolbar import Toolbar
+from pdpsim.gui.widgets import ask
+from pdpsim.gui.worker import Message, Question
+
+_USUAL_SIZE = QSize(1440, 880)
+_USUAL_SHARES = {"rows": (5500, 4500), "top": (5700, 4300), "bottom": (5700, 4300)}
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, home: Path) -> None:
+        """`home` is the folder for the user's preferences and recovery copies."""
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowIcon(icon("app", pixels=256))
+        self.preferences = QSettings(str(home / "window.ini"), QSettings.Format.IniFormat)
+        self.controller = controller = Controller(self)
+        self.appearance = Appearance(controller, self.preferences)
+        self.appearance.apply()
+        self.filing = Filing(self, controller, self.preferences, home / "recovery")
+        self.toolbar = Toolbar(controller)
+        self.message_bar = MessageBar(controller)
+        self.settings_form = SettingsForm(controller)
+        self.panels = {kind.title: kind(controller) for kind in PANELS}
+        self.areas = [
+            Area(controller, [panel for panel in self.panels.values() if panel.corner == corner])
+            for corner in get_args(Corner)
+        ]
+        self._splitters: dict[str, QSplitter] = {}
+        self._may_close = False
+        self._assemble()
+        add_menus(self)
+        controller.changed.connect(self._show_title)
+        controller.theme_changed.connect(self._size_settings)
+        controller.told.connect(self._hear)
+        controller.asked.connect(self._ask)
+        controller.panel_wanted.connect(self.show_panel)
+        self._recall_layout()
+        controller.set_theme(controller.theme)
+
+    def _assemble(self) -> None:
+        self.addToolBar(self.toolbar)
+        top = self._split("top", Qt.Orientation.Horizontal, *self.areas[:2])
+        bottom = self._split("bottom", Qt.Orientation.Horizontal, *self.areas[2:])
+        self.body = QHBoxLayout()
+        self.body.setContentsMargins(4, 0, 8, 8)
+        self.body.addWidget(self.settings_form)
+        self.body.addWidget(self._split("rows", Qt.Orientation.Vertical, top, bottom), 1)
+        self.setCentralWidget(centre := QWidget())
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.message_bar)
+        column.addLayout(self.body)
+        for area in self.areas:
+            area.enlarge_button.toggled.connect(partial(self._enlarge, area))
+
+    def _split(self, name: str, orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
+        splitter = self._splitters[name] = QSplitter(orientation, handleWidth=8)
+        splitter.setChildrenCollapsible(False)
+        for widget in widgets:
+            splitter.addWidget(widget)
+        return splitter
+
+    def show_panel(self, title: str, *, focus: bool = False) -> None:
+        panel = self.panels.get(title)
+        if panel is None or not panel.suits(self.controller.snapshot):
+            return
+        for area in self.areas:
+            if panel in area.panels:
+                area.setCurrentWidget(panel)
+            else:
+                area.enlarge_button.setChecked(False)
+        if focus:
+            takers = (
+                w for w in panel.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus
+            )
+            (panel.focusProxy() or next((w for w in takers if w.isVisible()), panel)).setFocus()
+
+    def toggle_settings(self) -> None:
+        self.settings_form.setVisible(not self.settings_form.isVisible())
+
+    def restore_layout(self) -> None:
+        self.settings_form.show()
+        for area in self.areas:
+            area.enlarge_button.setChecked(False)
+            area.setCurrentIndex(0)
+        for name, splitter in self._splitters.items():
+            splitter.setSizes(_USUAL_SHARES[name])
+
+    def _enlarge(self, chosen: Area, is_enlarged: bool) -> None:
+        for area in self.areas:
+            area.setVisible(area is chosen or not is_enlarged)
+        for name in "top", "bottom":
+            row = self._splitters[name]
+            row.setVisible(chosen.parent() is row or not is_enlarged)
+
+    def _size_settings(self) -> None:
+        self.settings_form.setFixedWidth(round(17.5 * self.controller.theme.em))
+
+    def _recall_layout(self) -> None:
+        self.restore_layout()
+        room = self.screen().availableSize()
+        self.resize(_USUAL_SIZE.boundedTo(room * 0.92))
+        if self.size() != _USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        for name, splitter in self._splitters.items():
+            if isinstance(state := self.preferences.value(f"split/{name}"), QByteArray):
+                splitter.restoreState(state)
+
+    def _remember_layout(self) -> None:
+        for area in self.areas:
+            area.enlarge_button.setChecked(False)
+        self.preferences.setValue("geometry", self.saveGeometry())
+        for name, splitter in self._splitters.items():
+            self.preferences.setValue(f"split/{name}", splitter.saveState())
+        self.preferences.sync()
+
+    def _show_title(self) -> None:
+        document = self.controller.snapshot.document
+        name = document.file.name if document.file else document.title
+        self.setWindowTitle(f"{name or 'Untitled'}[*] – pdpsim")
+        self.setWindowModified(document.unsaved)
+
+    def _hear(self, message: Message) -> None:
+        if message.kind == "screen":
+            self.show_panel("Template")
+        elif message.kind == "quit":
+            self.close()
+
+    def _ask(self, question: Question) -> None:
+        ask(self, question.text, question.answers, question.reply.set_result)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := [
+            Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
+        ]:
+            self.filing.open(paths)
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        document = self.controller.worker.snapshot.document
+        if not self._may_close and document.unsaved and document.run.network.n_units:
+            event.ignore()
+            self.controller.stop()
+            ask(
+                self, "Save your work before closing?", ["Save", "Don't save"], self._answer_closing
+            )
+            return
+        self._remember_layout()
+        self.controller.close()
+        self.filing.recovery.close()
+
+    def _answer_closing(self, answer: str | None) -> None:
+        if answer == "Save":
+            self.filing.save(then=self.close_without_asking)
+        elif answer:
+            self.close_without_asking()

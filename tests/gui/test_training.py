@@ -1,0 +1,128 @@
+import itertools
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+import pdpsim
+from pdpsim.commands.examples import examples
+from pdpsim.figures.figure import Notice
+
+
+def test_window_opens_ready_to_train_and_trains_as_python_does(student):
+    student.flat_out()
+    student.press("train")
+    alone = pdpsim.example("xor")
+    alone.train()
+    assert student.message.startswith(f"Solved at epoch {alone.epoch}")
+    assert student.window.message_bar.readings["epoch"].text() == str(alone.epoch)
+    assert np.array_equal(student.run.weights, alone.run.weights)
+    assert "> strain" in student.transcript
+
+
+def test_stepping_pausing_and_changing_speed_give_the_same_run(student):
+    for name in "pattern", "pattern", "test", "epoch", "epoch", "pattern":
+        student.press(name)
+    assert (student.run.epoch, student.run.pattern) == (3, 0)
+    student.press("train", settle=False)
+    student.wait_for(lambda: student.run.epoch > 10)
+    student.press("train")
+    assert student.message == "Stopped."
+    student.flat_out()
+    student.press("train")
+    alone = pdpsim.example("xor")
+    alone.train(student.run.epoch)
+    assert np.array_equal(student.run.weights, alone.run.weights)
+
+
+def test_stop_answers_when_training_flat_out(student):
+    student.command("set ecrit 0")
+    student.flat_out()
+    student.menu("Train", "Train until solved", settle=False)
+    student.wait_for(lambda: student.run.epoch > 50_000)
+    assert student.window.toolbar.button("train").text() == "Stop"
+    student.press("train")
+    stopped_at = student.run.epoch
+    student.qtbot.wait(100)
+    assert student.run.epoch == stopped_at
+    assert student.window.toolbar.button("train").text() == "Train"
+
+
+def test_slowest_speed_presents_one_pattern_and_waits(student):
+    student.qtbot.keyClick(student.window.toolbar.speed, Qt.Key.Key_Home)
+    student.press("train", settle=False)
+    student.wait_for(lambda: student.run.presented)
+    assert student.run.presented < 4
+    student.flat_out()
+    student.settle()
+    assert student.message.startswith("Solved")
+
+
+def test_reset_repeats_the_start_and_new_start_does_not(student):
+    first = student.run.weights.copy()
+    student.press("epoch")
+    student.press("reset")
+    assert student.run.epoch == 0
+    assert np.array_equal(student.run.weights, first)
+    student.press("new")
+    assert not np.array_equal(student.run.weights, first)
+    assert student.window.settings_form.fields["seed"].text() == "2"
+
+
+def test_single_waits_for_continue(student):
+    student.command("set single 1 set stepsize pattern")
+    student.press("train", settle=False)
+    for presented in 1, 2, 3:
+        student.wait_for(student.window.toolbar.entries["continue"].isVisible)
+        student.wait_for(lambda presented=presented: student.run.presented >= presented)
+        assert student.run.presented == presented
+        student.press("continue", settle=False)
+
+
+def test_chir_solves_parity_and_the_saved_weights_prove_it(student, folder):
+    student.menu("Examples", "Parity")
+    student.flat_out()
+    student.press("train")
+    assert student.message.startswith("Solved")
+    student.menu("File", "Save weights")
+    student.choose_file(folder / "parity.wts")
+    numbers = np.loadtxt(folder / "parity.wts")
+    first, second, biases = numbers[:72].reshape(12, 6), numbers[72:84], numbers[84:]
+    for bits in itertools.product([-1, 1], repeat=6):
+        hidden = np.where(first @ bits + biases[6:18] >= 0, 1, -1)
+        assert (second @ hidden + biases[18] >= 0) == (bits.count(1) % 2 == 0)
+
+
+@pytest.mark.parametrize("name", examples())
+def test_every_panel_shows_every_example(student, name):
+    student.menu("Examples", examples()[name].title)
+    student.press("epoch")
+    assert student.window.windowTitle().startswith(examples()[name].title)
+    for title, panel in student.window.panels.items():
+        if panel.suits(student.snapshot):
+            student.panel(title).grab()
+    for title in "Weights", "Network", "Learning curve", "Template":
+        assert not isinstance(student.panel(title).view.figure, Notice)
+
+
+def test_every_handbook_startup_file_opens_with_its_template(student, handbook):
+    templates = {"LIN": "8X8", "CT": "8X8"}
+    for startup in sorted(handbook.glob("*/*.STR")):
+        student.window.filing.open([startup])
+        student.settle()
+        template = templates.get(startup.stem, startup.stem)
+        assert student.snapshot.document.template.name == f"{template}.TEM"
+        assert student.run.rule.name == startup.parent.name
+        assert any("epoch" in f.text for f in student.panel("Template").view.figure.fields())
+
+
+def test_the_handbooks_xor_stops_at_epoch_289(student, handbook):
+    student.window.filing.open([handbook / "bp" / "XOR.STR"])
+    student.settle()
+    student.flat_out()
+    for _ in range(10):  # Its start-up file asks for 30 epochs at a time.
+        student.press("train")
+    assert student.message.startswith("Solved at epoch 289")
+    student.menu("Edit", "Undo")
+    student.menu("Train", "Train until solved")
+    assert student.run.epoch == 289
