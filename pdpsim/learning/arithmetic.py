@@ -6,7 +6,17 @@ No result depends on the strip that a unit falls in, so units that start alike s
 from collections.abc import Iterator
 
 from pdpsim.learning.blocks import Block
-from pdpsim.learning.lanes import Number, Total, each, one_by_one, sums, vectorised, where
+from pdpsim.learning.lanes import (
+    Number,
+    Total,
+    each,
+    one_by_one,
+    side_by_side,
+    sums,
+    vectorised,
+    when,
+    where,
+)
 from pdpsim.model.arrays import Array, Floats
 
 NET_LIMIT = 15.935773
@@ -14,9 +24,7 @@ NET_LIMIT = 15.935773
 BATCH = 16
 """The most patterns whose gradients wait to be summed together. A power of 2."""
 
-_PADE = [c / 16**power for power, c in enumerate(
-    [17297280, 8648640, 1995840, 277200, 25200, 1512, 56, 1]
-)]  # fmt: skip
+_PADE = [c / 16**k for k, c in enumerate([17297280, 8648640, 1995840, 277200, 25200, 1512, 56, 1])]
 
 
 @vectorised
@@ -59,39 +67,59 @@ def net_inputs(
     block: Block, weights: Floats, activation: Floats
 ) -> Iterator[tuple[Number, Number]]:
     """Each receiver r, with bias[r] + the sum over s of weight[r][s] * activation[s]."""
+    in_fours = block.width & ~3  # These senders go four at a time; the last few, one by one.
     for receivers in each(block.start, block.stop):
-        rows, totals = [row_of(block, r) for r in receivers], [Total() for _ in receivers]
-        for k in each(0, block.width):
-            sent = activation[block.first + k]
-            for row, total in zip(rows, totals, strict=True):
-                total += weights[row + k] * sent
-        yield receivers, weights[block.biases + receivers] + sums(totals)
+        rows, net = [row_of(block, r) for r in receivers], Total(weights[block.biases + receivers])
+        for k in one_by_one(in_fours, block.width):
+            net += side_by_side([weights[row + k] for row in rows]) * activation[block.first + k]
+        with when(in_fours > 0):
+            totals = [Total() for _ in rows]
+            for k in each(0, in_fours, [4]):
+                sent = activation[block.first + k]
+                for row, total in zip(rows, totals, strict=True):
+                    total += weights[row + k] * sent
+            net += sums(totals)
+        yield receivers, net.lanes
 
 
-def send_back(block: Block, lowest: Number, weights: Floats, delta: Floats, error: Floats) -> None:
+def send_back(
+    block: Block, receivers: Number, deltas: Number, weights: Floats, error: Floats, lowest: Number
+) -> None:
     """error[s] += the sum over r of delta[r] * weight[r][s], for the senders from `lowest` up."""
-    skipped = where(lowest > block.first, lowest - block.first, 0)
-    for k in each(skipped, block.width, (16, 4, 2, 1)):
-        total = Total(error[block.first + k])
-        for r in one_by_one(block.start, block.stop):
-            total += delta[r] * weights[row_of(block, r) + k]
-        error[block.first + k] = total.lanes
+    for k in each(where(lowest > block.first, lowest - block.first, 0), block.width):
+        total = error[block.first + k]
+        for r, delta in zip(receivers, deltas, strict=True):
+            total += delta * weights[row_of(block, r) + k]
+        error[block.first + k] = total
 
 
 def products(
-    block: Block, start: Number, stop: Number, signal: Floats, activation: Floats, rates: Floats
+    block: Block, receivers: Number, signal: Floats, activation: Floats, rates: Floats
 ) -> Iterator[tuple[Number, Number, Number]]:
-    """For each weight and bias of some receivers: its place, its rate, signal[r] * activation[s].
+    """For each weight and bias of the receivers: its place, its rate and signal[r] * activation[s].
 
     A bias has a sender that is always 1.
     """
-    for r in one_by_one(start, stop):
-        row, amount = row_of(block, r), signal[r]
-        rate_row = block.at + (r - block.start) * block.rate_stride
-        for k in each(0, block.width):
-            yield row + k, rates[rate_row + k], amount * activation[block.first + k]
-    for r in each(start, stop):
-        yield block.biases + r, rates[block.biases + r], signal[r]
+    amounts = [signal[r] for r in receivers]
+    for k in each(0, block.width):
+        sent = activation[block.first + k]
+        for r, amount in zip(receivers, amounts, strict=True):
+            rate = rates[block.at + (r - block.start) * block.rate_stride + k]
+            yield row_of(block, r) + k, rate, amount * sent
+    yield block.biases + receivers, rates[block.biases + receivers], signal[receivers]
+
+
+def add_products(
+    block: Block,
+    receivers: Number,
+    signal: Floats,
+    activation: Floats,
+    rates: Floats,
+    weights: Floats,
+) -> None:
+    """weight[r][s] += rate[r][s] * signal[r] * activation[s]"""
+    for place, rate, product in products(block, receivers, signal, activation, rates):
+        weights[place] += rate * product
 
 
 def add_batch(

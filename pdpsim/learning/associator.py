@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdpsim.learning.arithmetic import blocks, logistic, net_inputs, products
+from pdpsim.learning.arithmetic import add_products, blocks, logistic, net_inputs
 from pdpsim.learning.blocks import blocks_of
 from pdpsim.learning.compiler import inlined
 from pdpsim.learning.lanes import each, vectorised
@@ -106,9 +106,8 @@ def _clamp_outputs(core: Core, n_inputs: int) -> None:
 def _learn(plan: Plan, core: Core, signal: Floats) -> None:
     """weight += rate * signal * input. The delta rule's signal is the error; Hebb's, the target."""
     for block in blocks(plan.blocks):
-        changes = products(block, block.start, block.stop, signal, core.activation, plan.rates)
-        for place, rate, product in changes:
-            core.weights[place] += rate * product
+        for r in each(block.start, block.stop):
+            add_products(block, r, signal, core.activation, plan.rates, core.weights)
 
 
 @inlined

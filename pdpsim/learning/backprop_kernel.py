@@ -92,11 +92,10 @@ def _forward(plan: Plan, core: Core, crate: float) -> None:
     """activation = logistic(net). In a cascade, net moves only `crate` of the way each time."""
     for block in blocks(plan.blocks):
         for r, net in net_inputs(block, core.weights, core.activation):
-            with when(crate == 1):
-                core.net[r] = net
+            moved = Total(net)
             with when(crate != 1):
-                core.net[r] = crate * net + (1 - crate) * core.net[r]
-            core.activation[r] = logistic(core.net[r])
+                moved += (1 - crate) * (core.net[r] - net)
+            core.net[r], core.activation[r] = moved.lanes, logistic(moved.lanes)
 
 
 @vectorised
@@ -143,8 +142,8 @@ def _backward(plan: Plan, core: Core, job: Job, lowest: int) -> Number:
 
     for block in blocks(plan.blocks, backward=True):
         for r in each(block.start, block.stop):
-            core.delta[r] = error[r] * (activation[r] * (1 - activation[r]))
-        send_back(block, lowest, core.weights, core.delta, error)
+            delta = core.delta[r] = error[r] * (activation[r] * (1 - activation[r]))
+            send_back(block, r, delta, core.weights, error, lowest)
 
     pss = Total()
     for unit in each(first_output, error.size):
@@ -161,7 +160,8 @@ def _change(plan: Plan, own: Own, core: Core, place: Number, rate: Number, wed: 
 def _gradients(plan: Plan, core: Core) -> Iterator[tuple[Number, Number, Number]]:
     """Each place, with its rate and this pattern's wed = delta * activation."""
     for block in blocks(plan.blocks):
-        yield from products(block, block.start, block.stop, core.delta, core.activation, plan.rates)
+        for r in each(block.start, block.stop):
+            yield from products(block, r, core.delta, core.activation, plan.rates)
 
 
 @vectorised

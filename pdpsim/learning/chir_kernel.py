@@ -17,10 +17,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdpsim.learning.arithmetic import net_inputs, products
+from pdpsim.learning.arithmetic import add_products, net_inputs
 from pdpsim.learning.blocks import Block
 from pdpsim.learning.compiler import inlined
-from pdpsim.learning.lanes import Number, Total, each, one_by_one, vectorised, when, where
+from pdpsim.learning.lanes import Count, Number, Total, each, one_by_one, those, vectorised, where
 from pdpsim.learning.passes import (
     EPOCH,
     GAVE_UP,
@@ -90,22 +90,24 @@ def _run_layers(plan: Plan, core: Core, first: int, last: int) -> None:
 
 
 @vectorised
-def _wrong(plan: Plan, own: Own, core: Core, layer: int) -> Number:
+def _wrong(plan: Plan, own: Own, core: Core, layer: int) -> Count:
     """How many of a layer's units are not in their wanted state."""
-    count = Total()
-    for unit in _units(plan, layer, layer):
-        count += where(core.activation[unit] * own.wanted[unit] < 0, 1.0, 0.0)
-    return count.sum
+    count = Total(0)
+    for unit in one_by_one(plan.edges[layer], plan.edges[layer + 1]):
+        count += core.activation[unit] * own.wanted[unit] < 0
+    return count.lanes
 
 
 @vectorised
-def _judge_outputs(plan: Plan, own: Own, core: Core) -> Number:
+def _judge_outputs(plan: Plan, own: Own, core: Core) -> Count:
     """The outputs are wanted in their targets' states. Gives how many are not."""
-    first = plan.edges[plan.top]
-    for k in each(0, core.target.size):
+    first, count = plan.edges[plan.top], Total(0)
+    for k in one_by_one(0, core.target.size):
         target = own.wanted[first + k] = core.target[k]
-        core.error[first + k] = where(core.activation[first + k] * target < 0, target, 0.0)
-    return _wrong(plan, own, core, plan.top)
+        missed = core.activation[first + k] * target < 0
+        core.error[first + k] = where(missed, target, 0.0)
+        count += missed
+    return count.lanes
 
 
 @vectorised
@@ -129,21 +131,18 @@ def _clear_deltas(plan: Plan, core: Core) -> None:
 
 
 @vectorised
-def _teach(plan: Plan, own: Own, core: Core, layer: int, size: float) -> Number:
+def _teach(plan: Plan, own: Own, core: Core, layer: int, size: float) -> Count:
     """The perceptron rule: a wrong unit adds step * wanted state * input to each weight.
 
     Gives how many were wrong.
     """
-    misses = Total()
+    misses = Total(0)
     for block in _blocks(plan, layer, layer):
-        for r in one_by_one(block.start, block.stop):
-            with when(core.activation[r] != own.wanted[r]):
-                core.delta[r] = size * own.wanted[r]
-                changes = products(block, r, r + 1, core.delta, core.activation, plan.rates)
-                for place, step, product in changes:
-                    core.weights[place] += step * product
-                misses += 1.0
-    return misses.sum
+        for r in those(block.start, block.stop, lambda r: core.activation[r] != own.wanted[r]):
+            core.delta[r] = size * own.wanted[r]
+            add_products(block, r, core.delta, core.activation, plan.rates, core.weights)
+            misses += 1
+    return misses.lanes
 
 
 @inlined
@@ -241,7 +240,7 @@ def _disturb(plan: Plan, own: Own, core: Core) -> None:
             own.wanted[chosen] *= -1
             own.tried[chosen] = True
             size = (abs(core.net[chosen]) + 1) / (plan.edges[1] + 1)
-            own.tally[0].misses += int(_teach(plan, own, core, 1, size))
+            own.tally[0].misses += _teach(plan, own, core, 1, size)
         _run_layers(plan, core, 1, 2)
 
 
@@ -259,7 +258,7 @@ def _present(plan: Plan, own: Own, core: Core, job: Job, pattern: int) -> int:
     _run_layers(plan, core, source + 1, top)
     wrong = _judge_outputs(plan, own, core)
     if not (job.learn and core.clock[0].interlude):
-        score(core, wrong)
+        score(core, float(wrong))
 
     if not job.learn:
         return PATTERN
@@ -279,7 +278,7 @@ def _present(plan: Plan, own: Own, core: Core, job: Job, pattern: int) -> int:
     elif wrong or plan.keep_table:
         if stage == LEARN12:
             _read_row(plan, own, pattern, layer, own.wanted)
-        tally.misses += int(_teach(plan, own, core, layer, 1.0))
+        tally.misses += _teach(plan, own, core, layer, 1.0)
     elif stage == LEARN12:
         _write_row(plan, own, core, pattern, layer, layer)
     return PATTERN

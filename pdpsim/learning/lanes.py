@@ -9,11 +9,12 @@ depend on which copy of a loop worked it out, or on the width of the processor's
 """
 
 import functools
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import SimpleNamespace
-from typing import Any, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from llvmlite import ir
 from numba import types
@@ -23,8 +24,10 @@ from numba.extending import lower_builtin, type_callable
 F = TypeVar("F", bound=Callable[..., Any])
 Number = Any
 """A `Lanes` or a Python constant. Rules are written as if it were a float or an int."""
+Count = Annotated[Any, int]
+"""A `Number` that is whole."""
 
-_FLOAT, _INT, _LANE = ir.DoubleType(), ir.IntType(64), ir.IntType(32)
+_FLOAT, _INT, _LANE, _FLAG = ir.DoubleType(), ir.IntType(64), ir.IntType(32), ir.IntType(1)
 _builder: ContextVar[Any] = ContextVar("builder")
 
 
@@ -65,6 +68,9 @@ class Lanes:
     def __rsub__(self, other: Number) -> Number:
         return _lanes(other) - self
 
+    def __iter__(self) -> Iterator["Lanes"]:
+        return (self.picked([lane]) for lane in range(self.width))
+
     def __bool__(self) -> bool:
         raise TypeError("this value is known only when the kernel runs: use where() or when()")
 
@@ -73,7 +79,6 @@ class Lanes:
     __mul__ = __rmul__ = _operator("fmul", "mul")
     __truediv__ = _operator("fdiv", "sdiv")
     __and__ = _operator("", "and_")
-    __or__ = _operator("", "or_")
     __lt__ = _operator("fcmp_ordered", "icmp_signed", "<")
     __le__ = _operator("fcmp_ordered", "icmp_signed", "<=")
     __gt__ = _operator("fcmp_ordered", "icmp_signed", ">")
@@ -82,7 +87,7 @@ class Lanes:
     __ne__ = _operator("fcmp_unordered", "icmp_signed", "!=")
 
     def as_kind(self, kind: Any) -> "Lanes":
-        builder, is_flag = _builder.get(), self.kind == ir.IntType(1)
+        builder, is_flag = _builder.get(), self.kind == _FLAG
         if kind == self.kind:
             return self
         if kind == _FLOAT:
@@ -155,7 +160,7 @@ class Total:
     """A running sum for each lane. A narrower term goes to the first lanes."""
 
     def __init__(self, start: Number = None) -> None:
-        start = _lanes(0.0).spread(4) if start is None else start
+        start = _lanes(0.0).spread(4) if start is None else _lanes(start)
         self._cell = cgutils.alloca_once(_builder.get(), start.code.type)
         _builder.get().store(start.code, self._cell)
 
@@ -173,6 +178,13 @@ class Total:
         return sums([self])
 
 
+def side_by_side(numbers: Sequence[Lanes]) -> Number:
+    code = numbers[0].spread(len(numbers)).code
+    for lane, number in enumerate(numbers[1:], 1):
+        code = _builder.get().insert_element(code, number.code, _LANE(lane))
+    return Lanes(code)
+
+
 def sums(totals: Sequence[Total]) -> Number:
     """The sum of each of up to four totals, side by side. All are added up in the same order."""
     a, b, c, d = ([total.lanes for total in totals] * 4)[:4]
@@ -181,38 +193,55 @@ def sums(totals: Sequence[Total]) -> Number:
 
 
 def each(start: Number, stop: Number, widths: Sequence[int] = (4, 2, 1)) -> Iterator[Any]:
-    """Like `range`, but in strips: as many as fit of each width. The last width must be 1."""
-    builder, position = _builder.get(), Total(_lanes(start))
+    """Like `range`, but in strips: as many as fit of each width in turn."""
+    position = Total(start)
     for wider, width in zip((0, *widths), widths, strict=False):
-        test, body, done = (builder.append_basic_block() for _ in range(3))
-        builder.branch(test)
-        builder.position_at_end(test)
-        builder.cbranch((position.lanes <= stop - width).code, body, done)
-        builder.position_at_end(body)
-        yield Strip(position.lanes, width)
-        position += _lanes(width)
-        if wider == 2 * width:  # No second one can fit.
-            builder.branch(done)
-        else:
-            builder.branch(test).set_metadata("llvm.loop", _leave_as_written(builder.module))
-        builder.position_at_end(done)
+        end = stop - width
+        only_one_fits = wider == 2 * width
+        with when(position.lanes <= end) if only_one_fits else _while(position, operator.le, end):
+            yield Strip(position.lanes, width)
+            position += width
 
 
 def one_by_one(start: Number, stop: Number) -> Iterator[Number]:
     return (strip.start for strip in each(start, stop, [1]))
 
 
-def _leave_as_written(module: Any) -> Any:
-    """LLVM's own unrolling would slow both the compiling and the short loops of small networks."""
-    hint = module.add_metadata(["llvm.loop.disable_nonforced"])
-    loop = ir.MDValue(module, [], name=str(len(module.metadata)))
-    loop.operands = (loop, hint)
-    return loop
+def those(start: Number, stop: Number, test: Callable[[Any], Number]) -> Iterator[Any]:
+    """The indices that pass a test, as strips of one. 64 are tested at a time, with no branch."""
+    builder, first = _builder.get(), Total(start)
+    with _while(first, operator.lt, stop):
+        passed = Total(0)  # One bit for each index.
+        for k in each(0, where(first.lanes + 64 < stop, 64, stop - first.lanes)):
+            bits = builder.bitcast(test(k + first.lanes).code, ir.IntType(k.width))
+            passed += Lanes(builder.shl(builder.zext(bits, _INT), k.start.code))
+        with _while(passed, operator.ne, 0):
+            bits = passed.lanes
+            yield Strip(first.lanes + Lanes(builder.cttz(bits.code, _FLAG(1))), 1)
+            passed += (bits & (bits - 1)) - bits
+        first += 64
+
+
+@contextmanager
+def _while(
+    total: Total, compare: Callable[[Number, Number], Number], limit: Number
+) -> Iterator[None]:
+    builder = _builder.get()
+    test, body, done = (builder.append_basic_block() for _ in range(3))
+    builder.branch(test)
+    builder.position_at_end(test)
+    builder.cbranch(compare(total.lanes, limit).code, body, done)
+    builder.position_at_end(body)
+    yield
+    # LLVM's own unrolling would slow both the compiling and the short loops of small networks.
+    hints = ir.MDValue(builder.module, [], name=str(len(builder.module.metadata)))
+    hints.operands = (hints, builder.module.add_metadata(["llvm.loop.disable_nonforced"]))
+    builder.branch(test).set_metadata("llvm.loop", hints)
+    builder.position_at_end(done)
 
 
 def where(condition: Number, then: Number, otherwise: Number) -> Number:
-    then, otherwise = (value.spread(max(value.width, condition.width))
-                       for value in _alike(then, otherwise))  # fmt: skip
+    then, otherwise = (v.spread(max(v.width, condition.width)) for v in _alike(then, otherwise))
     return Lanes(_builder.get().select(condition.code, then.code, otherwise.code))
 
 
@@ -246,9 +275,8 @@ class _Array:
 
     def _address(self, index: Any) -> tuple[Any, int]:
         builder, offset, width = _builder.get(), _lanes(0), 1
-        for along, size in zip(
-            index if isinstance(index, tuple) else [index], self.shape, strict=True
-        ):
+        indices = index if isinstance(index, tuple) else (index,)
+        for along, size in zip(indices, self.shape, strict=True):
             start, width = (along.start, along.width) if isinstance(along, Strip) else (along, 1)
             if self._context.enable_boundscheck:
                 for end in start, start + (width - 1):
@@ -275,8 +303,9 @@ def _stand_in(context: Any, kind: Any, code: Any) -> Any:
 
 
 def vectorised(function: F) -> F:
-    """A part of a kernel that is written in lanes. It returns a float or nothing."""
-    result = types.none if function.__annotations__["return"] is None else types.float64
+    """A part of a kernel that is written in lanes. It returns a Number, a Count or None."""
+    results = {None: types.none, Number: types.float64, Count: types.int64}
+    result = results[function.__annotations__["return"]]
     type_callable(function)(lambda context: functools.wraps(function)(lambda *kinds: result))
 
     def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
