@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice
 
 from pdpsim.model.errors import PdpError
-from pdpsim.model.values import to_number
+from pdpsim.model.values import to_name, to_number
 
 Row = tuple[int, Sequence[str]]
 """A line's number, and its cells."""
@@ -21,6 +21,7 @@ _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _COMMA_NUMBER = re.compile(r"\W?\d*(\.\d{3})*,\d+([eE][+-]?\d+)?\s?%?")
 _MAYBE_THOUSANDS = re.compile(r"\W?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"(\W?[1-9]\d{0,2}(?:([,\s'’])\d{3})(?:\2\d{3})*)(\.\d*)?")
+_WIDE_MARKS = str.maketrans("．，－＋％", ".,-+%")  # As East Asian keyboards type them.
 _SWAPPED_MARKS = str.maketrans(",.", ".,")
 
 
@@ -31,7 +32,7 @@ def guarded(text: str) -> str:
 
 def cell_text(cell: str) -> str:
     """A cell as a name: on one line, and without the mark that `guarded` gave it."""
-    text = " ".join(cell.split())
+    text = to_name(cell)
     return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
 
 
@@ -81,7 +82,7 @@ def has_decimal_commas(cells: Iterable[str], delimiter: str) -> bool:
 @lru_cache(maxsize=65_536)
 def cell_number(cell: str, decimal_comma: bool) -> float:
     """NaN for a cell that is not a number, or that could be two different ones."""
-    text = cell_text(cell).lower().removeprefix("'")
+    text = cell_text(cell).translate(_WIDE_MARKS).lower().removeprefix("'")
     if text in _TRUTHS:
         return _TRUTHS[text]
     text, is_percent = text.removesuffix("%").strip(), text.endswith("%")

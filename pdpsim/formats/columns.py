@@ -1,12 +1,16 @@
 """Patterns from a spreadsheet's columns, and back. Its numbers are always plain values."""
 
+import math
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, NoReturn
 
 import numpy as np
 
+from pdpsim.formats.cells import cell_number
 from pdpsim.formats.sheet import NAME_TITLES, Column, Sheet
 from pdpsim.model.arrays import Bools, Floats
 from pdpsim.model.errors import PdpError, blame, counted, quoted
@@ -18,9 +22,14 @@ from pdpsim.model.values import listing
 Scale = Literal["none", "range", "standard"]
 """For each input column: as it is, from 0 to 1, or to mean 0 and standard deviation 1."""
 
+_Classes = dict[int, dict[str, Bools]]
+
 HELD_OUT = "held out"
+_SUM_OR_DATE = re.compile(r"\d+([-+*/×_:]\d+)+")
 _TARGET_MARK = "target: "
-_TARGET_TITLE = re.compile(r"target[:\s].*|(target|output|out)s?[\s_]?\d*|class", re.IGNORECASE)
+_TARGET_TITLE = re.compile(
+    r"target[:\s].*|(target|output|out)s?[\s_]?\d*|class|label", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -83,10 +92,7 @@ def _name_column(sheet: Sheet, free: list[int]) -> int | None:
             return k
     for k in free[:-1]:
         column = sheet.columns[k]
-        # Names such as 1+2 look like figures, but not one of them is a number.
-        is_text = not column.is_numeric or (
-            k == 0 and not any(map(column.is_number, column.sample))
-        )
+        is_text = not column.is_numeric or all(map(_SUM_OR_DATE.fullmatch, column.sample))
         if is_text and any(column.sample) and _seldom_repeats(column):
             return k
     return None
@@ -121,7 +127,7 @@ def _divided(
     if not targets:
         targets = free[-1:]
         if network is not None and network.n_units and not classes & {*targets}:
-            widths = [len(set(sheet.columns[k].cells())) if k in classes else 1 for k in free]
+            widths = [len(_classes(sheet, k)) if k in classes else 1 for k in free]
             if sum(widths) == network.n_inputs + network.n_outputs:
                 targets = free[int(np.searchsorted(np.cumsum(widths), network.n_inputs)) + 1 :]
     return [k for k in free if k not in targets], targets
@@ -134,6 +140,7 @@ def to_patterns(sheet: Sheet, choices: Choices) -> Imported:
         for column in {k for k in choices.used if choices.used.count(k) > 1}:
             raise PdpError(f"{sheet.label(column)} can be used for only one thing")
         _check_no_stray_cells(sheet, choices)
+        _check_no_total(sheet)
         kinds = {k: _classes(sheet, k) for k in choices.classes & {*choices.used}}
         width = sum(len(kinds.get(k, "1")) for k in choices.inputs + choices.targets)
         check_pattern_count(len(sheet.lines), width)
@@ -159,19 +166,40 @@ def _check_no_stray_cells(sheet: Sheet, choices: Choices) -> None:
             raise PdpError(problem, sheet.source, sheet.lines[rows[0]])
 
 
-def _classes(sheet: Sheet, k: int) -> list[str]:
-    """A column's different values, in an order that does not depend on that of the rows."""
+def _check_no_total(sheet: Sheet) -> None:
+    name = sheet.columns[0].last.lower().rstrip("s:")
+    if name in ("total", "sum", "mean", "average") and len(sheet.lines) > 2:
+        numbers = sheet.columns[1].numbers
+        if np.isclose(numbers[-1], [numbers[:-1].sum(), numbers[:-1].mean()], rtol=0.01).any():
+            problem = f"this row is the {name} of the others, not a pattern: delete it"
+            raise PdpError(problem, sheet.source, sheet.lines[-1])
+
+
+def _classes(sheet: Sheet, k: int) -> dict[str, Bools]:
+    """Which rows are in each class. The classes are sorted, whatever the order of the rows."""
     column = sheet.columns[k]
     cells = column.cells()
     if "" in cells:
         _refuse(sheet, k, cells.index(""), "a class")
-    if len(found := set(cells)) > MAX_CLASSES:
+    keys = {cell: _class_key(cell, column) for cell, _ in Counter(cells).most_common()}
+    spellings = {key: cell for cell, key in reversed(keys.items())}  # The commonest of each.
+    if len(spellings) > MAX_CLASSES:
         raise PdpError(
-            f"{sheet.label(k)} has {len(found):,} different values, but a column of classes may "
-            f"have only {MAX_CLASSES:,}: leave it out, or use it for the names"
+            f"{sheet.label(k)} has {len(spellings):,} different values, but a column of classes "
+            f"may have only {MAX_CLASSES:,}: leave it out, or use it for the names"
         )
-    order = dict(zip(cells, np.nan_to_num(column.numbers, nan=np.inf).tolist(), strict=True))
-    return sorted(found, key=lambda cell: (order[cell], cell.casefold(), cell))
+    check_pattern_count(len(cells), len(spellings))
+    places = {key: place for place, key in enumerate(sorted(spellings))}
+    of_rows = np.array([places[keys[cell]] for cell in cells])
+    return {spellings[key]: of_rows == place for key, place in places.items()}
+
+
+def _class_key(cell: str, column: Column) -> tuple[float, str]:
+    """Cat, cat and "cat." are one class, and so are 1 and 1.0. The letters A and a are two."""
+    if column.is_number(cell):
+        return cell_number(cell, column.decimal_comma), ""
+    text = unicodedata.normalize("NFKC", cell)
+    return math.inf, text.casefold().removesuffix(".") if len(text) > 1 else text
 
 
 def _held_out(sheet: Sheet, k: int | None) -> Bools:
@@ -184,16 +212,14 @@ def _held_out(sheet: Sheet, k: int | None) -> Bools:
 
 
 def _units(
-    sheet: Sheet, columns: Sequence[int], kinds: dict[int, list[str]], scale: Scale, trained: Bools
+    sheet: Sheet, columns: Sequence[int], kinds: _Classes, scale: Scale, trained: Bools
 ) -> tuple[Floats, tuple[str, ...]]:
     """The values, with a row for each pattern, and the name of each unit."""
     rows, names = list[Floats](), list[str]()
     for k in columns:
         title = sheet.columns[k].title.removeprefix(_TARGET_MARK)
         if k in kinds:
-            index = {kind: place for place, kind in enumerate(kinds[k])}
-            places = np.array([index[cell] for cell in sheet.columns[k].cells()])
-            rows += [(places == place).astype(float) for place in index.values()]
+            rows += [is_in.astype(float) for is_in in kinds[k].values()]
             is_clear = len(columns) == 1 and not sheet.columns[k].is_numeric
             names += [kind if is_clear or not title else f"{title}={kind}" for kind in kinds[k]]
         else:
@@ -232,6 +258,8 @@ def _summary(sheet: Sheet, choices: Choices, patterns: PatternSet) -> str:
     parts = [f"Read {counted(len(patterns), 'pattern')}{page}"]
     if len(patterns.test_rows):
         parts[0] += f", {len(patterns.test_rows):,} of them held out"
+    if choices.name is not None:
+        parts.append(f"Names: {titles([choices.name])}")
     parts += [f"Inputs: {titles(choices.inputs)}", f"Targets: {titles(choices.targets)}"]
     if left_out := sorted({*range(len(sheet.columns))} - {*choices.used}):
         parts.append(f"Left out: {titles(left_out)}")

@@ -14,7 +14,7 @@ from pdpsim.formats.files import read_text
 from pdpsim.model.errors import PdpError, blame, counted, quoted
 from pdpsim.model.limits import MAX_MAGNITUDE
 from pdpsim.model.patterns import PatternSet, check_pattern_count
-from pdpsim.model.values import exact, to_pattern_value
+from pdpsim.model.values import exact, to_name, to_pattern_value
 
 
 class PatternFile(NamedTuple):
@@ -129,7 +129,7 @@ def patterns_text(patterns: PatternSet) -> str:
     """One line for each pattern. A name is one word there, so its spaces become underscores."""
     rows = zip(patterns.names, patterns.inputs.tolist(), patterns.targets.tolist(), strict=True)
     return "".join(
-        f"{'_'.join(name.split()) or '_'}  {' '.join(map(exact, inputs))}  "
+        f"{to_name(name).replace(' ', '_') or '_'}  {' '.join(map(exact, inputs))}  "
         f"{' '.join(map(exact, targets))}\n"
         for name, inputs, targets in rows
     )

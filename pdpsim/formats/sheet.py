@@ -1,7 +1,7 @@
 """A spreadsheet as columns, read from CSV, TSV, xlsx or pasted text."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, zip_longest
@@ -44,6 +44,10 @@ class Column:
     def cells(self, most: int = -1) -> list[str]:
         cells = self.packed.split(_END, most)
         return [cell_text(cell) for cell in (cells if most < 0 else cells[:most])]
+
+    @property
+    def last(self) -> str:
+        return cell_text(self.packed.rpartition(_END)[2])
 
     @cached_property
     def sample(self) -> list[str]:
@@ -176,6 +180,8 @@ def _header_row(columns: list[Column], header: bool | None) -> int | None:
 
 
 def _is_header(row: Sequence[str], body: list[Column], any_column: Column) -> bool:
+    if row[0].lower() in NAME_TITLES:
+        return True
     if not body:
         return not any(map(any_column.is_number, row))
     pairs = [(cell, column) for cell, column in zip(row, body, strict=True) if any(column.sample)]
@@ -183,10 +189,5 @@ def _is_header(row: Sequence[str], body: list[Column], any_column: Column) -> bo
     if not over_numbers:
         return not any(cell in column.sample for cell, column in pairs)
     numbers = [c for c in over_numbers if _FIGURES.fullmatch(c) or any_column.is_number(c)]
-    # Columns may be titled 0, 1, 2 and so on, after a title for the names.
-    return not numbers or (row[0].lower() in ("", *NAME_TITLES) and _counts_up(numbers))
-
-
-def _counts_up(cells: Iterable[str]) -> bool:
-    cells = list(cells)
-    return any(cells == [str(k + first) for k in range(len(cells))] for first in (0, 1))
+    # pandas titles columns 0, 1, 2 and so on, after a blank for the rows' numbers.
+    return not numbers or (not row[0] and numbers == [str(k) for k in range(len(numbers))])

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from pdpsim.formats.cells import Row
+from pdpsim.formats.cells import Row, guarded
 from pdpsim.formats.files import read_bytes
 from pdpsim.model.errors import PdpError
 from pdpsim.model.limits import MAX_FILE_BYTES, MAX_PATTERNS, check_limit
@@ -51,6 +51,12 @@ def page_rows(page: Any) -> Iterator[Row]:
     page.reset_dimensions()  # Many programs state the size wrongly.
     for line, values in enumerate(page.iter_rows(values_only=True), 1):
         check_limit(line, MAX_PATTERNS, "rows")
-        cells = ["" if value is None else str(value) for value in values]
+        cells = [_text(value) for value in values]
         if any(map(str.strip, cells)):
             yield line, cells
+
+
+def _text(value: object) -> str:
+    """As a CSV file would have it. Here, a leading apostrophe is part of the text."""
+    text = "" if value is None else str(value)
+    return guarded(text) if text.startswith("'") else text

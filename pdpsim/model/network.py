@@ -184,9 +184,12 @@ class Network:
 
     @cached_property
     def links(self) -> list[Ints]:
-        """The places that share each linked letter."""
+        """The places that share each linked letter. One that the user holds has left its group."""
         letters = [k for k, constraint in enumerate(self.constraints) if constraint.linked]
-        return [places for k in letters if len(places := np.flatnonzero(self.letter == k))]
+        groups = (
+            np.flatnonzero((self.letter == k) & (self.status != Status.HELD)) for k in letters
+        )
+        return [places for places in groups if len(places)]
 
     def rates(self, default: float | Floats) -> Floats:
         """Every place's learning rate: 0 where fixed, else its own or the default."""

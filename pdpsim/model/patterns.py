@@ -76,8 +76,10 @@ class PatternSet:
         return self.inputs.shape[1], self.targets.shape[1]
 
     @cached_property
-    def has_negatives(self) -> bool:
-        return bool(min(self.inputs.min(initial=0), self.targets.min(initial=0)) < 0)
+    def looks_coded(self) -> bool:
+        """Whether, in a .pat file, any of these numbers would be a copy-back or a don't-care."""
+        negatives = self.inputs[self.inputs < 0]
+        return bool(np.any(negatives == np.floor(negatives)) or self.targets.min(initial=0) < 0)
 
     @cached_property
     def training_rows(self) -> Ints:

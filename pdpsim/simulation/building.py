@@ -180,12 +180,12 @@ class Building(Base):
     def _use_edited(self, new: PatternSet, label: str, *, codes: bool = False) -> None:
         """Unless `codes` asks for it, an edit never brings in copy-backs or don't-cares."""
         old, was_read_as_binary = self.patterns, bool(self.run.encoded.remark)
-        if new.has_negatives and not old.has_negatives:
+        if new.looks_coded and not old.looks_coded:
             new = replace(new, coded=codes)
         elif was_read_as_binary and not all(np.all(abs(t) == 1) for t in (new.inputs, new.targets)):
             inputs, targets = (np.where(t == -1, 0.0, t) for t in (new.inputs, new.targets))
             new = replace(new, inputs=inputs, targets=targets)
-            self.use_patterns(replace(new, coded=codes or not new.has_negatives), label)
+            self.use_patterns(replace(new, coded=codes or not new.looks_coded), label)
             self.remarks.append("Each -1, which was being read as 0, is now written as 0.")
             return
         self.use_patterns(new, label)

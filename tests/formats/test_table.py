@@ -53,3 +53,19 @@ def test_the_clipboard_round_trip_keeps_names():
     rows = [["=a", "1"], ["'=b", "-2"], ["two words", "0.5"], ["'tis", "+"]]
     assert table_text(rows).startswith("'=a\t1\n")
     assert parse_table(table_text(rows)) == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ("0,5\r\n1,25\r\n", [["0.5"], ["1.25"]]),
+        ("a,b\t0,5\n\n\t1", [["a,b", "0.5"], ["", "1"]]),
+        ("pattern 1", [["pattern 1"]]),
+        ("p00 0  1 1\np01 1 0 1", [["p00", "0", "1", "1"], ["p01", "1", "0", "1"]]),
+        ("0,1,1\n1,0,1", [["0", "1", "1"], ["1", "0", "1"]]),
+        ("0,5;1", [["0.5", "1"]]),
+        ("", []),
+    ],
+)
+def test_pasted_text_is_divided_as_it_was_meant(text, cells):
+    assert parse_table(text) == cells

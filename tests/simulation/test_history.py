@@ -1,0 +1,115 @@
+import gc
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import pdpsim
+from pdpsim import PdpError
+from tests.formats.samples import fingerprint, opened
+
+CHANGES = [
+    *("set weight h1 0 2", "set bias out 1", "freeze weight out h1", "set mode biases clamped"),
+    *("set lrate 0.1", "set config epsilon out h2 0", "train 3", "step", "newstart", "add hidden"),
+    *("remove connection h1 0", "get patterns m.csv", "hold out 0", "fill 0 1 1 7"),
+    *("set config uname 0 x", "disp opt w scale 20", "generate parity 3", "set rule chir"),
+    *("build 3 1", "do m.str", "example xor"),
+]
+
+
+def test_every_change_is_one_step_that_undo_and_redo_retrace(folder):
+    sim = opened(folder)
+    states = [fingerprint(sim)]
+    for change in CHANGES:
+        pdpsim.command(sim, change)
+        states.append(fingerprint(sim))
+        assert states[-1] != states[-2], change
+    for state in states[-2::-1]:
+        sim.undo()
+        assert fingerprint(sim) == state
+    for state in states[1:]:
+        sim.redo()
+        assert fingerprint(sim) == state
+    with pytest.raises(PdpError, match="nothing to redo"):
+        sim.redo()
+
+
+def test_a_drag_is_one_step():
+    sim = pdpsim.example("xor")
+    start = sim.weights[2, 0]
+    for gesture, value in ("first", 1), ("first", 2), ("second", 3), ("second", 4):
+        sim.gesture = gesture
+        sim.set_weight(2, 0, value)
+    assert [(sim.undo(), sim.weights[2, 0])[1] for _ in range(2)] == [2, start]
+
+
+def test_a_refused_change_does_not_stop_training(folder):
+    sim = pdpsim.example("xor")
+    sim.pace = 4
+    steps = sim.training(10)
+    next(steps)
+    (folder / "wide.csv").write_text("1,2,3,4\n5,6,7,8")
+    with pytest.raises(PdpError):
+        sim.load_patterns("wide.csv")
+    list(steps)
+    assert sim.epoch == 10
+
+
+def test_a_rewind_replays_an_edit_and_going_on_keeps_the_old_curve():
+    sim, weights = pdpsim.example("xor"), {}
+    for epoch in range(1, 21):
+        sim.train(1)
+        if epoch == 10:
+            sim.set_weight(2, 0, 3)
+        weights[epoch] = sim.run.weights.copy()
+    for epoch in 15, 9, 20, 10, 5:
+        sim.rewind(epoch)
+        assert np.array_equal(sim.run.weights, weights[epoch])
+    sim.train(2)
+    timeline = sim.document.timeline
+    assert (timeline.curve.end, [curve.end for curve in timeline.earlier]) == (7, [20])
+    with pytest.raises(PdpError, match="0 to 7"):
+        sim.rewind(8)
+
+
+def test_the_history_stays_within_its_size():
+    sim = pdpsim.Simulation()
+    sim.new_network([100, 50, 1])  # A state takes about 200 kB.
+    sim.set_patterns(np.eye(100), np.ones(100))
+    sim.set(history=4)
+    sim.train(1)
+    tracemalloc.start()
+    try:
+        for k in range(60):
+            sim.set_weight(100, 0, k)
+            sim.edit_patterns([(0, 1, k)])
+            sim.train(1)
+        gc.collect()
+        held = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert 2e6 < held < 4.5e6  # The present state comes on top.
+    assert len(sim.history.past) > 3
+
+
+def test_unsaved_work_is_known_through_saves_and_undo(folder):
+    sim = pdpsim.example("xor")
+    assert not sim.document.unsaved
+    sim.train(1)
+    assert sim.document.unsaved
+    sim.save_project("first.pdp")
+    sim.train(1)
+    sim.undo()
+    assert not sim.document.unsaved
+    sim.train(2)
+    sim.save_project("second.pdp")
+    sim.undo()
+    assert (sim.document.unsaved, sim.document.file.name) == (True, "second.pdp")
+
+
+def test_a_command_file_on_an_unsaved_network_leaves_it_unsaved(folder):
+    sim = pdpsim.Simulation()
+    sim.new_network([2, 1])
+    (folder / "tweak.str").write_text("set lrate 0.1")
+    pdpsim.command(sim, "open tweak.str")
+    assert sim.document.unsaved
