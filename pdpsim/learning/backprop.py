@@ -88,7 +88,7 @@ class Backprop(Rule):
 
     def encode(self, network: Network, patterns: PatternSet, settings: Settings) -> Encoded:
         inputs, targets, remark = patterns.inputs, patterns.targets, ""
-        coded = patterns.coded and bool(min(inputs.min(initial=0), targets.min(initial=0)) < 0)
+        coded = patterns.coded and patterns.looks_coded
         if coded and np.all(np.abs(inputs) == 1) and np.all(np.abs(targets) == 1):
             inputs, targets, coded = np.maximum(inputs, 0), np.maximum(targets, 0), False
             remark = "These patterns hold only +1 and -1, so backprop reads each -1 as 0."
