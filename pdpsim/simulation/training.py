@@ -225,7 +225,8 @@ class Training(Base):
     def _pause(self, run: Run) -> int:
         """The kernel stops for an update only when a log or a watcher is there to see it."""
         watched = self._is_logging or run.settings["single"]
-        return _PAUSES[run.settings["stepsize"]] if watched else passes.BUDGET
+        finest = passes.CYCLE if run.rule.phases > 1 else passes.PATTERN
+        return max(finest, _PAUSES[run.settings["stepsize"]]) if watched else passes.BUDGET
 
     def _outcome(self, point: int, era: int) -> Outcome:
         run, epoch = self.run, self.epoch
