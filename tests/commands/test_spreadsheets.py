@@ -6,7 +6,8 @@ from pdpsim.commands.spreadsheets import import_command
 from pdpsim.formats.columns import Choices
 from pdpsim.formats.sheet import parse_sheet
 
-TEXT = 'who\tlength\twidth\tsize\tkind\r\nA\\n "x"\t1\t10\t2\tcat\r\nB\t3\t30\t1\tdog\r\nC\t2\t50\t1\tcat'
+TEXT = "who\tlength\twidth\tsize\tkind\r\n"
+TEXT += 'A\\n "x"\t1\t10\t2\tcat\r\nB\t3\t30\t1\tdog\r\nC\t2\t50\t1\tcat'
 
 
 @pytest.fixture

@@ -20,11 +20,10 @@ from pdpsim.commands.table import commands_for
 from tests.formats.samples import FILES, opened
 
 ROUNDS = int(os.environ.get("PDPSIM_FUZZ", 60))
-WORDS = [
-    *"0 1 2 4 5 -1 -7 0.5 499 1e9 -1e100 1e400 nan 99999999999999999999 1,2 0,0,0 ² ٣".split(),
-    *'end % %r %. $ n . + h v " "" # é ; , look matrix label_look weight ipattern uname'.split(),
-    *["\n", "\t", "", "m.loo", "m.net"],
-]
+NUMBERS = "0 1 2 4 5 -1 -7 0.5 499 1e9 -1e100 1e400 nan 99999999999999999999 1,2 0,0,0 ² ٣"
+KEYWORDS = 'end % %r %. $ n . + h v " "" # é ; , look matrix label_look weight ipattern uname'
+WORDS = [*NUMBERS.split(), *KEYWORDS.split(), "\n", "\t", "", "m.loo", "m.net"]
+ARGUMENTS = "0 1 2 3 4 " * 6 + "-1 0.5 1e200 x h1 out1 p0 #0 ?1 E end"
 JSON_VALUES = [0, 1, 2, 3, -1, 7, 999, 2**53, 2**63, 2**64, -(2**63), 0.5, -1e308, "", "pa", None]
 JSON_VALUES += [True, [], {}, [[0, 1]], "matrix", "weight", "minimal"]
 
@@ -143,7 +142,7 @@ def test_any_sequence_of_commands(folder, rule):
     random, sim = Random(rule), opened(folder)
     shell = Shell(sim, Silent())
     start = f"start {rule}\nbuild 2 {'' if rule == 'pa' else 2} 1\ngenerate xor\nset nepochs 3"
-    words = [*"0 1 2 3 4".split() * 6, *"-1 0.5 1e200 x h1 out1 p0 #0 ?1 E end".split(), *FILES]
+    words = [*ARGUMENTS.split(), *FILES]
     shell.run(start)
     own = ("classic", "building", "settings", "opening", "spreadsheets", "guide")
     commands = [

@@ -130,7 +130,7 @@ def test_a_workbook_is_read_from_the_sheet_that_holds_the_table(folder):
 def test_a_false_or_oversized_workbook_is_refused(folder, monkeypatch):
     with zipfile.ZipFile("t.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("filler", bytes(100_000))
-    with pytest.raises(PdpError, match="t.xlsx: this is not an Excel workbook"):
+    with pytest.raises(PdpError, match=r"t.xlsx: this is not an Excel workbook"):
         read_sheet(folder / "t.xlsx")
     monkeypatch.setattr(workbook, "MAX_FILE_BYTES", 50_000)
     with pytest.raises(PdpError, match="100,000 unpacked bytes are more than"):

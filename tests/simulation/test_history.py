@@ -13,7 +13,7 @@ CHANGES = [
     *("set lrate 0.1", "set config epsilon out h2 0", "train 3", "step", "newstart", "add hidden"),
     *("remove connection h1 0", "get patterns m.csv", "hold out 0", "fill 0 1 1 7"),
     *("set config uname 0 x", "disp opt w scale 20", "generate parity 3", "set rule chir"),
-    *("build 3 1", "do m.str", "example xor"),
+    *("build 3 1", "set rule bp", "do m.str", "example xor"),
 ]
 
 
