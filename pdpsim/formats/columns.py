@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, NoReturn
+from typing import Literal, NamedTuple, NoReturn, Self
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from pdpsim.model.values import listing
 Scale = Literal["none", "range", "standard"]
 """For each input column: as it is, from 0 to 1, or to mean 0 and standard deviation 1."""
 
+Use = Literal["input", "target", "name", "held out", "left out"]
 _Classes = dict[int, dict[str, Bools]]
 
 HELD_OUT = "held out"
@@ -49,6 +50,38 @@ class Choices:
         singles = (column for column in (self.name, self.held_out) if column is not None)
         return [*singles, *self.inputs, *self.targets]
 
+    def use_of(self, column: int) -> Use:
+        if column in (self.name, self.held_out):
+            return "name" if column == self.name else "held out"
+        return (
+            "input" if column in self.inputs else "target" if column in self.targets else "left out"
+        )
+
+    def using(self, columns: Sequence[int], use: Use) -> Self:
+        """With these columns put to this use. There is only one column of names, and of marks."""
+
+        def several(old: tuple[int, ...], own: Use) -> tuple[int, ...]:
+            return tuple(
+                sorted({*old, *columns}) if use == own else (k for k in old if k not in columns)
+            )
+
+        def single(old: int | None, own: Use) -> int | None:
+            return columns[0] if use == own else None if old in columns else old
+
+        return replace(
+            self,
+            inputs=several(self.inputs, "input"),
+            targets=several(self.targets, "target"),
+            name=single(self.name, "name"),
+            held_out=single(self.held_out, "held out"),
+        )
+
+    def settled(self, sheet: Sheet) -> Self:
+        """Text can only be classes, and only inputs and targets can."""
+        units = (*self.inputs, *self.targets)
+        classes = (k for k in units if k in self.classes or not sheet.columns[k].is_numeric)
+        return replace(self, classes=frozenset(classes))
+
 
 class Imported(NamedTuple):
     patterns: PatternSet
@@ -62,9 +95,8 @@ def guess(sheet: Sheet, network: Network | None = None, given: Choices | None = 
     """Fill in what `given` leaves open, from the titles, the cells and the network's size."""
     given, columns = given or Choices(), sheet.columns
     free = [k for k in range(len(columns)) if k not in given.used]
-    classes = given.classes | {k for k, column in enumerate(columns) if not column.is_numeric}
     if given.inputs and given.targets:
-        return replace(given, classes=classes & {*given.inputs, *given.targets})
+        return given.settled(sheet)
     held_out, name = given.held_out, given.name
     if held_out is None:
         held_out = next((k for k in free if columns[k].title.lower() == HELD_OUT), None)
@@ -79,9 +111,12 @@ def guess(sheet: Sheet, network: Network | None = None, given: Choices | None = 
     if given.inputs or given.targets:
         inputs, targets = given.inputs or free, given.targets or free
     else:
+        classes = replace(given, inputs=tuple(free)).settled(sheet).classes
         inputs, targets = _divided(sheet, free, classes, network)
-    used = frozenset([*inputs, *targets])
-    return Choices(tuple(inputs), tuple(targets), name, held_out, classes & used, given.scale)
+    found = replace(
+        given, inputs=tuple(inputs), targets=tuple(targets), name=name, held_out=held_out
+    )
+    return found.settled(sheet)
 
 
 def _name_column(sheet: Sheet, free: list[int]) -> int | None:

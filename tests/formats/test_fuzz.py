@@ -1,7 +1,7 @@
 """Damaged files either load into a model that works, or are refused and change nothing.
 
-PDPSIM_FUZZ sets the number of files of each kind. With NUMBA_DISABLE_JIT=1 as well, an index that
-the compiled kernels would not check raises an error.
+PDPSIM_FUZZ sets the number of files of each kind. With NUMBA_BOUNDSCHECK=1 and an empty cache
+folder as well, the kernels raise an error at an index that is out of range.
 """
 
 import json
