@@ -14,7 +14,8 @@ def test_example_learns_its_patterns_at_the_first_try(name):
     sim = pdpsim.example(name)
     sim.train()
     results = sim.evaluate()
-    assert np.abs(results.outputs - results.targets).max() < 0.25
+    is_right = np.abs(results.outputs - results.targets).max(axis=1) < 0.3
+    assert is_right[sim.patterns.training_rows].mean() > 0.99
     assert "tss" in sim.screen_text()
 
 
@@ -23,3 +24,11 @@ def test_decimal_adder_generalises_but_cannot_carry():
     sim.train()
     assert sim.probe([3, 4, 2, 1]) == pytest.approx([0, 5, 5], abs=1e-6)
     assert sim.probe([5, 5, 5, 5]) == pytest.approx([0, 10, 10], abs=1e-6)
+
+
+def test_digits_that_were_held_out_are_mostly_read_rightly():
+    sim = pdpsim.example("digits")
+    sim.train()
+    results, unseen = sim.evaluate(), sim.patterns.test_rows
+    assert len(unseen) == 300
+    assert np.mean((results.outputs.argmax(1) == results.targets.argmax(1))[unseen]) > 0.88

@@ -7,12 +7,14 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from pdpsim.figures.diagram_layout import Layout, Link, lay_out
-from pdpsim.figures.figure import LEFT, RIGHT, number, write
+from pdpsim.figures.figure import LEFT, RIGHT, number, without_leading_zero, write
 from pdpsim.figures.marks import Cells, draw_cells
 from pdpsim.figures.parts import Part, PartFigure, weight_scale
 from pdpsim.figures.theme import Theme, ink_on
 from pdpsim.simulation.snapshot import Snapshot
 
+_ROOMY = 0.95
+"""The radius, in ems, from which a unit has room for its bias."""
 MOST_THICK_LINKS = 160
 """Beyond this, thick smooth lines cost too much time and hide each other."""
 
@@ -24,6 +26,7 @@ class Diagram(PartFigure):
         self.snapshot, self.selected = snapshot, selected
         self._layout: Layout | None = None
         self._origin = QPointF()
+        self._shows_biases = False
 
     def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         network, em = self.snapshot.network, theme.em
@@ -42,6 +45,7 @@ class Diagram(PartFigure):
             box.adjust(inset, 0, -inset, 0)
         self._origin = box.topLeft()
         self._layout = layout = lay_out(network, box.width(), box.height(), em)
+        self._shows_biases = layout.radius > _ROOMY * em
         painter.translate(self._origin)
         self._paint_links(painter, layout, theme)
         for unit in layout.centres:
@@ -93,11 +97,11 @@ class Diagram(PartFigure):
         painter.setPen(QPen(QColor(theme.muted), 1))
         painter.setBrush(ground)
         painter.drawEllipse(circle)
-        text = number(value, whole=True).replace("0.", ".", abs(value) < 1)
+        text = without_leading_zero(number(value, whole=True))
         painter.setFont(theme.font(0.85))
         if theme.width_of(text, 0.85) < 2 * radius - 1 and radius > 0.5 * em:
             write(painter, circle, text, ink_on(ground))
-        if unit >= network.n_inputs and radius > 0.7 * em:
+        if unit >= network.n_inputs and self._shows_biases:
             place = np.array([[network.n_slots + unit]])
             cell = Cells(run.weights[place], place >= 0, ~network.learns[place])
             draw_cells(
@@ -111,9 +115,9 @@ class Diagram(PartFigure):
             label.moveRight(circle.left() - 0.4 * em)
             write(painter, label, name, theme.ink, RIGHT)
         elif unit in network.outputs:
-            label.moveLeft(circle.right() + (1.1 if radius > 0.7 * em else 0.4) * em)
+            label.moveLeft(circle.right() + (1.1 if self._shows_biases else 0.4) * em)
             write(painter, label, name, theme.ink, LEFT)
-        elif radius > 0.7 * em and np.sum(layout.layer_of == layout.layer_of[unit]) <= 4:
+        elif radius > 0.6 * em and np.sum(layout.layer_of == layout.layer_of[unit]) <= 4:
             write(
                 painter,
                 _around(centre - QPointF(0, radius + 0.6 * em), 3 * em, em),
@@ -146,7 +150,7 @@ class Diagram(PartFigure):
                 LEFT,
             )
             x += 3 * theme.em + theme.width_of(text, 0.85)
-        if layout.radius > 0.7 * theme.em:
+        if self._shows_biases:
             rect.setLeft(x)
             write(painter, rect, "small square: bias", theme.muted, LEFT)
 
@@ -176,7 +180,7 @@ class Diagram(PartFigure):
         point = point - self._origin
         for unit, centre in layout.centres.items():
             has_bias = unit >= self.snapshot.network.n_inputs
-            if has_bias and self._bias_rect(layout, unit).contains(point):
+            if has_bias and self._shows_biases and self._bias_rect(layout, unit).contains(point):
                 return Part("bias", unit)
             if math.dist(centre, (point.x(), point.y())) <= layout.radius:
                 return Part("activation", unit)

@@ -1,6 +1,7 @@
 """What every figure is, and the strokes that they share."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 
 from PySide6.QtCore import QRectF, Qt
@@ -62,15 +63,35 @@ def write(
     painter.drawText(rect, int(align) | int(Qt.TextFlag.TextDontClip), fitted)
 
 
+def _fitted(painter: QPainter, width: float, value: float, decimals: int, whole: bool) -> str:
+    """With fewer digits if it must be, and empty if even that does not fit."""
+    metrics = painter.fontMetrics()
+    for places in range(decimals, -1 if abs(value) >= 1 else 0, -1):
+        text = number(value, places, whole=whole)
+        for form in text, without_leading_zero(text):
+            if metrics.horizontalAdvance(form) <= width:
+                return form
+    return ""
+
+
+def write_number(
+    painter: QPainter,
+    rect: QRectF,
+    value: float,
+    colour: str | QColor,
+    decimals: int = 2,
+    *,
+    whole: bool = False,
+) -> None:
+    write(painter, rect, _fitted(painter, rect.width() - 1, value, decimals, whole), colour)
+
+
 def shaded_number(painter: QPainter, rect: QRectF, value: float, theme: Theme) -> None:
     """A value on its colour. The number is left out where there is no room for it."""
     ground = theme.shade(value)
     painter.fillRect(rect, ground)
-    text, metrics = number(value, 2, whole=True), painter.fontMetrics()
-    if metrics.horizontalAdvance(text) > rect.width():
-        text = text.replace("0.", ".", 1) if abs(value) < 1 else number(value, 0)
-    if metrics.horizontalAdvance(text) <= rect.width() and metrics.ascent() <= rect.height() + 1:
-        write(painter, rect, text, ink_on(ground))
+    if painter.fontMetrics().ascent() <= rect.height() + 1:
+        write_number(painter, rect, value, ink_on(ground), whole=True)
 
 
 def number(value: float, decimals: int = 2, *, whole: bool = False) -> str:
@@ -85,6 +106,10 @@ def number(value: float, decimals: int = 2, *, whole: bool = False) -> str:
     else:
         text = f"{size:.{max(0, decimals - (size >= 10) - (size >= 100))}f}"
     return f"−{text}" if value < 0 and text.strip("0.") else text
+
+
+def without_leading_zero(text: str) -> str:
+    return re.sub(r"^(−?)0\.", r"\1.", text)
 
 
 def round_up(value: float) -> float:

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from pdpsim.figures.curve import learning_curve, pattern_errors
 from pdpsim.figures.diagram import Diagram
 from pdpsim.figures.figure import Figure
+from pdpsim.figures.pictures import Pictures
 from pdpsim.figures.screen import TemplateScreen
 from pdpsim.figures.weights import WeightMatrix
 from pdpsim.simulation.snapshot import Snapshot
 
 FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
     "weights": WeightMatrix,
+    "pictures": Pictures,
     "network": Diagram,
     "curve": learning_curve,
     "errors": pattern_errors,

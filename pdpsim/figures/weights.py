@@ -13,7 +13,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from pdpsim.analysis.tables import Table, sending_units, weights_table
-from pdpsim.figures.figure import LEFT, RIGHT, number, shaded_number, write
+from pdpsim.figures.figure import LEFT, RIGHT, shaded_number, write, write_number
 from pdpsim.figures.marks import (
     SMALLEST_SQUARE_CELL,
     Cells,
@@ -183,14 +183,14 @@ class WeightMatrix(PartFigure):
         for unit in rows:
             net, activation, target, delta = (self._end_rect(kind, unit) for kind in ROW_END[1:])
             inset = max(0.5, (net.height() - 1.6 * em) / 2)
-            write(painter, net, number(run.core.net[unit], whole=whole), theme.ink)
+            write_number(painter, net, run.core.net[unit], theme.ink, whole=whole)
             shaded_number(
                 painter, activation.adjusted(2, inset, -2, -inset), run.core.activation[unit], theme
             )
             if not math.isnan(targets[unit]):
                 shaded_number(painter, target.adjusted(2, inset, -2, -inset), targets[unit], theme)
             if signal[unit] or not whole or unit in run.network.outputs:
-                write(painter, delta, number(signal[unit], 3, whole=whole), theme.ink)
+                write_number(painter, delta, signal[unit], theme.ink, 3, whole=whole)
 
     def _paint_names(self, painter: QPainter, theme: Theme) -> None:
         em, grid, run = theme.em, self.grid, self.snapshot.shown

@@ -45,6 +45,8 @@ class Area(QTabWidget):
                 if k == self.currentIndex() and not suits:
                     self.setCurrentIndex(0)
                 self.setTabVisible(k, suits)
+                if suits and panel.comes_forward:
+                    self.setCurrentIndex(k)
 
     def _offer_exports(self) -> None:
         button, actions = self.export_button, self.panels[self.currentIndex()].export_actions()

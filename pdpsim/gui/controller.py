@@ -1,6 +1,7 @@
 """What the widgets share: the snapshot, the selection, the theme, and a way to send commands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -110,6 +111,17 @@ class Controller(QObject):
 
     def tell(self, kind: MessageKind, text: str) -> None:
         self.told.emit(Message(kind, text))
+
+    @contextmanager
+    def reporting(self, success: str = "") -> Iterator[None]:
+        """For work done in the window's own thread: tell the user how it went."""
+        try:
+            yield
+        except PdpError as error:
+            self.tell("error", str(error))
+        else:
+            if success:
+                self.tell("output", success)
 
     @property
     def is_idle(self) -> bool:

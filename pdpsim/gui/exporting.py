@@ -14,7 +14,6 @@ from pdpsim.figures.figure import Figure
 from pdpsim.formats.table import table_text, write_table
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.widgets import action, choose_save_path, suggested_path
-from pdpsim.model.errors import PdpError
 from pdpsim.simulation.training import Steps
 
 FIGURE_KINDS = {"png": "Picture", "svg": "Scalable picture", "pdf": "PDF"}
@@ -27,12 +26,8 @@ def figure_actions(
     """Export what is on view now, at the proportions that it has on the screen."""
 
     def save(path: Path) -> None:
-        try:
+        with controller.reporting(f"Saved {path.name}."):
             export.save_figure(figure, path, size)
-        except PdpError as error:
-            controller.tell("error", str(error))
-        else:
-            controller.tell("output", f"Saved {path.name}.")
 
     def copy() -> None:
         QGuiApplication.clipboard().setImage(export.to_image(figure, size))

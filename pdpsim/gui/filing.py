@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QObject, QSettings
+from PySide6.QtWidgets import QWidget
 
 from pdpsim.commands import Shell, quote
 from pdpsim.commands.opening import SUFFIXES
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.exporting import TABLE_KINDS
 from pdpsim.gui.recovery import Recovery
-from pdpsim.gui.widgets import ask, choose_save_path, suggested_path
+from pdpsim.gui.widgets import ask, choose_files, choose_save_path, suggested_path
 from pdpsim.simulation.training import Steps
 
 MOST_RECENT = 10
@@ -34,13 +34,8 @@ class Filing(QObject):
 
     def choose_and_open(self) -> None:
         endings = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES)
-        filters = f"Projects, 1988 files and spreadsheets ({endings});;All files (*)"
-        dialog = QFileDialog(self._window, "Open", str(self._controller.folder), filters)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
-        dialog.filesSelected.connect(lambda names: self.open([Path(name) for name in names]))
-        dialog.open()
+        kinds = f"Projects, 1988 files and spreadsheets ({endings})"
+        choose_files(self._window, "Open", self._controller.folder, kinds, self.open)
 
     def open(self, paths: Sequence[Path]) -> None:
         command = " ".join(["open", *(quote(path.absolute()) for path in paths)])

@@ -18,6 +18,7 @@ _SHAPES = {
     "export": '<path d="M8 2.5V10M5 7l3 3 3-3M3 11v2.5h10V11"/>',
     "enlarge": '<path d="M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10"/>',
     "plus": '<path d="M8 3.5v9M3.5 8h9"/>',
+    "close": '<path d="M4 4l8 8M12 4l-8 8"/>',
     "minus": '<path d="M3.5 8h9"/>',
     "app": '<g stroke="none"><rect width="16" height="16" rx="3" fill="#1f232a"/>'
     '<path d="M2 2h6v6H2zM9.5 9.5h4v4h-4z" fill="#f59e42"/></g>'

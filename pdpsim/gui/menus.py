@@ -4,22 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMessageBox
 
 from pdpsim.commands.examples import examples
+from pdpsim.commands.lessons import lessons, manual_pages
+from pdpsim.formats.files import read_text, write_text
 from pdpsim.gui.appearance import SCHEMES
 from pdpsim.gui.build_dialogs import GenerateDialog, NewNetworkDialog, SubsetDialog, fresh_seed
 from pdpsim.gui.filing import PARTS
 from pdpsim.gui.part_edits import rename_unit
-from pdpsim.gui.widgets import action, menu_text
+from pdpsim.gui.reader import Manual
+from pdpsim.gui.widgets import action, choose_files, choose_save_path, menu_text
 
 if TYPE_CHECKING:
     from pdpsim.gui.window import MainWindow
 
 Keys = QKeySequence.StandardKey
+PANEL_KEYS = (
+    *("Weight table", "Weights", "Network", "Patterns", "Learning curve"),
+    *("Console", "Template", "Arithmetic", "Diagnosis", "Hidden units"),
+)
+"""Ctrl+0 to Ctrl+9."""
 UNTIL_SOLVED = 1_000_000_000
 
 
@@ -27,9 +37,11 @@ def add_menus(window: MainWindow) -> None:
     _file_menu(window)
     _edit_menu(window)
     _examples_menu(window)
+    _lessons_menu(window)
     _build_menu(window)
     _train_menu(window)
     _view_menu(window)
+    _help_menu(window)
 
 
 def _file_menu(window: MainWindow) -> None:
@@ -84,6 +96,55 @@ def _examples_menu(window: MainWindow) -> None:
     for name, title, about, _ in examples().values():
         opener = partial(window.controller.send_alone, f"example {name}")
         menu.addAction(action(menu, menu_text(title), opener, help_text=about))
+
+
+def _lessons_menu(window: MainWindow) -> None:
+    menu, sidebar, controller = (
+        window.menuBar().addMenu("&Lessons"),
+        window.sidebar,
+        window.controller,
+    )
+    for k, (path, title) in enumerate(lessons().items(), 1):
+        menu.addAction(
+            action(menu, f"&{k}  {menu_text(title)}", partial(sidebar.open_lesson, path))
+        )
+
+    def open_own() -> None:
+        kinds = "Lessons (*.md *.txt)"
+        choose_files(
+            window, "Open a lesson", controller.folder, kinds, lambda p: sidebar.open_lesson(p[0])
+        )
+
+    def write_copy(lesson: Path, copy: Path) -> None:
+        with controller.reporting(f"Saved {copy.name}. Change it in any text editor."):
+            write_text(copy, read_text(lesson) + "\n")
+
+    def save_copy() -> None:
+        if lesson := sidebar.lesson.path:
+            suggestion, save = controller.folder / lesson.stem, partial(write_copy, lesson)
+            choose_save_path(window, "Save a copy", suggestion, {"md": "Lesson"}, save)
+
+    menu.addSeparator()
+    menu.addAction(action(menu, "&Open your own lesson…", open_own))
+    menu.addAction(copy := action(menu, "&Save a copy of this lesson…", save_copy))
+    menu.aboutToShow.connect(lambda: copy.setEnabled(sidebar.lesson.path is not None))
+
+
+def _help_menu(window: MainWindow) -> None:
+    menu, manual = window.menuBar().addMenu("&Help"), Manual(window.controller, window)
+
+    def show(page: Path) -> None:
+        if manual.read(page):
+            manual.show()
+            manual.raise_()
+
+    for k, (page, title) in enumerate(manual_pages().items()):
+        menu.addAction(action(menu, title, partial(show, page), None if k else Keys.HelpContents))
+    about = f"pdpsim {version('pdpsim')}\nA classroom simulator of connectionist networks."
+    menu.addSeparator()
+    menu.addAction(
+        action(menu, "&About pdpsim", lambda: QMessageBox.about(window, "pdpsim", about))
+    )
 
 
 def _build_menu(window: MainWindow) -> None:
@@ -156,12 +217,12 @@ def _train_menu(window: MainWindow) -> None:
 def _view_menu(window: MainWindow) -> None:
     menu, appearance = window.menuBar().addMenu("&View"), window.appearance
     entries = {}
-    for k, (title, panel) in enumerate(window.panels.items(), 1):
-        key = f"Ctrl+{k % 10}" if k <= 10 else None
+    for title, panel in window.panels.items():
+        key = f"Ctrl+{PANEL_KEYS.index(title)}" if title in PANEL_KEYS else None
         entries[panel] = action(menu, title, partial(window.show_panel, title, focus=True), key)
         menu.addAction(entries[panel])
     menu.addSeparator()
-    settings = action(menu, "&Settings", window.toggle_settings, "Ctrl+Shift+E")
+    settings = action(menu, "&Side column", window.toggle_sidebar, "Ctrl+Shift+E")
     projector = action(menu, "&Projector mode", appearance.toggle_projector, "Ctrl+Shift+P")
     menu.addActions([settings, projector])
     themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
@@ -176,7 +237,7 @@ def _view_menu(window: MainWindow) -> None:
 
     def tick() -> None:
         for entry, is_on in (
-            (settings, window.settings_form.isVisible()),
+            (settings, window.sidebar.isVisible()),
             (projector, appearance.is_projector),
         ):
             entry.setCheckable(True)

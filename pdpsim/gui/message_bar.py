@@ -53,8 +53,7 @@ class MessageBar(QWidget):
         self._show_message()
 
     def _hear(self, message: Message) -> None:
-        # A new command clears an error, but leaves an example's introduction to be read.
-        if message.kind == "command" and self._message.kind != "output":
+        if message.kind == "command":
             self._message = Message("output")
         elif message.kind in ("output", "error", "fault") and "\n" not in message.text:
             self._message = message

@@ -110,6 +110,17 @@ def choose_save_path(
     dialog.open()
 
 
+def choose_files(
+    parent: QWidget, title: str, folder: Path, kinds: str, then: Callable[[list[Path]], object]
+) -> None:
+    dialog = QFileDialog(parent, title, str(folder), f"{kinds};;All files (*)")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
+    dialog.open()
+
+
 def suggested_path(controller: Controller, what: str = "") -> Path:
     """A name, without an ending, made from the model's title."""
     words = re.findall(r"\w+", f"{controller.snapshot.document.title.replace('×', 'x')} {what}")

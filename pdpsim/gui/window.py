@@ -17,7 +17,7 @@ from pdpsim.gui.menus import add_menus
 from pdpsim.gui.message_bar import MessageBar
 from pdpsim.gui.panels import PANELS
 from pdpsim.gui.panels.panel import Corner
-from pdpsim.gui.settings_form import SettingsForm
+from pdpsim.gui.sidebar import Sidebar
 from pdpsim.gui.toolbar import Toolbar
 from pdpsim.gui.widgets import ask
 from pdpsim.gui.worker import Message, Question
@@ -39,7 +39,8 @@ class MainWindow(QMainWindow):
         self.filing = Filing(self, controller, self.preferences, home / "recovery")
         self.toolbar = Toolbar(controller)
         self.message_bar = MessageBar(controller)
-        self.settings_form = SettingsForm(controller)
+        self.sidebar = Sidebar(controller)
+        self.settings_form = self.sidebar.settings_form
         self.panels = {kind.title: kind(controller) for kind in PANELS}
         self.areas = [
             Area(controller, [panel for panel in self.panels.values() if panel.corner == corner])
@@ -50,7 +51,6 @@ class MainWindow(QMainWindow):
         self._assemble()
         add_menus(self)
         controller.changed.connect(self._show_title)
-        controller.theme_changed.connect(self._size_settings)
         controller.told.connect(self._hear)
         controller.asked.connect(self._ask)
         controller.panel_wanted.connect(self.show_panel)
@@ -61,16 +61,16 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.toolbar)
         top = self._split("top", Qt.Orientation.Horizontal, *self.areas[:2])
         bottom = self._split("bottom", Qt.Orientation.Horizontal, *self.areas[2:])
-        self.body = QHBoxLayout()
-        self.body.setContentsMargins(4, 0, 8, 8)
-        self.body.addWidget(self.settings_form)
-        self.body.addWidget(self._split("rows", Qt.Orientation.Vertical, top, bottom), 1)
+        body = QHBoxLayout()
+        body.setContentsMargins(4, 0, 8, 8)
+        body.addWidget(self.sidebar)
+        body.addWidget(self._split("rows", Qt.Orientation.Vertical, top, bottom), 1)
         self.setCentralWidget(centre := QWidget())
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.message_bar)
-        column.addLayout(self.body)
+        column.addLayout(body)
         for area in self.areas:
             area.enlarge_button.toggled.connect(partial(self._enlarge, area))
 
@@ -96,11 +96,11 @@ class MainWindow(QMainWindow):
             )
             (panel.focusProxy() or next((w for w in takers if w.isVisible()), panel)).setFocus()
 
-    def toggle_settings(self) -> None:
-        self.settings_form.setVisible(not self.settings_form.isVisible())
+    def toggle_sidebar(self) -> None:
+        self.sidebar.setVisible(not self.sidebar.isVisible())
 
     def restore_layout(self) -> None:
-        self.settings_form.show()
+        self.sidebar.show()
         for area in self.areas:
             area.enlarge_button.setChecked(False)
             area.setCurrentIndex(0)
@@ -113,9 +113,6 @@ class MainWindow(QMainWindow):
         for name in "top", "bottom":
             row = self._splitters[name]
             row.setVisible(chosen.parent() is row or not is_enlarged)
-
-    def _size_settings(self) -> None:
-        self.settings_form.setFixedWidth(round(17.5 * self.controller.theme.em))
 
     def _recall_layout(self) -> None:
         self.restore_layout()
@@ -160,7 +157,15 @@ class MainWindow(QMainWindow):
         if paths := [
             Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
         ]:
-            self.filing.open(paths)
+            self.open(paths)
+
+    def open(self, paths: list[Path]) -> None:
+        """Files of any kind, lessons included."""
+        lessons = [path for path in paths if path.suffix.lower() == ".md"]
+        for lesson in lessons[:1]:
+            self.sidebar.open_lesson(lesson)
+        if others := [path for path in paths if path not in lessons]:
+            self.filing.open(others)
 
     def close_without_asking(self) -> None:
         self._may_close = True

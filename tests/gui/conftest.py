@@ -83,8 +83,8 @@ class Student:
     def popup(self, title):
         """Choose an entry of the menu that has popped up."""
         menu = self.shown(QMenu)
-        self._choose(menu, [title], settle=True)
         menu.close()
+        self._choose(menu, [title], settle=True)
 
     def _choose(self, menu, titles, settle):
         for title in titles:

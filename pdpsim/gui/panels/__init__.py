@@ -2,15 +2,15 @@
 
 from pdpsim.gui.panels.console import ConsolePanel
 from pdpsim.gui.panels.curve import CurvePanel
-from pdpsim.gui.panels.network import NetworkPanel
+from pdpsim.gui.panels.drawings import NetworkPanel, PicturesPanel, ScreenPanel
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.panels.patterns import PatternsPanel
-from pdpsim.gui.panels.screen import ScreenPanel
 from pdpsim.gui.panels.weight_table import WeightTablePanel
 from pdpsim.gui.panels.weights import WeightsPanel
 
 PANELS: list[type[Panel]] = [
     WeightsPanel,
+    PicturesPanel,
     WeightTablePanel,
     ScreenPanel,
     NetworkPanel,

@@ -22,6 +22,8 @@ class Panel(QWidget):
     corner: ClassVar[Corner]
     needs_kernel: ClassVar[bool] = True
     """Whether `refresh` must wait until the rule's kernel is compiled."""
+    comes_forward: ClassVar[bool] = False
+    """Whether it comes to the front when a model that it suits is opened."""
     seconds_between: ClassVar[float] = 0.0
     """The least time between two refreshes during training."""
 

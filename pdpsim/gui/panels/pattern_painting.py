@@ -12,6 +12,7 @@ from pdpsim.gui.panels.pattern_model import PatternModel
 from pdpsim.gui.panels.weight_table import Index
 
 GROUP_GAP = 8
+MANY_INPUTS, MOST_MOVED_OUTPUTS = 12, 30
 
 
 class PatternHeader(QHeaderView):
@@ -22,6 +23,22 @@ class PatternHeader(QHeaderView):
         self._controller, self._model = controller, model
         self.setSectionsClickable(True)
         self.setMinimumSectionSize(12)
+        self._moves: list[tuple[int, int]] = []
+        model.modelAboutToBeReset.connect(self._undo_moves)
+
+    def arrange(self) -> None:
+        """Many inputs would push the results out of sight, so then the results come first."""
+        network, columns = self._model.snapshot.network, list(enumerate(self._model.columns))
+        if network.n_inputs > MANY_INPUTS and network.n_outputs <= MOST_MOVED_OUTPUTS:
+            groups = "error", "outputs", "targets"
+            first = [k for group in groups for k, column in columns if column.group == group]
+            for place, k in enumerate(first, 1):
+                self._moves.append((self.visualIndex(k), place))
+                self.moveSection(*self._moves[-1])
+
+    def _undo_moves(self) -> None:
+        while self._moves:
+            self.moveSection(*reversed(self._moves.pop()))
 
     def sizeHint(self) -> QSize:
         return QSize(0, round(2.7 * self._controller.theme.em))
@@ -78,7 +95,10 @@ class PatternCells(QStyledItemDelegate):
         ):
             write(painter, box, "any" if group == "targets" else f"←{-value:.0f}", theme.muted)
         else:
-            shaded_number(painter, box, value, theme)
+            off = (
+                model.snapshot.run.rule.off
+            )  # A 0 in a pattern is -1 to a rule of two-state units.
+            shaded_number(painter, box, value or off, theme)
         if state & QStyle.StateFlag.State_Selected:
             painter.setPen(
                 QPen(QColor(theme.accent), 2 if state & QStyle.StateFlag.State_HasFocus else 1)

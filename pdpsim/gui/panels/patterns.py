@@ -17,7 +17,6 @@ from pdpsim.gui.panels.pattern_model import EDITABLE, PatternModel
 from pdpsim.gui.panels.pattern_painting import GROUP_GAP, PatternCells, PatternHeader
 from pdpsim.gui.part_edits import typed_number
 from pdpsim.gui.widgets import IconButton, action, having, plain_label
-from pdpsim.model.errors import PdpError
 from pdpsim.simulation.snapshot import Snapshot
 
 NO_PATTERNS = (
@@ -39,7 +38,8 @@ class PatternsPanel(Panel):
             QTableView(), accessibleName="Patterns", showGrid=False, tabKeyNavigation=False
         )
         table.setModel(self.model)
-        table.setHorizontalHeader(PatternHeader(controller, self.model))
+        self._header = PatternHeader(controller, self.model)
+        table.setHorizontalHeader(self._header)
         table.setItemDelegate(PatternCells(controller, self.model))
         table.verticalHeader().hide()
         table.verticalHeader().setMinimumSectionSize(8)
@@ -72,6 +72,8 @@ class PatternsPanel(Panel):
         self.table.selectionModel().blockSignals(True)  # Rows that come and go are not clicks.
         is_reshaped = self.model.follow(snapshot)
         self.table.selectionModel().blockSignals(False)
+        if is_reshaped:
+            self._header.arrange()
         if is_reshaped or snapshot.patterns is not old.patterns:
             self._size_columns()
         self.hint.setVisible(not len(snapshot.patterns))
@@ -161,11 +163,9 @@ class PatternsPanel(Panel):
 
     def paste(self) -> None:
         """At the selection's first cell; with nothing selected, as new patterns at the end."""
-        try:
+        cells = []
+        with self.controller.reporting():
             cells = parse_table(QGuiApplication.clipboard().text())
-        except PdpError as error:
-            self.controller.tell("error", str(error))
-            return
         if not cells:
             return
         width, editable = max(map(len, cells)), sum(c.group in EDITABLE for c in self.model.columns)

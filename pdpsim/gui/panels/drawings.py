@@ -1,0 +1,63 @@
+"""The panels that are just one drawing in which weights can be set."""
+
+from PySide6.QtGui import QAction
+
+from pdpsim.figures.diagram import Diagram
+from pdpsim.figures.figure import Figure, Notice
+from pdpsim.figures.pictures import Pictures, picture_side
+from pdpsim.figures.screen import TemplateScreen
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.part_view import PartView
+from pdpsim.simulation.snapshot import Snapshot
+
+
+class _Drawing(Panel):
+    needs_kernel = False
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.view = PartView(controller)
+        self.column.addWidget(self.view)
+
+    def figure(self, snapshot: Snapshot) -> Figure:
+        raise NotImplementedError
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        self.view.show_figure(self.figure(snapshot))
+
+    def export_actions(self) -> list[QAction]:
+        return self.view.export_actions()
+
+
+class NetworkPanel(_Drawing):
+    title = "Network"
+    corner = "top right"
+
+    def figure(self, snapshot: Snapshot) -> Figure:
+        return (
+            Diagram(snapshot, self.controller.selected) if snapshot.network.n_units else Notice("")
+        )
+
+
+class ScreenPanel(_Drawing):
+    title = "Template"
+    corner = "top left"
+
+    def suits(self, snapshot: Snapshot) -> bool:
+        return snapshot.document.template is not None
+
+    def figure(self, snapshot: Snapshot) -> Figure:
+        return TemplateScreen(snapshot)
+
+
+class PicturesPanel(_Drawing):
+    title = "Pictures"
+    corner = "top left"
+    comes_forward = True
+
+    def suits(self, snapshot: Snapshot) -> bool:
+        return bool(picture_side(snapshot.network))
+
+    def figure(self, snapshot: Snapshot) -> Figure:
+        return Pictures(snapshot)

@@ -1,0 +1,136 @@
+"""Shows Markdown: the lessons beside the model, and the manual."""
+
+from pathlib import Path
+from urllib.parse import unquote
+
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QImage,
+    QTextBlock,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextTable,
+)
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from pdpsim.commands import Shell
+from pdpsim.commands.lessons import SCHEME, LessonShell, parse_link
+from pdpsim.formats.files import read_text
+from pdpsim.gui.controller import Controller
+from pdpsim.model.errors import PdpError
+from pdpsim.simulation.training import Steps
+
+_FEATURES = (
+    QTextDocument.MarkdownFeature.MarkdownDialectGitHub
+    | QTextDocument.MarkdownFeature.MarkdownNoHTML
+)
+
+
+class Reader(QTextBrowser):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(openLinks=False)
+        self._controller = controller
+        self.path: Path | None = None
+        self._text = ""
+        self.anchorClicked.connect(self._follow)
+        controller.theme_changed.connect(self._typeset)
+
+    def read(self, path: Path) -> bool:
+        """Gives whether the file could be read."""
+        try:
+            self._text, self.path = read_text(path), path
+        except PdpError as error:
+            self._controller.tell("error", str(error))
+            return False
+        self._typeset()
+        self.verticalScrollBar().setValue(0)
+        return True
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """Pictures come from beside the file, and are made to fit."""
+        image = QImage(str(self.path.parent / QUrl(name).path())) if self.path else QImage()
+        image.setDevicePixelRatio(max(1.0, image.width() / max(200, self.viewport().width() - 60)))
+        return image
+
+    def _typeset(self) -> None:
+        theme, document, bar = self._controller.theme, self.document(), self.verticalScrollBar()
+        share = bar.value() / max(1, bar.maximum())
+        document.setDefaultFont(theme.font())
+        document.setMarkdown(self._text, _FEATURES)
+        document.setDocumentMargin(0.9 * theme.em)
+        document.setIndentWidth(1.6 * theme.em)
+        block = document.begin()
+        while block.isValid():
+            self._space_out(block)
+            block = block.next()
+        for frame in document.rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                style = frame.format()
+                style.setBorderBrush(QColor(theme.rule))
+                style.setBorderCollapse(True)
+                style.setCellPadding(theme.em / 3)
+                frame.setFormat(style)
+        bar.setValue(round(share * bar.maximum()))
+
+    def _space_out(self, block: QTextBlock) -> None:
+        em, style, cursor = self._controller.theme.em, block.blockFormat(), QTextCursor(block)
+        is_code = style.hasProperty(QTextFormat.Property.BlockCodeLanguage)
+        if level := style.headingLevel():
+            style.setTopMargin(em * (level > 1))
+            cursor.movePosition(
+                QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor
+            )
+            font = QTextCharFormat()
+            font.setFont(self._controller.theme.font(1.4 if level == 1 else 1.12, bold=True))
+            cursor.setCharFormat(font)
+        if is_code:
+            style.setBackground(QColor(self._controller.theme.tile))
+            style.setNonBreakableLines(False)
+        elif not cursor.currentTable():
+            style.setBottomMargin(0.6 * em)
+        cursor.setBlockFormat(style)
+
+    def _follow(self, url: QUrl) -> None:
+        target = unquote(url.toString(QUrl.ComponentFormattingOption.FullyEncoded))
+        if self.path is None:
+            return
+        if target.startswith(SCHEME):
+            self._obey(target, self.path)
+        elif url.scheme() in ("http", "https"):
+            QDesktopServices.openUrl(url)
+        elif url.isRelative() and url.path().endswith(".md"):
+            self.read(self.path.parent / url.path())
+
+    def _obey(self, target: str, lesson: Path) -> None:
+        controller, (commands, panels) = self._controller, parse_link(target)
+
+        def job(shell: Shell) -> Steps[None]:
+            with shell.simulation.as_one_step("lesson step"):
+                yield from LessonShell(shell.simulation, shell.host, lesson).running(
+                    "\n".join(commands)
+                )
+
+        def show() -> None:
+            for title in panels:
+                controller.panel_wanted.emit(title)
+
+        show()  # Now, to watch it happen, and again for a panel that only the new model has.
+        if commands:
+            controller.stop()
+            for command in commands:
+                controller.tell("command", command)
+            controller.submit(job, then=show)
+
+
+class Manual(Reader):
+    def __init__(self, controller: Controller, parent: QWidget) -> None:
+        super().__init__(controller)
+        self.setParent(parent, Qt.WindowType.Window)
+        self.setWindowTitle("pdpsim manual")
+        self.resize(
+            QSize(68 * controller.theme.em, 860).boundedTo(self.screen().availableSize() * 0.9)
+        )
