@@ -7,10 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 
 from pdpsim.formats.files import read_text
+from pdpsim.formats.words import quick_numbers
 from pdpsim.model.errors import PdpError, blame, counted, quoted
 from pdpsim.model.limits import MAX_MAGNITUDE
 from pdpsim.model.patterns import PatternSet, check_pattern_count
@@ -108,10 +108,7 @@ _known_value = lru_cache(maxsize=65_536)(to_pattern_value)
 
 
 def _values(words: list[str]) -> list[float]:
-    try:  # Three times as fast as float(), but it knows only JSON's way of writing numbers.
-        return msgspec.convert(words, list[float], strict=False)
-    except msgspec.ValidationError:
-        return list(map(_known_value, words))
+    return quick_numbers(",".join(words), len(words)) or list(map(_known_value, words))
 
 
 def _find_fault(entry: _Entry, lines: list[str], path: Path, needs: str) -> None:

@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import islice, zip_longest
 from pathlib import Path
 
-import msgspec
 import numpy as np
 
 from pdpsim.formats import workbook
@@ -20,6 +19,7 @@ from pdpsim.formats.cells import (
     rows_of,
 )
 from pdpsim.formats.files import file_errors, read_text
+from pdpsim.formats.words import quick_numbers
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError, blame
 from pdpsim.model.limits import MAX_MAGNITUDE, MAX_UNITS, check_limit
@@ -68,15 +68,11 @@ class Column:
     def numbers(self) -> Floats:
         """NaN where a cell is not a number."""
         foreign, own = ".," if self.decimal_comma else ",."
-        if foreign not in self.packed:  # Most columns read as JSON, which is many times faster.
-            try:
-                text = self.packed.replace(own, ".").replace(_END, ",")
-                numbers = np.array(msgspec.json.decode(f"[{text}]", type=list[float]))
-            except (msgspec.MsgspecError, UnicodeError):
-                pass
-            else:
-                if len(numbers):
-                    return np.where(np.abs(numbers) <= MAX_MAGNITUDE, numbers, np.nan)
+        if foreign not in self.packed:
+            text = self.packed.replace(own, ".").replace(_END, ",")
+            if found := quick_numbers(text, self.packed.count(_END) + 1):
+                numbers = np.fromiter(found, np.float64, len(found))
+                return np.where(np.abs(numbers) <= MAX_MAGNITUDE, numbers, np.nan)
         return np.array([cell_number(c, self.decimal_comma) for c in self.packed.split(_END)])
 
     def below(self, rows: int, title: str) -> "Column":

@@ -2,12 +2,33 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import msgspec
 
 from pdpsim.formats.files import find
 from pdpsim.model.errors import PdpError
 from pdpsim.model.values import to_integer, to_number
+
+_NUMBERS = msgspec.json.Decoder(list[float])
+
+
+def quick_numbers(text: str, count: int) -> list[float] | None:
+    """The numbers between commas, if there are `count` and they are written in the usual way.
+
+    Reading them as JSON is several times as fast as float().
+    """
+    for spelled in _spellings(f"[{text}]"):
+        with suppress(msgspec.MsgspecError, UnicodeError):
+            numbers = _NUMBERS.decode(spelled)
+            return numbers if len(numbers) == count else None
+    return None
+
+
+def _spellings(text: str) -> Iterator[str]:
+    yield text
+    yield text.replace("[.", "[0.").replace(",.", ",0.").replace("-.", "-0.")  # JSON has no .5
 
 
 class Words:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialogButtonBox,
     QHBoxLayout,
+    QHeaderView,
     QSpinBox,
     QTableView,
     QToolButton,
@@ -208,6 +209,11 @@ class SpreadsheetDialog(CommandDialog):
         self.model = SheetModel(sheet, choices, self.controller.theme, self)
         self.table.setModel(self.model)
         self.table.selectionModel().selectionChanged.connect(self._show_selection)
+        mode = QHeaderView.ResizeMode
+        few = len(sheet.columns) <= 7
+        self.table.horizontalHeader().setSectionResizeMode(
+            mode.Stretch if few else mode.Interactive
+        )
         self.header.setChecked(sheet.header_line is not None)
         self.page.setCurrentText(sheet.page)
         self.hidden.setValue(wiring.usual_hidden(len(choices.inputs), len(choices.targets)))
