@@ -28,7 +28,7 @@ _FORMAT = "pdpsim project"
 _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _HEADER = "project.json"
 
-Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**61)]
 
 
 class _Stamp(msgspec.Struct):

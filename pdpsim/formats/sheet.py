@@ -159,15 +159,16 @@ def _header_row(columns: list[Column], header: bool | None) -> int | None:
     rows = list(zip(*(column.sample[:20] for column in columns), strict=True))
     filled = [sum(map(bool, row)) for row in rows]
     usual = sorted(filled)[len(filled) // 2]
-    # A header may leave the column of names blank, but a title has only a cell or two.
-    likely = [k for k, count in enumerate(filled) if count >= max(min(2, usual), usual - 1)]
+    # A header may leave some columns blank, but a title has only a cell or two at the left.
+    least = max(min(2, usual), usual - 1)
+    likely = [k for k, row in enumerate(rows) if filled[k] >= least or any(row[2:])]
     found = None
     for top in likely:
         body = [column.below(top + 1, "") for column in columns] if top + 1 < len(rows) else []
         if not _is_header(rows[top], body, columns[0]):
             break
         found = top
-        if filled[top] >= usual or not rows[top][0]:
+        if filled[top] >= usual or all(rows[top][1:]):
             break
     if found is None:
         return likely[0] if header else None

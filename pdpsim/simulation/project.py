@@ -149,7 +149,7 @@ def _restore_state(archive: Archive, run: Run) -> None:
         and clock["open"] in (0, 1)
         and clock["interlude"] in interludes
         and 0 <= clock["position"] <= len(order)
-        and 0 <= run.epochs_done <= 2**53
+        and 0 <= run.epochs_done <= 2**60
         and 0 <= clock["presented"] <= 2**61
         and 0 <= clock["phase"] < run.rule.phases
         and run.rule.is_sound(run),

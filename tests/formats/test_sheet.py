@@ -49,6 +49,8 @@ def table_of(found):
         ),
         ("Title,,\nin,,out\na,b,c\n0.5,-1,1\n1250.25,2,0\n3,0.125,1", "p0 p1 p2", "abc"),
         ("a,b,c,notes\n0.5,-1,1,\n1250.25,2,0,odd one\n3,0.125,1,", "p0 p1 p2", "abc"),
+        (",,,c\nx,0.5,-1,1\ny,1250.25,2,0\nz,3,0.125,1", "x y z", "c"),
+        (",in,,out\n,a,b,c\nx,0.5,-1,1\ny,1250.25,2,0\nz,3,0.125,1", "x y z", "abc"),
         ("target c,a,b\n1,0.5,-1\n0,1250.25,2\n1,3,0.125", "p0 p1 p2", "abtarget c"),
     ],
 )
@@ -68,6 +70,7 @@ def test_every_usual_layout_gives_the_same_patterns(text, names, units):
         ),
         ("a,b,c\n0,0,0\n1,0,1\n1,1", "line 4: .* column 3 .* empty"),
         ("0,0\n1,0,1\n1,1,0\n0,1,1", "line 1: .* column 3, but the cell is empty"),
+        ("x,,,1\ny,1,0,1\nz,1,1,0", "line 1: .* column 2, but the cell is empty"),
         ("0,O,0\n1,0,1\n1,1,0", "line 1: .* found 'O'"),
         ("p,0,NaN\nq,0,1\nr,1,0", "line 1: .* found 'NaN'"),
         ("a,b\n0,1e999\n1,1", "line 2: .* found '1e999'"),

@@ -89,6 +89,11 @@ def test_a_damaged_project_is_refused(saved, damage, message):
     assert saved.document is before
 
 
+def test_a_run_that_counts_on_from_the_highest_epoch_can_be_opened_again(saved):
+    pdpsim.command(saved, f"set state epochno {2**53}\ntrain 2\nsave project m.pdp")
+    assert pdpsim.open("m.pdp").epoch == 2**53 + 2
+
+
 def test_a_cut_off_project_is_refused(saved, folder):
     (folder / "bad.pdp").write_bytes((folder / "m.pdp").read_bytes()[:-200])
     with pytest.raises(PdpError, match="not a pdpsim project, or it is damaged"):
