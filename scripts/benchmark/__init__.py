@@ -1,0 +1,5 @@
+"""Times pdpsim against its targets and prints Markdown tables. It runs on Linux; see docs/speed.md."""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The baselines get one core, as pdpsim does.

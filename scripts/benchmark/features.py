@@ -1,0 +1,124 @@
+"""Every other feature through Python, the command line and the window, at two sizes."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import pdpsim
+from pdpsim.commands import quote
+
+from .driver import Driver
+from .measuring import Bench, Table, figure, megabytes, model, named, seconds
+
+SIZES = ((23, 17, 5), 300), ((23, 170, 5), 3000)
+"""The second has ten times the weights and ten times the patterns."""
+
+# They run in this order. In the commands, @ stands for a folder of their own.
+FEATURES = {
+    "Train 100 epochs": "strain",
+    "Test all": "tall",
+    "Edit a weight": "set weight out1 h1 0.5",
+    "Edit a pattern": "fill 3 1 1 0.5",
+    "Undo": "undo",
+    "Redo": "redo",
+    "Rewind to epoch 47": "rewind 47",
+    "Save project": "save project @/saved.pdp",
+    "Save weights": "save weights @/saved.wts",
+    "Save network": "save network @/saved.net",
+    "Save patterns, .pat": "save patterns @/saved.pat",
+    "Save patterns, .csv": "save patterns @/saved.csv",
+    "Save patterns, .xlsx": "save patterns @/saved.xlsx",
+    "Open network": "get network @/saved.net",
+    "Open weights": "get weights @/saved.wts",
+    "Open patterns, .pat": "get patterns @/saved.pat",
+    "Open patterns, .csv": "get patterns @/saved.csv",
+    "Open patterns, .xlsx": "get patterns @/saved.xlsx",
+    "Open project": "get project @/saved.pdp",
+    "Template screen": "disp state",
+    "Log 10 epochs, each pattern": "log @/run.log set stepsize pattern train 10 log -",
+    "Add a hidden unit": "add hidden",
+}
+TEMPLATE = """define: layout {rows} 200
+end
+epoch   variable 1 0 0  epochno 7 1
+tss     floatvar 1 0 10 tss 10 1
+acts    vector   2 2 0  activation v 4 10 {inputs} {hidden}
+weights matrix   2 2 6  weight h 4 10 {inputs} {hidden} 0 {inputs}
+"""
+
+
+class CommandLine:
+    """A `pdpsim bp --batch` process, fed through a pipe."""
+
+    _MARK = "help quit"
+
+    def __init__(self) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-u", "-m", "pdpsim", "bp", "--batch"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def do(self, command: str) -> None:
+        """A command is done once the answer to the next one arrives."""
+        print(command, self._MARK, sep="\n", file=self.process.stdin, flush=True)
+        if not any(line.strip() == "quit [y]" for line in self.process.stdout or ()):
+            raise RuntimeError(f"the command line stopped at: {command}")
+
+    def close(self) -> None:
+        self.process.communicate()
+
+
+def tables(bench: Bench) -> Iterator[Table]:
+    python, command_line, window, stalls, memory = (
+        [list[float]() for _ in SIZES] for _ in range(5)
+    )
+    for size, (shape, count) in enumerate(SIZES):
+        project = _project(bench.folder, shape, count)
+        python[size] += _timed(partial(pdpsim.command, pdpsim.Simulation()), project, "python")
+        with closing(CommandLine()) as shell:
+            for taken in _timed(shell.do, project, "command-line"):
+                command_line[size].append(taken)
+                memory[size].append(megabytes(shell.process.pid))
+        with closing(Driver(bench.folder / "home")) as driver:
+            driver.go_flat_out()
+            for taken in _timed(partial(_watched, driver), project, "window"):
+                window[size].append(taken)
+                stalls[size].append(1000 * driver.longest_stall)
+    sizes = " → ".join(f"{named(shape)} with {count:,} patterns" for shape, count in SIZES)
+    table = Table(
+        f"Features, ms: {sizes}",
+        *("Feature", "Python", "Command line", "Window", "Longest stall", "Peak MB so far"),
+    )
+    for row, feature in enumerate(FEATURES):
+        columns = python, command_line, window, stalls, memory
+        table.add(feature, *(" → ".join(figure(v[row]) for v in column) for column in columns))
+    yield table
+
+
+def _project(folder: Path, shape: tuple[int, int, int], count: int) -> Path:
+    simulation = model("bp", shape, count, real=True, lrate=0.05, nepochs=100, dlevel=2, slevel=1)
+    template, project = (folder / f"{named(shape)}{suffix}" for suffix in (".tem", ".pdp"))
+    template.write_text(TEMPLATE.format(inputs=shape[0], hidden=shape[1], rows=shape[1] + 2))
+    simulation.load_template(template)
+    simulation.save_project(project)
+    return project
+
+
+def _watched(driver: Driver, command: str) -> None:
+    driver.longest_stall = 0
+    driver.do(command)
+
+
+def _timed(do: Callable[[str], object], project: Path, way: str) -> Iterator[float]:
+    """Milliseconds for each feature, with the kernel already loaded."""
+    folder = project.with_name(f"{project.stem}-{way}")
+    folder.mkdir()
+    do(f"get project {quote(project)} tall")
+    for command in FEATURES.values():
+        words = (quote(folder / word[2:]) if word[0] == "@" else word for word in command.split())
+        yield 1000 * seconds(partial(do, " ".join(words)))

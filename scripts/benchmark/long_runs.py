@@ -1,0 +1,75 @@
+"""Many seeds, many epochs and many patterns, without a window."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import pdpsim
+from pdpsim.analysis.experiments import ensemble
+from pdpsim.learning.passes import Core, Job
+
+from .measuring import Bench, Table, at_least, figure, megabytes, model, seconds, under
+
+SEEDS = 1000
+LARGE_SET = (90, 10, 10), 100_000
+
+
+def tables(bench: Bench) -> Iterator[Table]:
+    table = Table("Long runs", "Work", "Result")
+    adder = pdpsim.example("adder4x1x1x1x3")
+    ensemble(adder, 2)
+    runs = [partial(ensemble, adder, SEEDS, jobs=jobs) for jobs in (1, 2)]
+    one, two = map(min, zip(*([seconds(run) for run in runs] for _ in range(2)), strict=True))
+    table.add(f"{SEEDS:,} seeds of the 4×1×1×1×3 adder, one core", f"{figure(one)} s")
+    table.add("The same on two cores", at_least(one / two, 1.8, " times as fast"))
+    table.add("Time outside the kernel", under(100 * _share_outside_kernel(adder), 10, "%"))
+
+    xor = pdpsim.example("xor")
+    xor.set(ecrit=0)
+    taken, early = seconds(lambda: xor.train(1_000_000)), megabytes(field="VmRSS")
+    taken += seconds(lambda: xor.train(9_000_000))
+    growth = megabytes(field="VmRSS") - early
+    table.add("Ten million epochs of XOR", f"{figure(taken)} s")
+    table.add("Growth in memory after the first million", under(growth, xor["history"], " MB"))
+
+    reader = model("bp", LARGE_SET[0], 1)
+    for kind, real in ("0 and 1", False), ("three decimals", True):
+        for suffix in ".pat", ".csv":
+            load = partial(reader.load_patterns, large_file(bench, suffix, real=real))
+            work = f"Load 100,000 patterns of 100 values, {suffix}, {kind}"
+            table.add(work, under(seconds(load), 3, " s"))
+    yield table
+
+
+def large_file(bench: Bench, suffix: str, *, real: bool) -> Path:
+    path = bench.folder / f"large-{real}{suffix}"
+    if not path.exists():
+        # A repeated thousand takes as long to read, and far less long to write.
+        shape, count = LARGE_SET
+        model("bp", shape, 1000, real=real).save_patterns(path)
+        lines = path.read_text().splitlines(keepends=True)
+        rows = (f"r{k}{line}" for k in range(count // 1000) for line in lines[-1000:])
+        path.write_text("".join([*lines[:-1000], *rows]))
+    return path
+
+
+def _share_outside_kernel(simulation: pdpsim.Simulation) -> float:
+    """Passing the arguments counts as outside. A second call, with nothing to do, times that."""
+    loop, inside, extra = simulation.rule.loop, 0.0, 0.0
+
+    def timed(plan: Any, own: Any, core: Core, job: Job) -> int:
+        nonlocal inside, extra
+        began = time.thread_time()
+        point = loop(plan, own, core, job)
+        ended = time.thread_time()
+        passing = seconds(partial(loop, plan, own, core, job._replace(budget=0)), time.thread_time)
+        inside += ended - began - passing
+        extra += time.thread_time() - ended
+        return point
+
+    with mock.patch.object(simulation.rule, "loop", timed):
+        total = seconds(lambda: ensemble(simulation, SEEDS // 4, jobs=1), time.process_time)
+    return 1 - inside / (total - extra)
