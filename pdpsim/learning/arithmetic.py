@@ -5,6 +5,8 @@ No result depends on the strip that a unit falls in, so units that start alike s
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from pdpsim.learning.blocks import Block
 from pdpsim.learning.lanes import (
     Number,
@@ -51,6 +53,17 @@ def dot(left: Floats, right: Floats) -> Number:
     for k in each(0, left.size):
         total += left[k] * right[k]
     return total.sum
+
+
+def aligned(array: Array) -> Array:
+    """A copy in which strips of four do not straddle cache lines, which can cost a third more."""
+    if array.dtype != np.float64 or array.size < 16:
+        return array.copy()
+    room = np.empty(array.size + 3)
+    start = -room.ctypes.data % 32 // 8
+    copy = room[start : start + array.size].reshape(array.shape)
+    copy[...] = array
+    return copy
 
 
 def blocks(table: Array, *, backward: bool = False) -> Iterator[Block]:

@@ -28,6 +28,8 @@ Count = Annotated[Any, int]
 """A `Number` that is whole."""
 
 _FLOAT, _INT, _LANE, _FLAG = ir.DoubleType(), ir.IntType(64), ir.IntType(32), ir.IntType(1)
+# LLVM's own unrolling and hoisting slow both the compiling and the short loops of small networks.
+_LOOP_HINTS = "llvm.loop.disable_nonforced", "llvm.licm.disable"
 _builder: ContextVar[Any] = ContextVar("builder")
 
 
@@ -233,9 +235,8 @@ def _while(
     builder.cbranch(compare(total.lanes, limit).code, body, done)
     builder.position_at_end(body)
     yield
-    # LLVM's own unrolling would slow both the compiling and the short loops of small networks.
     hints = ir.MDValue(builder.module, [], name=str(len(builder.module.metadata)))
-    hints.operands = (hints, builder.module.add_metadata(["llvm.loop.disable_nonforced"]))
+    hints.operands = (hints, *(builder.module.add_metadata([hint]) for hint in _LOOP_HINTS))
     builder.branch(test).set_metadata("llvm.loop", hints)
     builder.position_at_end(done)
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from pdpsim.learning.arithmetic import aligned
 from pdpsim.learning.passes import BUDGET, CLOCK, DIVERGED, PATTERN, STATS, Core, Job
 from pdpsim.learning.rule import Encoded, Rule, State
 from pdpsim.model.arrays import Floats, Ints
@@ -95,7 +96,7 @@ class Run(State):
         own = rule.new_arrays(network, patterns)
         run = cls(network, patterns, settings, core, own, plan, rule, encoded, int(streams[1]))
         run.restart_search()
-        return run
+        return run.copy()  # A copy's arrays are aligned.
 
     def restarted(self, seed: int | None = None) -> Self:
         """The run at epoch 0. Frozen and clamped weights keep their values."""
@@ -120,7 +121,7 @@ class Run(State):
 
         def copied(arrays: Any) -> Any:
             named = arrays._asdict().items()
-            return type(arrays)(*(a if name in sharing else a.copy() for name, a in named))
+            return type(arrays)(*(a if name in sharing else aligned(a) for name, a in named))
 
         return replace(self, core=copied(self.core), own=copied(self.own))
 

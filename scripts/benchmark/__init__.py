@@ -1,4 +1,4 @@
-"""Times pdpsim against its targets and prints Markdown tables. It runs on Linux; see docs/speed.md."""
+"""Times pdpsim and prints Markdown tables. For Linux; see docs/speed.md."""
 
 import os
 

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,14 +19,27 @@ from pdpsim.simulation.run import Run
 from .measuring import Bench, Table, at_least, figure, model, named, seconds
 
 ROUNDS, SECONDS_PER_ROUND = 5, 0.04
-# The shape, its number of patterns, and the ratios to reach at pattern and at epoch grain.
-TUNED = (
-    ((2, 2, 1), 4, 1, None),
-    ((8, 16, 1), 64, 2, None),
-    ((64, 32, 10), 256, 2, 3),
-    ((203, 120, 26), 256, 2, 3),
+
+
+class Case(NamedTuple):
+    shape: tuple[int, int, int]
+    patterns: int
+    targets: tuple[float | None, float | None] = None, None
+    """The ratios to reach at pattern grain and at epoch grain."""
+    real: bool = False
+
+
+CASES = (
+    Case((2, 2, 1), 4, (1, None)),
+    Case((8, 16, 1), 64, (2, None)),
+    Case((64, 32, 10), 256, (2, 3)),
+    Case((203, 120, 26), 256, (2, 3)),
+    # The kernels were not tuned on these.
+    Case((5, 3, 2), 30, real=True),
+    Case((13, 7, 3), 150, real=True),
+    Case((35, 21, 9), 100, real=True),
+    Case((401, 301, 11), 50, real=True),
 )
-OTHERS = (((5, 3, 2), 30), ((13, 7, 3), 150), ((35, 21, 9), 100), ((401, 301, 11), 50))
 
 Contender = Callable[[int], float]
 """Trains for some epochs from the start, and gives the nanoseconds for each pattern."""
@@ -45,11 +59,10 @@ def _backprop(program: Path | None) -> Table:
         "Backprop, ns per pattern",
         *("Network", "Grain", "pdpsim", "C", "NumPy", "scikit-learn", "Times as fast as C"),
     )
-    cases = [(*case, False) for case in TUNED] + [(*case, None, None, True) for case in OTHERS]
-    for shape, count, *targets, real in cases:
+    for shape, count, targets, real in CASES:
         for grain, target in zip(("pattern", "epoch"), targets, strict=True):
             rate = 0.05 if grain == "pattern" else 0.5 / count  # As in the yardstick.
-            run = model("bp", shape, count, real=bool(real), lgrain=grain, lrate=rate).run
+            run = model("bp", shape, count, real=real, lgrain=grain, lrate=rate).run
             batch = 1 if grain == "pattern" else count
             ours, c, numpy, scikit = _race(
                 count,
@@ -60,7 +73,7 @@ def _backprop(program: Path | None) -> Table:
             )
             ratio = at_least(c / ours, target) if target else figure(c / ours)
             table.add(
-                named(shape) + ", real inputs" * bool(real), grain, ours, c, numpy, scikit, ratio
+                named(shape) + ", real inputs" * real, grain, ours, c, numpy, scikit, ratio
             )
     return table
 
@@ -184,4 +197,5 @@ def _scikit_learn(run: Run, batch: int, epochs: int) -> float:
     )
     inputs, targets = run.patterns.inputs, run.patterns.targets.squeeze()
     with warnings.catch_warnings(action="ignore"):  # That it has not converged.
-        return _nanoseconds(lambda: network.fit(inputs, targets)) / (network.n_iter_ * len(inputs))
+        taken = _nanoseconds(lambda: network.fit(inputs, targets))
+    return taken / (int(network.n_iter_) * len(inputs))
