@@ -159,7 +159,7 @@ def _change(plan: Plan, own: Own, core: Core, place: Number, rate: Number, wed: 
 
 def _gradients(plan: Plan, core: Core) -> Iterator[tuple[Number, Number, Number]]:
     """Each place, with its rate and this pattern's wed = delta * activation."""
-    for block in blocks(plan.blocks):
+    for block in blocks(plan.blocks, backward=True):
         for r in each(block.start, block.stop):
             yield from products(block, r, core.delta, core.activation, plan.rates)
 

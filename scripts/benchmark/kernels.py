@@ -72,9 +72,7 @@ def _backprop(program: Path | None) -> Table:
                 partial(_scikit_learn, run, batch),
             )
             ratio = at_least(c / ours, target) if target else figure(c / ours)
-            table.add(
-                named(shape) + ", real inputs" * real, grain, ours, c, numpy, scikit, ratio
-            )
+            table.add(named(shape) + ", real inputs" * real, grain, ours, c, numpy, scikit, ratio)
     return table
 
 
