@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from pdpsim.analysis.units import middle_of
 from pdpsim.model.arrays import Bools, Floats, Ints
 from pdpsim.model.values import listing
 from pdpsim.simulation.run import Results, Run
@@ -87,7 +88,7 @@ class Responses:
         network, results = run.network, results or run.evaluate()
         first, last = network.n_inputs, network.outputs.start
         inputs, hidden, _ = np.split(results.activations, [first, last], axis=1)
-        labels, middle = network.labels, (run.rule.off + 1) / 2
+        labels, middle = network.labels, middle_of(run)
         return cls(inputs, hidden, results.targets, labels[:first], labels[last:], middle)
 
     @cached_property

@@ -1,1 +1,105 @@
 """Commands that explain, diagnose and describe."""
+
+from pathlib import Path
+
+import numpy as np
+
+from pdpsim.analysis.arithmetic import KINDS, explaining
+from pdpsim.analysis.diagnosis import diagnosing
+from pdpsim.analysis.hidden import (
+    comparing_table,
+    hidden_table,
+    representations_table,
+    studying_hidden_units,
+)
+from pdpsim.analysis.roles import REARRANGEMENTS
+from pdpsim.analysis.tables import TABLES
+from pdpsim.commands.shell import Shell
+from pdpsim.commands.table import command
+from pdpsim.model.errors import PdpError, counted
+from pdpsim.model.values import choose
+from pdpsim.simulation.representations import to_state
+from pdpsim.simulation.training import Steps
+
+TABLES.update(hidden=hidden_table, inrep=representations_table)
+
+_MOST_LISTED = 64
+_KINDS = {**dict(zip(KINDS, KINDS, strict=True)), "error": "delta"}
+
+
+@command("explain", "KIND UNIT [WORD...]", choices=_KINDS)
+def explain(shell: Shell, kind: str, unit: str, words: list[str]) -> Steps[None]:
+    """Show the arithmetic of a unit's net, activation, target, delta or error for the current
+    pattern, or the change that it would make to a bias or a weight: `explain weight RECEIVER
+    SENDER`. End with `next` for the change that training will make next."""
+    kind = list(_KINDS.values())[choose(kind, list(_KINDS), "a kind of value")]
+    sender = words.pop(0) if kind == "weight" and words else None
+    for word in words:
+        choose(word, ["next"] if kind in ("weight", "bias") else [], "the end of the command")
+    run = shell.simulation.need_network().copy()
+    shell.say(str((yield from explaining(run, kind, unit, sender, next_step=bool(words)))))
+
+
+@command("diagnose")
+def diagnose(shell: Shell) -> Steps[None]:
+    """Say why training is stuck, which patterns are to blame, and what to try."""
+    shell.simulation.need_patterns()
+    shell.say(str((yield from diagnosing(shell.simulation.document))))
+
+
+@command("describe", "[UNIT]")
+def describe(shell: Shell, unit: str | None) -> Steps[None]:
+    """Say in plain words what the hidden units do. For one unit, list its activations too."""
+    network = shell.simulation.need_network().network
+    if unit is not None and network.unit(unit) not in network.hidden:
+        raise PdpError(f"{network.labels[network.unit(unit)]} is not a hidden unit")
+    study = yield from studying_hidden_units(shell.simulation.run)
+    if unit is None:
+        shell.say(str(study))
+        return
+    index = network.unit(unit) - network.n_inputs
+    names, values = study.run.patterns.names[:_MOST_LISTED], study.activations[:, index]
+    lines = [f"{study.labels[index]}: {study.sentence(index)}"]
+    width = max(map(len, names))
+    lines += [f"  {name:{width}} {value:5.2f}" for name, value in zip(names, values, strict=False)]
+    if more := len(study.run.patterns) - len(names):
+        lines.append(f"  and {more:,} more, which `save table hidden` includes")
+    shell.say("\n".join(lines))
+
+
+@command("symmetry", "[KIND]", choices=REARRANGEMENTS)
+def symmetry(shell: Shell, kind: str | None) -> Steps[None]:
+    """Check that the hidden units respond alike when the input's halves are swapped, as in a+b and
+    b+a (swap), or when it is read backward (mirror)."""
+    name = list(REARRANGEMENTS)[choose(kind or "swap", list(REARRANGEMENTS), "a symmetry")]
+    shell.say((yield from studying_hidden_units(shell.simulation.need_network())).verdict(name))
+
+
+@command("inrep")
+def inrep(shell: Shell) -> Steps[None]:
+    """Show CHIR's table of internal representations, and the stage that comes next."""
+    shell.say(str((yield from comparing_table(shell.simulation.need_table()))))
+
+
+@command("edit inrep", "PATTERN UNIT STATE")
+def edit_inrep(shell: Shell, pattern: str, unit: str, state: str) -> None:
+    """Set one entry of CHIR's table: 1 for on, and 0 or -1 for off."""
+    shell.simulation.set_representation(pattern, unit, state)
+
+
+@command("supply inrep", "STATE...")
+def supply_inrep(shell: Shell, words: list[str]) -> None:
+    """Give CHIR a whole table, row after row, for the perceptron rule to learn as it stands."""
+    table = shell.simulation.representations
+    if len(words) != table.size:
+        raise PdpError(
+            f"expected {counted(table.size, 'state')} ({len(table):,} rows of {table.shape[1]:,}), "
+            f"found {len(words):,}"
+        )
+    shell.simulation.supply_representations(np.reshape([*map(to_state, words)], table.shape))
+
+
+@command("get inrep", "FILE")
+def get_inrep(shell: Shell, file: Path) -> None:
+    """Supply CHIR's table from a text or CSV file with a line for each pattern."""
+    shell.simulation.load_representations(file)

@@ -1,0 +1,32 @@
+"""Questions to put to a simulation from Python. None changes it, and every answer prints."""
+
+from pdpsim.analysis.arithmetic import Explanation, explaining
+from pdpsim.analysis.diagnosis import diagnosing
+from pdpsim.analysis.findings import Diagnosis
+from pdpsim.analysis.hidden import HiddenUnits, studying_hidden_units
+from pdpsim.model.values import Key
+from pdpsim.simulation import Simulation
+from pdpsim.simulation.training import finish
+
+
+def explain(
+    simulation: Simulation,
+    kind: str,
+    unit: Key,
+    sender: Key | None = None,
+    *,
+    next_step: bool = False,
+) -> Explanation:
+    """The arithmetic of a net, activation, target or delta, or of a weight's or bias's change."""
+    return finish(explaining(simulation.need_network(), kind, unit, sender, next_step=next_step))
+
+
+def diagnose(simulation: Simulation) -> Diagnosis:
+    """Why training is stuck, if it is."""
+    simulation.need_patterns()
+    return finish(diagnosing(simulation.document))
+
+
+def describe(simulation: Simulation) -> HiddenUnits:
+    """What each hidden unit does."""
+    return finish(studying_hidden_units(simulation.need_network()))
