@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 
 import pdpsim
+from pdpsim.commands.companions import network_of
 from pdpsim.commands.examples import data_folder, examples
 
 
 def test_every_startup_file_is_in_the_menu():
-    assert {path.stem for path in data_folder("nets").glob("*.str")} == set(examples())
+    startups = [path for path in data_folder("nets").glob("*.str") if network_of(path)]
+    assert {path.stem for path in startups} == set(examples())
 
 
 @pytest.mark.parametrize("name", examples())

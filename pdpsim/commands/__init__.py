@@ -5,6 +5,7 @@ from pdpsim.commands import (  # noqa: F401
     building,
     classic,
     experiments,
+    figures,
     guide,
     insight,
     opening,

@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from pdpsim.commands import Shell, quote
 from pdpsim.commands.opening import SUFFIXES
+from pdpsim.formats import table
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.exporting import TABLE_KINDS
 from pdpsim.gui.recovery import Recovery
+from pdpsim.gui.spreadsheet_dialog import open_spreadsheet
 from pdpsim.gui.widgets import ask, choose_files, choose_save_path, suggested_path
 from pdpsim.simulation.training import Steps
 
@@ -38,6 +40,11 @@ class Filing(QObject):
         choose_files(self._window, "Open", self._controller.folder, kinds, self.open)
 
     def open(self, paths: Sequence[Path]) -> None:
+        if len(paths) == 1 and paths[0].suffix.lower() in table.SUFFIXES:
+            self._controller.stop()
+            self._remember(paths[0].absolute())
+            open_spreadsheet(self._controller, self._window, paths[0])
+            return
         command = " ".join(["open", *(quote(path.absolute()) for path in paths)])
         self._controller.send_alone(command, then=partial(self._opened, paths[0].absolute()))
 

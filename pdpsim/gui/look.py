@@ -29,7 +29,7 @@ QHeaderView {{ background: {paper}; }}
 QHeaderView::section {{ background: {paper}; color: {muted}; border: 0; padding: 1px 3px; }}
 QHeaderView::section:horizontal {{ border-bottom: 1px solid {rule}; }}
 QTableCornerButton::section {{ background: {paper}; border: 0; }}
-QTableView, QPlainTextEdit, QTextBrowser {{ border: 0; background: {paper}; }}
+QTableView, QTextEdit {{ border: 0; background: {paper}; }}
 QLabel#muted {{ color: {muted}; }}
 QLabel#error {{ color: {alarm}; }}
 QLabel#heading {{ font-weight: bold; }}

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from pdpsim.commands.examples import examples
@@ -19,6 +19,7 @@ from pdpsim.gui.build_dialogs import GenerateDialog, NewNetworkDialog, SubsetDia
 from pdpsim.gui.filing import PARTS
 from pdpsim.gui.part_edits import rename_unit
 from pdpsim.gui.reader import Manual
+from pdpsim.gui.spreadsheet_dialog import open_pasted
 from pdpsim.gui.widgets import action, choose_files, choose_save_path, menu_text
 
 if TYPE_CHECKING:
@@ -77,6 +78,12 @@ def _edit_menu(window: MainWindow) -> None:
     redo = action(menu, "&Redo", partial(controller.send_alone, "redo"))
     redo.setShortcuts(Keys.Redo)
     menu.addActions([undo, redo])
+
+    def paste() -> None:
+        open_pasted(controller, window, QGuiApplication.clipboard().text())
+
+    menu.addSeparator()
+    menu.addAction(action(menu, "&Paste a table as the patterns…", paste, "Ctrl+Shift+V"))
 
     def name_steps() -> None:
         snapshot = controller.snapshot

@@ -45,6 +45,10 @@ class MessageBar(QWidget):
         controller.theme_changed.connect(self._dress)
         self._dress()
 
+    @property
+    def shows_error(self) -> bool:
+        return self._message.kind != "output"
+
     def _dress(self) -> None:
         em = self._controller.theme.em
         self.setFixedHeight(round(2.7 * em))
@@ -64,7 +68,7 @@ class MessageBar(QWidget):
         if kind == "output" and not self._controller.snapshot.compiled:
             text = PREPARING
         text = text[:1].upper() + text[1:] if ": " not in text else text
-        colour = self._controller.theme.ink if kind == "output" else self._controller.theme.alarm
+        colour = self._controller.theme.alarm if self.shows_error else self._controller.theme.ink
         if self.text.styleSheet() != (style := f"color: {colour};"):
             self.text.setStyleSheet(style)
         if text != self.text.text():

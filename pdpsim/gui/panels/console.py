@@ -3,8 +3,15 @@
 import os
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QFontDatabase, QKeyEvent, QTextCharFormat
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+from PySide6.QtGui import (
+    QColor,
+    QFontDatabase,
+    QKeyEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QLineEdit, QTextEdit
 
 from pdpsim.commands.guide import completions
 from pdpsim.gui.controller import Controller
@@ -64,7 +71,8 @@ class ConsolePanel(Panel):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.transcript = QPlainTextEdit(readOnly=True, maximumBlockCount=5000)
+        self.transcript = QTextEdit(readOnly=True)
+        self.transcript.document().setMaximumBlockCount(5000)
         self.transcript.setAccessibleName("Commands and their output")
         self.transcript.setUndoRedoEnabled(False)
         self.prompt = Prompt(controller)
@@ -83,7 +91,13 @@ class ConsolePanel(Panel):
             style.setFontWeight(700)
         elif kind != "output":  # Red in both themes, since old lines are not coloured again.
             style.setForeground(QColor("#e0483c"))
-        self.transcript.setCurrentCharFormat(style)
-        self.transcript.appendPlainText(f"> {message.text}" if kind == "command" else message.text)
+        cursor = QTextCursor(self.transcript.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        for line in (f"> {message.text}" if kind == "command" else message.text).split("\n"):
+            block = QTextBlockFormat()
+            block.setNonBreakableLines(kind == "output" and "  " in line.strip())  # A table's row.
+            if not cursor.atStart():
+                cursor.insertBlock(block)
+            cursor.insertText(line, style)
         bar = self.transcript.verticalScrollBar()
         bar.setValue(bar.maximum())

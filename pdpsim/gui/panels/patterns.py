@@ -13,9 +13,10 @@ from pdpsim.gui.controller import Controller
 from pdpsim.gui.exporting import table_actions
 from pdpsim.gui.figure_view import pop_up
 from pdpsim.gui.panels.panel import Panel
-from pdpsim.gui.panels.pattern_model import EDITABLE, PatternModel
+from pdpsim.gui.panels.pattern_model import PatternModel
 from pdpsim.gui.panels.pattern_painting import GROUP_GAP, PatternCells, PatternHeader
 from pdpsim.gui.part_edits import typed_number
+from pdpsim.gui.spreadsheet_dialog import open_pasted
 from pdpsim.gui.widgets import IconButton, action, having, plain_label
 from pdpsim.simulation.snapshot import Snapshot
 
@@ -162,17 +163,18 @@ class PatternsPanel(Panel):
         QGuiApplication.clipboard().setText(table_text(rows))
 
     def paste(self) -> None:
-        """At the selection's first cell; with nothing selected, as new patterns at the end."""
-        cells = []
+        """At the selection's first cell. A whole table with headings goes through the preview."""
+        text, cells = QGuiApplication.clipboard().text(), []
         with self.controller.reporting():
-            cells = parse_table(QGuiApplication.clipboard().text())
+            cells = parse_table(text)
         if not cells:
             return
-        width, editable = max(map(len, cells)), sum(c.group in EDITABLE for c in self.model.columns)
-        if spans := self.table.selectionModel().selection().toList():
-            row, column = min((span.top(), span.left()) for span in spans)
-        else:
-            row, column = self.model.rowCount(), int(width < editable)
+        spans = self.table.selectionModel().selection().toList()
+        if not spans or (len(cells) > 1 and any(cell[:1].isalpha() for cell in cells[0][1:])):
+            open_pasted(self.controller, self, text)
+            return
+        row, column = min((span.top(), span.left()) for span in spans)
+        width = max(map(len, cells))
         padded = ([*line, *[""] * (width - len(line))] for line in cells)
         words = (
             typed_number(c) if column + k else quote(c)

@@ -1,0 +1,4 @@
+rose   + + - -  + +
+smoke  + + + -  - +
+lemon  + + - +  + -
+pine   + + + +  + +
