@@ -1,5 +1,6 @@
 """Shows Markdown: the lessons beside the model, and the manual."""
 
+import re
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,6 +14,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextDocument,
     QTextFormat,
+    QTextFrameFormat,
     QTextTable,
 )
 from PySide6.QtWidgets import QTextBrowser, QWidget
@@ -24,6 +26,7 @@ from pdpsim.gui.controller import Controller
 from pdpsim.model.errors import PdpError
 from pdpsim.simulation.training import Steps
 
+_NUMBER = re.compile(r"[−-]?[\d.,]+")
 _FEATURES = (
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub
     | QTextDocument.MarkdownFeature.MarkdownNoHTML
@@ -36,17 +39,20 @@ class Reader(QTextBrowser):
         self._controller = controller
         self.path: Path | None = None
         self._text = ""
+        self._reached = 0
+        """The position of the furthest link that has been followed."""
         self.anchorClicked.connect(self._follow)
         controller.theme_changed.connect(self._typeset)
 
     def read(self, path: Path) -> bool:
         """Gives whether the file could be read."""
         try:
-            self._text, self.path = read_text(path), path
+            self._text, self.path, self._reached = read_text(path), path, 0
         except PdpError as error:
             self._controller.tell("error", str(error))
             return False
         self._typeset()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
         self.verticalScrollBar().setValue(0)
         return True
 
@@ -67,14 +73,37 @@ class Reader(QTextBrowser):
         while block.isValid():
             self._space_out(block)
             block = block.next()
+        self._mark_links_and_answers()
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 style = frame.format()
                 style.setBorderBrush(QColor(theme.rule))
                 style.setBorderCollapse(True)
+                style.setBorder(1)
+                style.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                style.setCellSpacing(0)
                 style.setCellPadding(theme.em / 3)
                 frame.setFormat(style)
         bar.setValue(round(share * bar.maximum()))
+
+    def _mark_links_and_answers(self) -> None:
+        """A number in bold is an answer. It is covered until the link before it is followed."""
+        theme, block, last_link = self._controller.theme, self.document().begin(), -1
+        while block.isValid():
+            for span in block.textFormats():
+                start, style = block.position() + span.start, QTextCharFormat()
+                cursor = QTextCursor(self.document())
+                cursor.setPosition(start)
+                cursor.setPosition(start + span.length, QTextCursor.MoveMode.KeepAnchor)
+                if span.format.isAnchor():
+                    style.setFontUnderline(True)
+                    last_link = start if span.format.anchorHref().startswith(SCHEME) else last_link
+                elif span.format.font().bold() and _NUMBER.fullmatch(cursor.selectedText()):
+                    is_covered = last_link > self._reached
+                    style.setForeground(QColor(theme.fixed if is_covered else theme.ink))
+                    style.setBackground(QColor(theme.fixed if is_covered else theme.paper))
+                cursor.mergeCharFormat(style)
+            block = block.next()
 
     def _space_out(self, block: QTextBlock) -> None:
         em, style, cursor = self._controller.theme.em, block.blockFormat(), QTextCursor(block)
@@ -99,6 +128,8 @@ class Reader(QTextBrowser):
         if self.path is None:
             return
         if target.startswith(SCHEME):
+            self._reached = max(self._reached, self.textCursor().position())
+            self._mark_links_and_answers()
             self._obey(target, self.path)
         elif url.scheme() in ("http", "https"):
             QDesktopServices.openUrl(url)

@@ -157,6 +157,21 @@ def test_a_lesson_says_what_happens(student, path):
     assert not measures
 
 
+def test_an_answer_is_covered_until_its_link_is_followed(student):
+    student.menu("Lessons", "5")
+    reader = student.window.sidebar.lesson
+
+    def is_covered(number):
+        style = reader.document().find(number).charFormat()
+        return style.foreground() == style.background()
+
+    assert reader.verticalScrollBar().value() == 0
+    assert is_covered("−0.125")
+    follow(student, anchors(reader)[0])
+    assert not is_covered("−0.125")
+    assert is_covered("1.969")
+
+
 def test_a_teachers_own_lesson_finds_its_files_and_cannot_write_any(student, folder):
     (place := folder / "week 1").mkdir()
     (place / "mine.pat").write_text("only 1 1 1\n")
