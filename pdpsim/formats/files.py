@@ -77,7 +77,8 @@ def read_text(path: Path) -> str:
         raise PdpError("expected plain text, but this is a binary file", path)
     if text.startswith("{\\rtf"):
         raise PdpError("expected plain text, but this is rich text: save it as plain text", path)
-    return text.rstrip("\x1a\r\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.rstrip("\x1a\r\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 @contextmanager

@@ -41,9 +41,13 @@ class Column:
     """Its cells with _END between them: a list of strings would take ten times the memory."""
     decimal_comma: bool
 
-    def cells(self, most: int = -1) -> list[str]:
-        cells = self.packed.split(_END, most)
-        return [cell_text(cell) for cell in (cells if most < 0 else cells[:most])]
+    def cells(self) -> list[str]:
+        return list(map(cell_text, self.packed.split(_END)))
+
+    def head(self, rows: int) -> "Column":
+        """The first rows, without a copy of the rest."""
+        ends = islice(re.finditer(_END, self.packed), rows - 1, None)
+        return replace(self, packed=self.packed[: next((end.start() for end in ends), None)])
 
     @property
     def last(self) -> str:
@@ -51,7 +55,7 @@ class Column:
 
     @cached_property
     def sample(self) -> list[str]:
-        return self.cells(SAMPLE_ROWS)
+        return self.head(SAMPLE_ROWS).cells()
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -127,12 +131,13 @@ def _sheet(rows: Iterator[Row], source: Path, delimiter: str, header: bool | Non
     columns = [Column("", text, decimal_comma) for text in packed if text.strip(" \t\xa0\0")]
     if len(columns) < 2:
         raise PdpError("expected a table with columns of inputs and of targets", source, 1)
-    top = _header_row(columns, header)
+    heads = [column.head(SAMPLE_ROWS) for column in columns]
+    top = _header_row(heads, header)
     if top is None:
         return Sheet(source, tuple(columns), lines)
     if top + 1 == len(lines):
         raise PdpError("expected rows of patterns below the header", source, lines[top])
-    titled = (column.below(top + 1, column.sample[top]) for column in columns)
+    titled = (c.below(top + 1, head.sample[top]) for c, head in zip(columns, heads, strict=True))
     kept = tuple(column for column in titled if column.title or column.packed.strip(" \0"))
     return Sheet(source, kept, lines[top + 1 :], lines[top])
 
