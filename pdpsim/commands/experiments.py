@@ -9,20 +9,29 @@ from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError
 from pdpsim.model.values import choose, to_integer
+from pdpsim.simulation import Simulation
 from pdpsim.simulation.training import Steps
 
-latest: WeakKeyDictionary[Shell, Experiment] = WeakKeyDictionary()
-"""The experiment that `replay` and `save runs` mean, for each shell."""
+latest: WeakKeyDictionary[Simulation, Experiment] = WeakKeyDictionary()
+"""The experiment that `replay`, `save runs` and `save plot` mean."""
 
 _SIZES = ("quick", "full")
+_PLOTS = ("success", "tss")
+
+
+def planned_from(shell: Shell, runs: int, words: list[str]) -> Experiment:
+    """What `ensemble` makes of its arguments."""
+    levels = parse_levels(words)
+    seed = to_integer(",".join(levels.pop("seed")), "a first seed") if "seed" in levels else None
+    return planned(shell.simulation, runs, levels, seed)
 
 
 @command("ensemble", "N [NAME=A,B...]")
 def ensemble(shell: Shell, runs: int, words: list[str]) -> Steps[None]:
-    """Train N seeds of this model, from its own seed up, and report. The model is left alone.
+    """Train N seeds of this model, from its own seed up or from seed=S. The model is left alone.
     NAME=A sets something for these runs and NAME=A,B compares values: any parameter, or hidden,
     rule, biases, start, subset, targets, keep or add."""
-    experiment = latest[shell] = planned(shell.simulation, runs, parse_levels(words))
+    experiment = latest[shell.simulation] = planned_from(shell, runs, words)
     yield from experiment.running()
     shell.say(str(report_of(experiment)))
 
@@ -35,7 +44,7 @@ def study(shell: Shell, name: str | None, size: str | None) -> Steps[None]:
         shell.say(catalogue())
         return
     found, full = study_named(name), choose(size or "quick", _SIZES, "a size") == 1
-    experiment = latest[shell] = found.planned(full=full)
+    experiment = latest[shell.simulation] = found.planned(full=full)
     yield from experiment.running()
     shell.say(str(found.report(experiment)))
 
@@ -59,7 +68,17 @@ def save_runs_command(shell: Shell, file: Path) -> None:
     save_runs(_latest(shell), file)
 
 
+@command("save plot", "PLOT NEWFILE", choices=_PLOTS)
+def save_plot(shell: Shell, name: str, file: Path) -> None:
+    """Save the latest experiment's plot of success or tss, as .png, .svg or .pdf."""
+    from pdpsim.figures import export, report  # Qt is loaded only when something is drawn.
+
+    made = report_of(_latest(shell))
+    plot = made.plots[choose(name, _PLOTS, "a plot")]
+    export.save_figure(report.PlotFigure(plot, made.caption), file)
+
+
 def _latest(shell: Shell) -> Experiment:
-    if shell not in latest:
+    if shell.simulation not in latest:
         raise PdpError("there is no experiment yet: run one first, such as: ensemble 100")
-    return latest[shell]
+    return latest[shell.simulation]

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 from pdpsim.commands.examples import examples
 from pdpsim.commands.lessons import lessons, manual_pages
 from pdpsim.formats.files import read_text, write_text
+from pdpsim.gui import experiments
 from pdpsim.gui.appearance import SCHEMES
 from pdpsim.gui.build_dialogs import GenerateDialog, NewNetworkDialog, SubsetDialog, fresh_seed
 from pdpsim.gui.filing import PARTS
@@ -41,6 +42,7 @@ def add_menus(window: MainWindow) -> None:
     _lessons_menu(window)
     _build_menu(window)
     _train_menu(window)
+    experiments.add_menus(window)
     _view_menu(window)
     _help_menu(window)
 

@@ -3,8 +3,8 @@
 import math
 import re
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from pdpsim.analysis.experiments.summary import Estimate
@@ -34,11 +34,10 @@ class Plot:
     x_label: str
     y_label: str
     lines: Sequence[Line]
-    kind: Literal["steps", "line+points", "bars"] = "line+points"
+    kind: Literal["steps", "line+points"] = "line+points"
     log_x: bool = False
     log_y: bool = False
     top: float | None = None
-    x_names: Mapping[float, str] = field(default_factory=dict)
 
 
 Part = str | Sheet | Plot
@@ -48,6 +47,8 @@ Part = str | Sheet | Plot
 class Report:
     title: str
     parts: Sequence[Part]
+    caption: str = ""
+    """The seeds and the settings, to go with a plot that is saved on its own."""
 
     @property
     def plots(self) -> list[Plot]:

@@ -1,7 +1,8 @@
 """An experiment's results as tables and plots, and as a spreadsheet."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from pdpsim.analysis.experiments.report import (
 )
 from pdpsim.analysis.experiments.summary import Summary, median, share
 from pdpsim.analysis.experiments.trial import Trial
+from pdpsim.analysis.tables import Table
 from pdpsim.formats.table import write_table
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import counted
@@ -115,6 +117,10 @@ def seeds_line(experiment: Experiment) -> str:
     return f"{counted(experiment.total, 'run')}, {seeds}"
 
 
+def caption_of(experiment: Experiment) -> str:
+    return f"{seeds_line(experiment)}; {described(experiment.conditions)}"
+
+
 def report_of(experiment: Experiment) -> Report:
     results, conditions = labelled(experiment), experiment.conditions
     parts: list[Part | None] = [
@@ -127,10 +133,10 @@ def report_of(experiment: Experiment) -> Report:
         roles_sheet(results),
     ]
     title = f"{conditions[0].model.title or 'Experiment'}: {seeds_line(experiment)}"
-    return Report(title, [part for part in parts if part])
+    return Report(title, [part for part in parts if part], caption_of(experiment))
 
 
-RUN_COLUMNS: dict[str, Callable[[Trial], object]] = {
+RUN_COLUMNS: dict[str, Callable[[Trial], Any]] = {
     "seed": lambda t: t.seed,
     "solved": lambda t: int(t.solved),
     "epochs": lambda t: t.epochs,
@@ -143,15 +149,18 @@ RUN_COLUMNS: dict[str, Callable[[Trial], object]] = {
 }
 
 
-def save_runs(experiment: Experiment, path: str | Path) -> None:
-    """A row for each run, with its seed and all its settings, as CSV, TSV or xlsx."""
+def runs_table(experiment: Experiment) -> Table:
+    """A row for each run, with its seed and all its settings."""
     settings = [settings_of(condition) for condition in experiment.conditions]
     names = list(dict.fromkeys(name for own in settings for name in own))
+    rows = (
+        [label, *(cell(trial) for cell in RUN_COLUMNS.values()), *(own.get(n, "") for n in names)]
+        for (label, summary), own in zip(labelled(experiment), settings, strict=True)
+        for trial in summary.trials
+    )
+    return Table(["condition", *RUN_COLUMNS, *names], rows)
 
-    def rows() -> Iterator[list[object]]:
-        for (label, summary), own in zip(labelled(experiment), settings, strict=True):
-            cells = [own.get(name) for name in names]
-            for trial in summary.trials:
-                yield [label, *(cell(trial) for cell in RUN_COLUMNS.values()), *cells]
 
-    write_table(path, ["condition", *RUN_COLUMNS, *names], rows())
+def save_runs(experiment: Experiment, path: str | Path) -> None:
+    """As CSV, or as TSV or xlsx if the name ends so."""
+    write_table(path, *runs_table(experiment))

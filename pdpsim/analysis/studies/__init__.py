@@ -5,7 +5,7 @@ from pdpsim.analysis.studies import addition, associator, beyond, chir, subsets
 from pdpsim.analysis.studies.study import Study
 from pdpsim.model.values import choose
 
-__all__ = ["STUDIES", "Study", "catalogue", "run_study", "study_named"]
+__all__ = ["STUDIES", "Study", "by_source", "catalogue", "run_study", "study_named"]
 
 STUDIES = {
     study.name: study

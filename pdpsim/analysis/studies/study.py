@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pdpsim.analysis.experiments import Condition, Experiment
 from pdpsim.analysis.experiments.report import UNKNOWN, Part, Report, Sheet
-from pdpsim.analysis.experiments.results import seeds_line
+from pdpsim.analysis.experiments.results import caption_of, seeds_line
 from pdpsim.analysis.experiments.summary import Estimate, share
 from pdpsim.model.values import listing
 
@@ -39,7 +39,8 @@ class Study:
         basis = f"Based on {seeds_line(experiment)}."
         if max(experiment.planned) > 1:
             basis += " Brackets hold 95% intervals."
-        return Report(self.title, [self.about, *self.findings(experiment), basis])
+        parts = [self.about, *self.findings(experiment), basis]
+        return Report(self.title, parts, f"pdpsim study {self.name}: {caption_of(experiment)}")
 
 
 def claims(*rows: Claim) -> Sheet:

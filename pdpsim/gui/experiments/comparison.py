@@ -1,0 +1,124 @@
+"""One thing to compare, and its values."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QVBoxLayout, QWidget
+
+from pdpsim.analysis.experiments import conditions_of
+from pdpsim.analysis.experiments.factors import FACTORS, Factor, shown
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.widgets import having, tip
+from pdpsim.learning import RULES
+from pdpsim.model.errors import PdpError
+from pdpsim.model.parameters import Parameter, spelled
+from pdpsim.simulation.history import Document
+
+Subject = Factor | Parameter
+
+
+class Comparison(QWidget):
+    """Choices are ticked, and numbers are typed."""
+
+    changed = Signal()
+
+    def __init__(self, controller: Controller, nothing: str) -> None:
+        """`nothing` is the entry that compares nothing."""
+        super().__init__()
+        self._controller, self._nothing = controller, nothing
+        self._subjects: Mapping[str, Subject] = {}
+        self.subject = having(QComboBox(), accessibleName="What to compare", maxVisibleItems=24)
+        self.subject.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.typed = having(QLineEdit(), accessibleName="Values, with commas between them")
+        self.typed.setPlaceholderText("values, with commas between")
+        self.ticks: dict[str, QCheckBox] = {}
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.addWidget(self.subject)
+        self._column.addWidget(self.typed)
+        self.typed.hide()
+        self.subject.activated.connect(self._show_values)
+
+    @property
+    def name(self) -> str:
+        return str(self.subject.currentData() or "")
+
+    @property
+    def values(self) -> list[str]:
+        if self.ticks:
+            return [value for value, tick in self.ticks.items() if tick.isChecked()]
+        return [value.strip() for value in self.typed.text().split(",") if value.strip()]
+
+    def offer(self, subjects: Mapping[str, Subject]) -> None:
+        """What was chosen stays, if it is still on offer."""
+        if subjects == self._subjects:
+            return
+        self._subjects, name = subjects, self.name
+        self.subject.clear()
+        self.subject.addItem(self._nothing, "")
+        for key, subject in subjects.items():
+            self.subject.addItem(subject.label, key)
+            last = self.subject.count() - 1
+            self.subject.setItemData(last, tip(subject.meaning), Qt.ItemDataRole.ToolTipRole)
+        self.subject.setCurrentIndex(max(0, self.subject.findData(name)))
+        if name != self.name:
+            self._show_values()
+
+    def choose(self, name: str) -> None:
+        self.subject.setCurrentIndex(max(0, self.subject.findData(name)))
+        self._show_values()
+
+    def _show_values(self) -> None:
+        for tick in self.ticks.values():
+            tick.hide()
+            tick.deleteLater()
+        subject, document = self._subjects.get(self.name), self._controller.snapshot.document
+        choices = _choices(subject) if subject else {}
+        self.ticks = {value: QCheckBox(text) for value, text in choices.items()}
+        for value, tick in self.ticks.items():
+            refusal = _refusal(document, self.name, value) if self.name in FACTORS else ""
+            tick.setChecked(not refusal)
+            tick.setToolTip(tip(refusal) if refusal else "")
+            tick.toggled.connect(self.changed)
+            self._column.addWidget(tick)
+        self.typed.setVisible(bool(subject and not choices))
+        if subject and not choices:
+            self.typed.setText(", ".join(dict.fromkeys(_suggestions(subject, document))))
+        self.setToolTip(tip(subject.meaning) if subject else "")
+        self.changed.emit()
+
+
+def _choices(subject: Subject) -> dict[str, str]:
+    if isinstance(subject, Parameter) and isinstance(subject.default, bool):
+        return {"0": "off", "1": "on"}
+    if subject.name == "rule":
+        return {name: rule.title for name, rule in RULES.items()}
+    return {choice: shown(subject.name, choice) for choice in subject.choices}
+
+
+def _refusal(document: Document, name: str, value: str) -> str:
+    """Why the model as it stands cannot have this value, if it cannot."""
+    if len(document.run.patterns.training_rows):
+        try:
+            conditions_of(document, {name: value})
+        except PdpError as error:
+            return str(error)
+    return ""
+
+
+def _suggestions(subject: Subject, document: Document) -> list[str]:
+    """Values around the model's own."""
+    run = document.run
+    if isinstance(subject, Parameter):
+        now = run.settings.get(subject.name, subject.default)
+        around = (now / 2, now, 2 * now) if now else (0, 0.1, 0.5)
+        values = [int(value) if isinstance(now, int) else value for value in around]
+        return [spelled(value) for value in values if subject.low <= value <= subject.high]
+    hidden, count = max(1, run.network.n_hidden), len(run.patterns)
+    suggested: dict[str, tuple[object, ...]] = {
+        "hidden": (hidden, hidden + 1, 2 * hidden + 2),
+        "subset": (max(1, count // 2), max(1, 3 * count // 4), "all"),
+    }
+    return [*map(str, suggested.get(subject.name, ("none", *run.patterns.names[-1:])))]

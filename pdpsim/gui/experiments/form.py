@@ -1,0 +1,161 @@
+"""Sets up an experiment on the main window's model."""
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QLineEdit,
+    QScrollArea,
+    QSpinBox,
+    QWidget,
+)
+
+from pdpsim.analysis.experiments.experiment import MAX_RUNS
+from pdpsim.analysis.experiments.factors import FACTORS, parameters_of
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.experiments.comparison import Comparison, Subject
+from pdpsim.gui.widgets import having, plain_label, tip
+from pdpsim.learning import RULES
+from pdpsim.learning.rule import Rule
+from pdpsim.model import wiring
+from pdpsim.model.errors import PdpError, counted
+from pdpsim.model.network import Network
+from pdpsim.model.parameters import spelled
+from pdpsim.model.patterns import PatternSet
+
+USUAL_RUNS = 200
+USUAL_GOAL = 0.04
+"""For a model with no error goal, none of whose runs would count as solved."""
+_MOST_LISTED_PATTERNS = 1000
+
+
+class ExperimentForm(QScrollArea):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self._controller = controller
+        self._seen: tuple[Network, PatternSet, Rule] | None = None
+        self._seen_values: dict[str, str] = {}
+        self.model = plain_label(role="muted", wrap=True)
+        self.runs = QSpinBox(minimum=1, maximum=MAX_RUNS, value=USUAL_RUNS, singleStep=100)
+        self.fields = {name: QLineEdit() for name in ("seed", "nepochs", "ecrit")}
+        self.comparisons = [Comparison(controller, t) for t in ("Nothing", *["Nothing else"] * 2)]
+        self.ticks = {
+            "subset": QCheckBox("A subset of"),
+            "targets": QCheckBox("Random targets"),
+            "add": QCheckBox("Then add"),
+            "start": QCheckBox("Start from present weights"),
+        }
+        self.subset = having(QSpinBox(minimum=1), accessibleName="Size of the subset")
+        self.added = having(QComboBox(), accessibleName="Pattern to add")
+        self.added.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self._lay_out()
+        for comparison in self.comparisons:
+            comparison.changed.connect(self._fit_together)
+        for name, tick in self.ticks.items():
+            tick.setToolTip(tip(FACTORS[name].meaning))
+            tick.toggled.connect(self._fit_together)
+        controller.changed.connect(self._follow)
+        self._follow()
+
+    def _lay_out(self) -> None:
+        page = QWidget()
+        form = self._form = QFormLayout(page)
+        form.setContentsMargins(0, 0, 4, 0)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+        def heading(text: str) -> None:
+            label = plain_label(text, "heading")
+            label.setContentsMargins(0, 10 if form.rowCount() else 0, 0, 0)
+            form.addRow(label)
+
+        heading("The main window's model")
+        form.addRow(self.model)
+        form.addRow("Runs of each", self.runs)
+        labels = "First seed", "Epoch limit", "Error goal"
+        for label, field in zip(labels, self.fields.values(), strict=True):
+            form.addRow(label, field)
+        self.fields["ecrit"].setToolTip(tip("A run counts as solved once its tss is below this."))
+        heading("Compare")
+        for comparison in self.comparisons:
+            form.addRow(comparison)
+        heading("Each run")
+        form.addRow(self.ticks["subset"], self.subset)
+        form.addRow(self.ticks["targets"])
+        form.addRow(self.ticks["add"], self.added)
+        form.addRow(self.ticks["start"])
+        self.setWidget(page)
+
+    def compare(self, name: str) -> None:
+        """Compare this and nothing else."""
+        for comparison in self.comparisons[:0:-1]:
+            comparison.choose("")
+        self.comparisons[0].choose(name)
+
+    def words(self) -> list[str]:
+        """The set-up, as the `ensemble` command takes it after the number of runs."""
+        levels = {name: field.text().strip() for name, field in self.fields.items()}
+        if not self._form.isRowVisible(self.fields["ecrit"]):
+            del levels["ecrit"]
+        ticked = {
+            "subset": str(self.subset.value()),
+            "targets": "random",
+            "add": str(self.added.currentIndex()),
+            "start": "present",
+        }
+        levels |= {name: value for name, value in ticked.items() if self.ticks[name].isChecked()}
+        levels |= {c.name: ",".join(c.values) for c in self.comparisons if c.name}
+        for name in [name for name, text in levels.items() if not text][:1]:
+            raise PdpError(f"give at least one value for {name}")
+        return [f"{name}={text}" for name, text in levels.items()]
+
+    def _follow(self) -> None:
+        """A field takes up the model's value whenever that changes."""
+        snapshot = self._controller.snapshot
+        run, seen = snapshot.run, (snapshot.network, snapshot.patterns, snapshot.run.rule)
+        values = {"seed": "1", "nepochs": spelled(run.settings["nepochs"])}
+        values["ecrit"] = spelled(run.settings["ecrit"] or USUAL_GOAL)
+        for name, text in values.items() - self._seen_values.items():
+            self.fields[name].setText(text)
+        self._seen_values = values
+        if seen == self._seen:
+            return
+        names = run.patterns.names
+        if self._seen is None or names != self._seen[1].names:
+            self.subset.setMaximum(max(1, len(names)))
+            self.subset.setValue(len(names) // 2)
+            self.added.clear()
+            self.added.addItems(names[:_MOST_LISTED_PATTERNS])
+        self._seen = seen
+        about = f"{run.rule.title}\n{wiring.shape(run.network)}, {counted(len(names), 'pattern')}"
+        self.model.setText(about if run.network.n_units else "None is open.")
+        self._fit_together()
+
+    def _fit_together(self) -> None:
+        """Each comparison offers what those above it leave, for the rules that are in play."""
+        rules, taken = [self._controller.snapshot.run.rule], list[str]()
+        for comparison in self.comparisons:
+            subjects: dict[str, Subject] = {**FACTORS}
+            for rule in rules:
+                subjects |= parameters_of(rule)
+            is_open = all(taken)
+            comparison.offer(
+                {
+                    name: subject
+                    for name, subject in subjects.items()
+                    if is_open and name not in taken and getattr(subject, "shown", "") != "never"
+                }
+            )
+            self._form.setRowVisible(comparison, is_open)
+            taken.append(comparison.name)
+            if comparison.name == "rule":
+                rules = [RULES[name] for name in comparison.values] or rules
+        has_goal = any("ecrit" in parameters_of(rule) for rule in rules)
+        self._form.setRowVisible(self.fields["ecrit"], has_goal)
+        for name, widget in {**self.fields, **self.ticks}.items():
+            widget.setEnabled(name not in taken)
+        for name, field in ("subset", self.subset), ("add", self.added):
+            field.setEnabled(name not in taken and self.ticks[name].isChecked())

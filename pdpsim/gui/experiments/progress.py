@@ -1,0 +1,116 @@
+"""Starts, watches and stops an experiment."""
+
+import time
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
+
+from pdpsim.analysis.experiments import Experiment
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.widgets import plain_label, tip
+from pdpsim.model.errors import counted
+
+_LOOK_MS = 100
+_SECONDS_PER_REFRESH = 0.4
+_SECONDS_TO_ESTIMATE = 3
+_SECONDS_TO_READ = 6
+
+
+class Progress(QWidget):
+    advanced = Signal()
+    """There are new results, or the experiment has ended."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.experiment: Experiment | None = None
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Progress")
+        self.status = plain_label(role="muted", wrap=True)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.button = QPushButton("Stop")
+        self.button.setToolTip(tip("The runs that are done are kept."))
+        self.button.clicked.connect(self._stop_or_go_on)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.bar, 1)
+        row.addWidget(self.button)
+        row.addWidget(self.status, 3)
+        self._timer = QTimer(self, interval=_LOOK_MS)
+        self._timer.timeout.connect(self._look)
+        self._began = self._next_refresh = self._quiet_until = 0.0
+        self._done_before = self._done_shown = 0
+        self.bar.hide()
+        self.button.hide()
+
+    @property
+    def is_running(self) -> bool:
+        return self._timer.isActive()
+
+    def run(self, experiment: Experiment) -> None:
+        """Start it, or go on with it, in the place of any other."""
+        self.stop()
+        self.experiment = experiment
+        experiment.start()
+        self._began, self._done_before = time.monotonic(), experiment.done
+        self._done_shown, self._next_refresh, self._quiet_until = -1, 0, 0
+        self.bar.setMaximum(experiment.total)
+        self._timer.start()
+        self._look()
+
+    def stop(self) -> None:
+        if self.experiment:
+            self.experiment.stop()
+
+    def say(self, text: str, *, is_error: bool = False) -> None:
+        """Show a message, and keep the count of runs from replacing it at once."""
+        self._quiet_until = time.monotonic() + _SECONDS_TO_READ
+        self._show(text, is_error=is_error)
+
+    def _show(self, text: str, *, is_error: bool = False) -> None:
+        theme = self._controller.theme
+        if (style := f"color: {theme.alarm};" if is_error else "") != self.status.styleSheet():
+            self.status.setStyleSheet(style)
+        self.status.setText(text)
+
+    def _stop_or_go_on(self) -> None:
+        if self.is_running:
+            self.stop()
+        elif self.experiment:
+            self.run(self.experiment)
+
+    def _look(self) -> None:
+        assert self.experiment is not None
+        experiment, now = self.experiment, time.monotonic()
+        if not experiment.is_running:
+            self._timer.stop()
+        done, total = experiment.done, experiment.total
+        self.bar.setValue(done)
+        self.button.setText("Stop" if self.is_running else "Go on")
+        for widget in self.bar, self.button:
+            widget.setVisible(done < total)
+        if now >= self._quiet_until or not self.is_running:
+            self._show(self._words(done, total, now - self._began))
+        if not self.is_running or (done != self._done_shown and now >= self._next_refresh):
+            self._done_shown = done
+            self.advanced.emit()
+            # Large results take a while to sum up, so they are shown less often.
+            self._next_refresh = now + max(_SECONDS_PER_REFRESH, 10 * (time.monotonic() - now))
+        if not self.is_running:
+            experiment.wait()  # Raises any fault from its threads.
+
+    def _words(self, done: int, total: int, seconds: float) -> str:
+        if done == total:
+            return f"Done: {counted(total, 'run')}."
+        if not self.is_running:
+            return f"Stopped after {done:,} of {counted(total, 'run')}."
+        words, new = f"{done:,} of {counted(total, 'run')}", done - self._done_before
+        if seconds < _SECONDS_TO_ESTIMATE or not new:
+            return words
+        left = seconds / new * (total - done)
+        span = (
+            counted(round(left / 60), "minute")
+            if left > 90
+            else f"{5 + int(left // 5) * 5} seconds"
+        )
+        return f"{words}, about {span} to go"

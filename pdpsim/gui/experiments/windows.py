@@ -1,0 +1,210 @@
+"""A window of results, for an experiment of the user's own or for a study."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QTabWidget, QVBoxLayout, QWidget
+
+from pdpsim.analysis.experiments import Experiment, report_of
+from pdpsim.analysis.experiments.report import Report
+from pdpsim.analysis.experiments.results import runs_table
+from pdpsim.analysis.studies import Study
+from pdpsim.commands import Shell, quote
+from pdpsim.commands.experiments import latest, planned_from
+from pdpsim.gui.experiments.form import ExperimentForm
+from pdpsim.gui.experiments.progress import Progress
+from pdpsim.gui.experiments.report_view import ReportView
+from pdpsim.gui.experiments.runs_view import Entry, RunsView
+from pdpsim.gui.exporting import table_actions
+from pdpsim.gui.widgets import action, menu_text, tip
+from pdpsim.gui.worker import Activity, Message
+from pdpsim.model.errors import PdpError
+from pdpsim.simulation.training import Steps
+
+if TYPE_CHECKING:
+    from pdpsim.gui.window import MainWindow
+
+_INVITATION = Report(
+    "One run can be luck",
+    [
+        "Each seed starts the network from other weights. An experiment trains many seeds of the "
+        "main window's model, and shows how many of them learn and how quickly.",
+        "Choose something to compare if you like, and press Run. Every condition gets the same "
+        "seeds, and the main window is left as it is.",
+    ],
+)
+
+
+class ResultsWindow(QWidget):
+    def __init__(
+        self, main: MainWindow, title: str, report: Callable[[Experiment], Report]
+    ) -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setWindowTitle(f"{title} – pdpsim")
+        self.setWindowIcon(main.windowIcon())
+        self._main, self.controller, self._report = main, main.controller, report
+        self.progress = Progress(self.controller)
+        self.report_view, self.runs_view = ReportView(self.controller), RunsView()
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.report_view, "Results")
+        self.tabs.addTab(self.runs_view, "Runs")
+        self.export_menu = QMenu(self)
+        self.export_button = QPushButton("Export")
+        self.export_button.setMenu(self.export_menu)
+        self.export_button.setEnabled(False)
+        self.top, self.body = QHBoxLayout(), QHBoxLayout(self)
+        self.top.addWidget(self.progress, 1)
+        self.top.addWidget(self.export_button)
+        column = QVBoxLayout()
+        column.addLayout(self.top)
+        column.addWidget(self.tabs, 1)
+        self.body.addLayout(column, 1)
+        self.addAction(action(self, "Close", self.close, QKeySequence.StandardKey.Close))
+        self.addAction(action(self, "Stop", self.progress.stop, "Esc"))
+        self.progress.advanced.connect(self._show_results)
+        self.export_menu.aboutToShow.connect(self._list_exports)
+        self.runs_view.replay_wanted.connect(self._replay)
+        self.controller.told.connect(self._hear)
+
+    def fit_screen(self, width: int) -> None:
+        """`width` is in ems."""
+        em = self.controller.theme.em
+        self.resize(
+            (self._main.screen().availableSize() * 0.94).boundedTo(QSize(width * em, 62 * em))
+        )
+
+    def bring_forward(self) -> None:
+        _bring_forward(self)
+
+    def replay_words(self, experiment: Experiment) -> list[str]:
+        """What `replay` needs, after the seed and the condition, to find this experiment."""
+        latest[self.controller.worker.shell.simulation] = experiment
+        return []
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.progress.stop()
+
+    def _show_results(self) -> None:
+        if experiment := self.progress.experiment:
+            self.report_view.show_report(self._report(experiment))
+            self.runs_view.follow(experiment)
+            self.export_button.setEnabled(bool(experiment.done))
+
+    def _list_exports(self) -> None:
+        menu, experiment = self.export_menu, self.progress.experiment
+        if experiment is None:
+            return
+        menu.clear()
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        runs = table_actions(self, self.controller, "runs", partial(runs_table, experiment))
+        groups: list[tuple[str, list[QAction]]] = [("Every run, with its seed and settings", runs)]
+        groups += [(v.accessibleName(), v.export_actions()) for v in self.report_view.exportable()]
+        for title, actions in groups:
+            submenu = menu.addMenu(menu_text(title))
+            for entry in actions:
+                entry.setParent(submenu)
+            submenu.addActions(actions)
+
+    def _replay(self, entry: Entry) -> None:
+        assert self.progress.experiment is not None
+        if self.controller.activity is not Activity.IDLE:
+            self.controller.stop()
+        words = [
+            entry.trial.seed,
+            entry.condition.label,
+            *self.replay_words(self.progress.experiment),
+        ]
+        self.controller.train(" ".join(["replay", *map(quote, words)]))
+        _bring_forward(self._main)
+
+    def _hear(self, message: Message) -> None:
+        """How an export went is told in the main window, which this one may be hiding."""
+        is_news = message.kind in ("error", "fault") or message.text.startswith(("Saved", "Copied"))
+        if is_news and not self._main.isActiveWindow():
+            self.progress.say(message.text, is_error=message.kind != "output")
+
+
+def _bring_forward(window: QWidget) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.show()
+    window.raise_()
+    window.activateWindow()
+
+
+class ExperimentWindow(ResultsWindow):
+    def __init__(self, main: MainWindow) -> None:
+        super().__init__(main, "Experiment", report_of)
+        self.form = ExperimentForm(self.controller)
+        self.run_button = QPushButton("Run")
+        self.run_button.setToolTip(tip("Start the experiment that is set up on the left. (F5)"))
+        self.run_button.clicked.connect(self.run)
+        self.addAction(action(self, "Run", self.run, "F5"))
+        self.body.insertWidget(0, self.form)
+        self.top.insertWidget(0, self.run_button)
+        self.report_view.show_report(_INVITATION)
+        self.controller.theme_changed.connect(self._dress)
+        self._dress()
+        self.fit_screen(100)
+
+    def _dress(self) -> None:
+        theme = self.controller.theme
+        self.form.setFixedWidth(18 * theme.em)
+        self.run_button.setStyleSheet(
+            f"background: {theme.accent}; color: {theme.paper}; font-weight: bold;"
+        )
+
+    def run(self) -> None:
+        """The worker sets it up, so that it has the model with every edit that was sent."""
+        self.form.runs.interpretText()
+        runs, made = self.form.runs.value(), list[Experiment | PdpError]()
+        try:
+            words = self.form.words()
+        except PdpError as error:
+            self._refuse(error)
+            return
+
+        def set_up(shell: Shell) -> Steps[None]:
+            try:
+                made.append(planned_from(shell, runs, words))
+            except PdpError as error:
+                made.append(error)
+            yield from ()
+
+        def begin() -> None:
+            if isinstance(made[0], PdpError):
+                self._refuse(made[0])
+            elif self.isVisible():
+                latest[self.controller.worker.shell.simulation] = made[0]
+                self.controller.tell("command", " ".join(["ensemble", *map(quote, [runs, *words])]))
+                self.progress.run(made[0])
+
+        self.controller.submit(set_up, then=begin)
+
+    def _refuse(self, error: PdpError) -> None:
+        self.progress.say(f"Not started: {error}.", is_error=True)
+
+
+class StudyWindow(ResultsWindow):
+    def __init__(self, main: MainWindow, study: Study) -> None:
+        super().__init__(main, study.source, study.report)
+        self.study = study
+        self.buttons = {}
+        for full, name, runs in (True, "Full", study.full), (False, "Quick", study.quick):
+            button = self.buttons[name] = QPushButton(f"{name}: {runs:,} seeds")
+            button.clicked.connect(lambda _=False, full=full: self.run_at(full=full))
+            self.top.insertWidget(0, button)
+            button.setVisible(study.full > study.quick)
+        self.fit_screen(80)
+
+    def run_at(self, *, full: bool) -> None:
+        self.progress.run(self.study.planned(full=full))
+
+    def replay_words(self, experiment: Experiment) -> list[str]:
+        return [self.study.name]
