@@ -83,3 +83,11 @@ def test_studies_from_the_command_line(folder, capsys):
     assert "Kawecki" in capsys.readouterr().out
     assert main(["study", "layers", "--runs", "3", "--csv", "out.csv"]) == 0
     assert [row["network"] for row in saved("out.csv")] == ["6×12×6×1"] * 3 + ["6×4×4×1"] * 3
+
+
+def test_a_plot_is_saved_with_its_seeds_and_settings(folder, qapp):
+    simulation = pdpsim.example("xor")
+    pdpsim.command(simulation, "ensemble 3 seed=7 lrate=.25")
+    pdpsim.command(simulation, "save plot tss t.svg")
+    picture = Path("t.svg").read_text("utf-8")
+    assert all(words in picture for words in ("Final tss", "seeds 7 to 9", "lrate 0.25"))

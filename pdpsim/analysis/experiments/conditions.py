@@ -1,10 +1,12 @@
 """A condition: a model, and how each seed's run of it is set up."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from pdpsim.analysis.roles import Responses
 from pdpsim.model import generators
 from pdpsim.model.arrays import Bools
 from pdpsim.model.errors import PdpError
@@ -13,6 +15,9 @@ from pdpsim.simulation import Simulation, changes
 from pdpsim.simulation.history import Document
 from pdpsim.simulation.run import Run
 from pdpsim.simulation.training import Outcome, Steps
+
+_MOST_DESCRIBED_UNITS = 400
+_MOST_EXAMINED_VALUES = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +38,7 @@ class Condition:
     """Each run starts from the model's weights as they stand."""
     most_runs: int | None = None
     """For a condition that is slow, or whose runs are all alike."""
+    tallies_roles: bool = True
 
     def __post_init__(self) -> None:
         patterns = self.model.run.patterns
@@ -50,6 +56,20 @@ class Condition:
     def holds_out(self) -> bool:
         """Whether a run ends with patterns that it has never trained on."""
         return bool(self.with_added(self._patterns(0)).held_out.any())
+
+    @cached_property
+    def examined_runs(self) -> float:
+        """Among how many of the first runs the hidden units are given roles.
+
+        An adder's carries are quick to check. Describing any other unit can take longer than
+        training it, so a sample has to do.
+        """
+        run = self.model.run
+        hidden, values = run.network.n_hidden, len(run.patterns) * run.network.n_units
+        if not (self.tallies_roles and hidden and values <= _MOST_EXAMINED_VALUES):
+            return 0
+        is_adder = not self.random_targets and Responses.of(run).carries
+        return math.inf if is_adder else _MOST_DESCRIBED_UNITS // hidden
 
     def started(self, seed: int) -> Run:
         """The run of this seed at epoch 0."""

@@ -129,7 +129,8 @@ class Experiment:
             while True:
                 with self._lock:
                     index, number = next(queue)
-                trial = run_trial(self.conditions[index], self.first_seed + number, self._halted)
+                condition, seed = self.conditions[index], self.first_seed + number
+                trial = run_trial(condition, seed, number, self._halted)
                 with self._lock:
                     self._early[index, number], trials = trial, self._trials[index]
                     while (index, len(trials)) in self._early:

@@ -1,5 +1,6 @@
 """An experiment's results as tables and plots, and as a spreadsheet."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ from pdpsim.analysis.experiments.report import (
 )
 from pdpsim.analysis.experiments.summary import Summary, median, share
 from pdpsim.analysis.experiments.trial import Trial
+from pdpsim.analysis.roles import OBSCURE
 from pdpsim.analysis.tables import Table
 from pdpsim.formats.table import write_table
 from pdpsim.model.arrays import Floats
@@ -32,6 +34,7 @@ KEY = (
     "unless most runs are solved. tau is 1 / mean(1 / epochs), with a failure's rate as 0."
 )
 _MOST_POINTS = 250
+_MOST_ROLES = 6
 
 Labelled = Sequence[tuple[str, Summary]]
 
@@ -61,18 +64,23 @@ def summary_sheet(experiment: Experiment) -> Sheet:
 
 
 def roles_sheet(results: Labelled) -> Sheet | None:
-    """None if no hidden unit was examined."""
-    names = sorted({role for _, summary in results for role in summary.roles})
-    if not names:
+    """The commonest roles, with the obscure units last. None if no unit was examined."""
+    total = sum((summary.roles for _, summary in results), Counter[str]())
+    if not total:
         return None
-    rows = [
-        [name, *(percent(share(s.roles[name], s.roles.total()).value) for _, s in results)]
-        for name in sorted(names, key=lambda name: -sum(s.roles[name] for _, s in results))
-    ]
-    rows.append(["Units counted", *(f"{s.roles.total():,}" for _, s in results)])
-    if any(s.commutative.value >= 0 for _, s in results):
-        rows.append(["Commutative runs", *(rate(s.commutative) for _, s in results)])
-    return Sheet("Hidden-unit roles in solved runs", ["Role", *(n for n, _ in results)], rows)
+    roles = [role for role, _ in total.most_common() if role != OBSCURE]
+    groups = {role: [role] for role in roles[:_MOST_ROLES]}
+    groups |= {"other roles": roles[_MOST_ROLES:]} if roles[_MOST_ROLES:] else {}
+    groups["no exact role"] = [OBSCURE]
+    is_adder = any(summary.commutative.value >= 0 for _, summary in results)
+
+    def row(label: str, summary: Summary) -> list[str]:
+        counts = [sum(summary.roles[role] for role in group) for group in groups.values()]
+        shares = (percent(share(count, sum(counts)).value) for count in counts)
+        return [label, f"{sum(counts):,}", *shares, *[rate(summary.commutative)] * is_adder]
+
+    header = ["Condition", "Units", *groups, *["Commutative runs"] * is_adder]
+    return Sheet("Hidden-unit roles in solved runs", header, [row(*pair) for pair in results])
 
 
 def success_plot(results: Labelled) -> Plot:

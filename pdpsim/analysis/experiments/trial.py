@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdpsim.analysis.experiments.conditions import Condition
+from pdpsim.analysis.roles import Responses
 from pdpsim.learning import passes
 from pdpsim.simulation import changes
 from pdpsim.simulation.run import Run
@@ -29,7 +30,7 @@ class Trial(NamedTuple):
     held_out: float | None = None
     """The share of the held-out patterns that have every output right."""
     roles: tuple[str, ...] = ()
-    """Of each hidden unit, in a solved run."""
+    """Of each hidden unit, in a solved run that was examined."""
     commutative: bool | None = None
 
     @property
@@ -41,7 +42,8 @@ class Halted(Exception):
     """The experiment was stopped while this run was under way."""
 
 
-def run_trial(condition: Condition, seed: int, halted: Callable[[], bool] = bool) -> Trial:
+def run_trial(condition: Condition, seed: int, number: int, halted: Callable[[], bool]) -> Trial:
+    """`number` counts the condition's runs from 0."""
     run, first_phase = condition.started(seed), None
     ending = _train(run, halted)
     if condition.added and ending == "solved":
@@ -51,7 +53,11 @@ def run_trial(condition: Condition, seed: int, halted: Callable[[], bool] = bool
     if ending == "diverged":
         return Trial(seed, ending, run.epoch, math.inf, first_phase)
     tss = float(run.core.stats["tss"][0])
-    return Trial(seed, ending, run.epoch, tss, first_phase, _held_out_accuracy(run))
+    trial = Trial(seed, ending, run.epoch, tss, first_phase, _held_out_accuracy(run))
+    if trial.solved and number < condition.examined_runs:
+        responses = Responses.of(run)
+        return trial._replace(roles=responses.roles(), commutative=responses.commutative())
+    return trial
 
 
 def _train(run: Run, halted: Callable[[], bool]) -> str:

@@ -3,6 +3,7 @@
 The paper's seeds and weights are lost, so only rates can be compared.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,8 +12,15 @@ import numpy as np
 from pdpsim.analysis.experiments import Condition, Experiment, Summary, conditions_of
 from pdpsim.analysis.experiments.factors import Levels
 from pdpsim.analysis.experiments.report import Part, Sheet, amount, percent, rate
-from pdpsim.analysis.experiments.results import Labelled, success_plot, tss_plot
+from pdpsim.analysis.experiments.results import (
+    Labelled,
+    labelled,
+    roles_sheet,
+    success_plot,
+    tss_plot,
+)
 from pdpsim.analysis.experiments.summary import Estimate, share
+from pdpsim.analysis.roles import OBSCURE
 from pdpsim.analysis.studies.adders import (
     METHOD,
     SOURCE,
@@ -179,6 +187,43 @@ def _spare(experiment: Experiment) -> list[Part]:
     ]
 
 
+def _roles_conditions() -> list[Condition]:
+    return [
+        conditions_of(adder(hidden), {"biases": how}, f"4{'×1' * hidden}×3, {how}")[0]
+        for hidden, how in ((2, _FREE), (3, _CLAMPED), (3, _FREE))
+    ]
+
+
+def _roles(experiment: Experiment) -> list[Part]:
+    sheet, summaries = roles_sheet(labelled(experiment)), experiment.summaries
+    if sheet is None:
+        return ["No run has been solved, so there are no roles to count."]
+    roles = sum((summary.roles for summary in summaries), Counter[str]())
+    carry, anti, obscure = (
+        sum(count for role, count in roles.items() if role.startswith(kind)) / roles.total()
+        for kind in ("carry", "anti-carry", OBSCURE)
+    )
+    _, clamped, free = (summary.commutative for summary in summaries)
+    return [
+        sheet,
+        claims(
+            (
+                "units become anti-carries more than carries",
+                f"{percent(anti)} against {percent(carry)}",
+                holds(anti > carry),
+            ),
+            ("some units do become carries", percent(carry), "holds" if carry else "not seen"),
+            ("many have exceptions, or are obscure", percent(obscure), holds(obscure > 0.25)),
+            (
+                "a clamped network was commutative",
+                f"{rate(clamped)} are",
+                against_sample(clamped, 1, 1),
+            ),
+            ("a free network was not", f"{rate(free)} are", against_sample(free, 0, 1)),
+        ),
+    ]
+
+
 STUDIES = (
     Study(
         "adder",
@@ -201,6 +246,19 @@ STUDIES = (
         lambda: [c for how in (_CLAMPED, _FREE) for c in _at_each_setting(adder(3), how, how)],
         _spare,
         quick=100,
+        full=1000,
+    ),
+    Study(
+        "roles",
+        "Hidden-unit roles and commutativity",
+        SOURCE,
+        "What do the hidden units of a working adder do? A unit has a role when being above 0.5 "
+        "matches it on all 16 sums; an anti-carry is on when there is no carry. A run is "
+        f"commutative when no hidden activation differs by 0.1 between a+b and b+a. {METHOD}, with "
+        "lrate 0.2.",
+        _roles_conditions,
+        _roles,
+        quick=300,
         full=1000,
     ),
 )

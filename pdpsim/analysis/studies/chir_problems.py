@@ -56,7 +56,7 @@ class Problem(NamedTuple):
         return f"{self.name}, {method}"
 
     def _condition(self, method: str, model: Simulation, settings: dict[str, Value]) -> Condition:
-        return conditions_of(model, settings, self.label(method))[0]
+        return replace(conditions_of(model, settings, self.label(method))[0], tallies_roles=False)
 
 
 CONTIGUITY = {

@@ -47,7 +47,7 @@ _COLUMNS = (
     Column(
         "Hidden-unit roles",
         lambda e: "; ".join(e.trial.roles),
-        applies=lambda c: c.model.run.network.n_hidden,
+        applies=lambda c: c.tallies_roles and c.model.run.network.n_hidden,
     ),
 )
 _ENDINGS: dict[str, Callable[[Trial], bool]] = {

@@ -29,7 +29,7 @@ def test_every_study_reports_from_one_run_and_from_none(name):
     assert study.report(experiment).parts == [study.about]
     assert len({condition.label for condition in experiment.conditions}) == experiment.total
     for condition in experiment.conditions:
-        condition.model.run.settings["nepochs"] = 40
+        condition.model.run.settings.update(nepochs=40, ecrit=99 * (name == "roles"))
     report = study.report(experiment.run())
     sheets = [part for part in report.parts if isinstance(part, Sheet)]
     assert sheets
@@ -84,6 +84,10 @@ def test_a_spare_unit_helps():
     summary = runs_of("spare-unit", "free, lrate 0.2, lgrain pattern", 150, nepochs=3000)
     assert summary.success.value == pytest.approx(0.6, abs=0.12)
     assert summary.median_solved_epochs.value == pytest.approx(610, rel=0.3)
+    assert summary.roles["anti-carry into fours"] / summary.roles.total() == pytest.approx(
+        0.34, abs=0.08
+    )
+    assert summary.commutative.value == pytest.approx(0.58, abs=0.16)
 
 
 def test_random_targets_are_learned_more_often_than_half_the_sums():
@@ -98,6 +102,11 @@ def test_random_targets_are_learned_more_often_than_half_the_sums():
 def test_hand_set_weights_lead_to_a_solution(biases, epochs):
     (trial,) = runs_of("adder", f"by hand, scaled by 0.6, {biases}", 5).trials
     assert trial.epochs == pytest.approx(epochs, abs=1)
+
+
+def test_hand_set_units_are_seen_to_be_the_carries():
+    (trial,) = runs_of("adder", "by hand, as set", 1).trials
+    assert (trial.roles, trial.commutative) == (("carry, ones to twos", "carry into fours"), True)
 
 
 def test_the_associator_adds_but_cannot_carry():
