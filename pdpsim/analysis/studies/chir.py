@@ -193,7 +193,8 @@ def _parity(experiment: Experiment) -> list[Part]:
         ),
         "The paper did not run backprop: it quotes Tesauro and Janssen (1988). Backprop's speed on "
         "parity depends greatly on its settings and on what counts as solved, so our columns are "
-        "not a rerun of theirs.",
+        "not a rerun of theirs. At large N a few lucky runs decide CHIR's tau, so it varies more "
+        "between samples than its interval suggests.",
     ]
 
 
