@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
@@ -25,6 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser, subcommands = _parser()
     if not arguments or not (arguments[0] in subcommands or arguments[0].startswith("-")):
         arguments.insert(0, "open")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected, Windows would refuse such as ∞.
+        sys.stdout.reconfigure(encoding="utf-8")
     options = parser.parse_args(arguments)
     try:
         status: int = options.action(options)
@@ -33,6 +36,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # Its reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     return status
 
 

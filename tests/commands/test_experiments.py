@@ -5,6 +5,7 @@ import pytest
 
 import pdpsim
 from pdpsim import PdpError
+from pdpsim.analysis.experiments import Experiment
 from pdpsim.cli import main
 from pdpsim.commands.examples import examples
 
@@ -91,3 +92,19 @@ def test_a_plot_is_saved_with_its_seeds_and_settings(folder, qapp):
     pdpsim.command(simulation, "save plot tss t.svg")
     picture = Path("t.svg").read_text("utf-8")
     assert all(words in picture for words in ("Final tss", "seeds 7 to 9", "lrate 0.25"))
+
+
+def test_ctrl_c_reports_and_saves_the_runs_so_far(folder, capsys, monkeypatch):
+    wait = Experiment.wait
+
+    def wait_then_interrupt(experiment, seconds=None):
+        if seconds and experiment.done >= 3:
+            raise KeyboardInterrupt
+        return wait(experiment, seconds)
+
+    monkeypatch.setattr(Experiment, "wait", wait_then_interrupt)
+    startup = str(examples()["xor"].startup)
+    assert main(["ensemble", "bp", startup, "--runs", "200000", "--csv", "out.csv"]) == 130
+    seeds = [int(row["seed"]) for row in saved("out.csv")]
+    assert seeds == list(range(seeds[0], seeds[0] + len(seeds)))
+    assert f" {len(seeds):,} of 200,000 runs" in capsys.readouterr().out

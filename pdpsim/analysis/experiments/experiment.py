@@ -43,7 +43,8 @@ class Experiment:
         self._early: dict[tuple[int, int], Trial] = {}
         self._summaries = [Summary(()) for _ in conditions]
         self._lock, self._stop = threading.Lock(), threading.Event()
-        self._threads: list[threading.Thread] = []
+        # One for each thread. A `join` that Ctrl-C cuts short takes its thread to have ended.
+        self._ends: list[threading.Event] = []
         self._fault: Exception | None = None
 
     @property
@@ -56,7 +57,7 @@ class Experiment:
 
     @property
     def is_running(self) -> bool:
-        return any(thread.is_alive() for thread in self._threads)
+        return not all(ended.is_set() for ended in self._ends)
 
     @property
     def summaries(self) -> list[Summary]:
@@ -93,13 +94,12 @@ class Experiment:
         self.wait()
         self._stop.clear()
         self._early.clear()
+        self._ends.clear()
         queue = self._waiting([len(trials) for trials in self._trials])
-        self._threads = [
-            threading.Thread(target=self._work, args=[queue], name="experiment")
-            for _ in range(min(jobs, self.total))
-        ]
-        for thread in self._threads:
-            thread.start()
+        for _ in range(min(jobs, self.total)):
+            ended = threading.Event()
+            threading.Thread(target=self._work, args=[queue, ended], name="experiment").start()
+            self._ends.append(ended)
 
     def stop(self) -> None:
         """Ask the runs under way to end, which takes them a moment."""
@@ -108,8 +108,8 @@ class Experiment:
     def wait(self, seconds: float | None = None) -> bool:
         """Wait for the end, or for this long. Gives whether the experiment is still running."""
         deadline = time.monotonic() + (seconds or 0)
-        for thread in self._threads:
-            thread.join(None if seconds is None else max(0, deadline - time.monotonic()))
+        for ended in self._ends:
+            ended.wait(None if seconds is None else max(0, deadline - time.monotonic()))
         is_running = self.is_running
         if self._fault and not is_running:
             fault, self._fault = self._fault, None
@@ -124,7 +124,7 @@ class Experiment:
     def _halted(self) -> bool:
         return self._stop.is_set() or not threading.main_thread().is_alive()
 
-    def _work(self, queue: Iterator[tuple[int, int]]) -> None:
+    def _work(self, queue: Iterator[tuple[int, int]], ended: threading.Event) -> None:
         try:
             while True:
                 with self._lock:
@@ -140,6 +140,8 @@ class Experiment:
         except Exception as fault:  # It is raised again in whoever waits.
             self._fault = fault
             self.stop()
+        finally:
+            ended.set()
 
 
 def planned(

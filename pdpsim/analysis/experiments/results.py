@@ -107,13 +107,17 @@ def _rising(label: str, colour: int, ordered: Floats, start: float, end: float) 
 
 
 def cautions(conditions: Sequence[Condition]) -> list[str]:
-    """Settings that would make the results useless."""
+    """What would make the results useless, or easy to misread."""
     runs = [condition.model.run for condition in conditions]
     found = []
     if any("ecrit" not in run.rule.unused and not run.settings["ecrit"] for run in runs):
         found.append("The error goal (ecrit) is 0, so no run that it applies to counts as solved.")
     if not all(run.settings["lflag"] for run in runs):
         found.append("Learning is off (lflag), so the runs learn nothing.")
+    if len({run.rule for run in runs}) > 1:
+        found.append(
+            "Rules differ in what an epoch costs, in their tss and in what counts as solved."
+        )
     return found
 
 

@@ -1,6 +1,5 @@
 import csv
 import math
-import threading
 
 import numpy as np
 import pytest
@@ -70,8 +69,7 @@ def test_a_stopped_experiment_is_a_smaller_one_and_can_go_on():
     while experiment.done < 3:
         next(steps)
     steps.close()
-    experiment.wait()
-    assert not [t for t in threading.enumerate() if t.name == "experiment"]
+    assert not experiment.wait()
     whole, part = ensemble(simulation, 40)[0].trials, experiment[0].trials
     assert part == whole[: len(part)]
     assert experiment.run()[0].trials == whole
