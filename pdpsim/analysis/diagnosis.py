@@ -177,8 +177,8 @@ def _two_errors(case: Case) -> Iterator[Finding]:
     run = case.run
     detail = (
         "The running tss is the one on the learning curve. It is summed during an epoch, from "
-        "each pattern's error before the weights learn from it. The tested tss puts every "
-        "training pattern through the weights as they are now."
+        "each pattern's error before the weights learn from it. The tested tss (tss now) puts "
+        "every training pattern through the weights as they are now."
     )
     if run.settings.get("noise") or case.units.response == "stochastic":
         detail += " Chance plays a part too: training draws its own noise and random outputs."

@@ -21,12 +21,12 @@ from pdpsim.simulation.run import Results, Run
 from pdpsim.simulation.snapshot import Snapshot
 from pdpsim.simulation.training import Steps, Tick
 
-MOST_ACTIVATIONS = 4_000_000
+MOST_PATTERNS, MOST_ACTIVATIONS = 10_000, 4_000_000
 """Of a larger set, only the first patterns are studied."""
 
 
 def _first_rows(run: Run) -> Ints:
-    return np.arange(min(len(run.patterns), MOST_ACTIVATIONS // run.network.n_units))
+    return np.arange(min(len(run.patterns), MOST_PATTERNS, MOST_ACTIVATIONS // run.network.n_units))
 
 
 def activations_table(run: Run, values: Array) -> Table:

@@ -13,6 +13,7 @@ import numpy as np
 
 from pdpsim.analysis.units import middle_of
 from pdpsim.model.arrays import Bools, Floats, Ints
+from pdpsim.model.errors import counted
 from pdpsim.model.values import listing
 from pdpsim.simulation.run import Results, Run
 
@@ -43,9 +44,11 @@ class Description(NamedTuple):
     """Whether it is exact, or at least explains half of what "always on" or "off" leaves."""
 
     def sentence(self, pattern_names: Sequence[str]) -> str:
+        if not self.is_plain:
+            misses = counted(len(self.exceptions), "exception")
+            return f"no plain description (the nearest is {self.text}, with {misses})"
         names = listing([pattern_names[row] for row in self.exceptions], most=8)
-        text = f"{self.text}, except for {names}" if names else self.text
-        return text if self.is_plain else f"no plain description; the nearest is {text}"
+        return f"{self.text}, except for {names}" if names else self.text
 
 
 class Symmetry(NamedTuple):
@@ -199,8 +202,8 @@ def _conjunction(truth: Bools, names: list[str], wanted: tuple[bool, ...]) -> Fo
     if not any(wanted):
         return Formula(truth, (f"NOT ({either})", either), ("NOR", "OR"))
     signed = list(zip(names, wanted, strict=True))
-    both = " AND ".join(name if on else f"NOT {name}" for name, on in signed)
-    either = " OR ".join(f"NOT {name}" if on else name for name, on in signed)
+    both = " AND ".join(name if on else f"(NOT {name})" for name, on in signed)
+    either = " OR ".join(f"(NOT {name})" if on else name for name, on in signed)
     return Formula(truth, (both, either), ("AND NOT", "OR NOT"))
 
 

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from pdpsim.figures.curve import learning_curve, pattern_errors
 from pdpsim.figures.diagram import Diagram
 from pdpsim.figures.figure import Figure
+from pdpsim.figures.hidden import hidden_activations
 from pdpsim.figures.pictures import Pictures
+from pdpsim.figures.planes import decision_regions, hidden_unit_space
 from pdpsim.figures.screen import TemplateScreen
 from pdpsim.figures.weights import WeightMatrix
 from pdpsim.simulation.snapshot import Snapshot
@@ -17,4 +19,7 @@ FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
     "curve": learning_curve,
     "errors": pattern_errors,
     "screen": TemplateScreen,
+    "hidden": hidden_activations,
+    "space": hidden_unit_space,
+    "regions": decision_regions,
 }

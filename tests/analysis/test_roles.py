@@ -27,8 +27,8 @@ def responses(*units):
         (~(A & C), "NOT (a AND c)"),
         (B | D, "b OR d"),
         (~(B | D), "NOT (b OR d)"),
-        (A & ~D, "a AND NOT d"),
-        (~A | B | C, "NOT a OR b OR c"),
+        (A & ~D, "a AND (NOT d)"),
+        (~A | B | C, "(NOT a) OR b OR c"),
         (C ^ D, "c XOR d"),
         (C == D, "NOT (c XOR d)"),
         (A ^ B ^ C ^ D, "an odd number of inputs are on"),
@@ -57,7 +57,7 @@ def test_a_formula_is_found_among_many_inputs():
     noise = np.random.default_rng(1).random((300, 1))
     names = [f"x{k}" for k in range(40)]
     found = Responses(inputs, np.hstack([hidden, noise]), inputs[:, :1], names, ["out"])
-    assert found.describe(0).text == "NOT x7 AND x31"
+    assert found.describe(0).text == "(NOT x7) AND x31"
     assert not found.describe(1).is_plain
 
 

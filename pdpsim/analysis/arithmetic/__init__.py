@@ -45,9 +45,13 @@ def explaining(
     explainer = EXPLAINERS[run.rule.name]((yield from presenting_again(run, learn=False)))
     equations = getattr(explainer, kind)(unit)
     noun = {"net": "net input", "delta": run.rule.signal}.get(kind, kind)
-    pattern = "the inputs typed in" if explainer.row is None else run.patterns.names[explainer.row]
+    pattern = "the inputs typed in" if explainer.row is None else _named(run, explainer.row)
     title = f"The {noun} of {network.labels[unit]}, for {pattern}"
     return Explanation(title, equations, list(dict.fromkeys(explainer.notes)))
+
+
+def _named(run: Run, row: int) -> str:
+    return f"pattern {run.patterns.names[row]}"
 
 
 def _explaining_change(
@@ -70,7 +74,7 @@ def _explaining_change(
         reason = "Its learning rate is 0" if network.learns[place] else "It is fixed"
         explainer.notes.append(f"{reason}, so it does not learn.")
     equations = yield from explainer.changing(unit, sender)
-    pattern = run.patterns.names[dry.row or 0]
+    pattern = _named(run, dry.row or 0)
     occasion = f"at the next step, on {pattern}" if next_step else f"if it learns {pattern} now"
     notes = list(dict.fromkeys(explainer.notes))
     return Explanation(f"{title}, {explainer.occasion or occasion}", equations, notes)

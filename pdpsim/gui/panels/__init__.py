@@ -1,5 +1,6 @@
 """The panels, in the order of their tabs."""
 
+from pdpsim.gui.insight import ArithmeticPanel, DiagnosisPanel, HiddenPanel, TablePanel
 from pdpsim.gui.panels.console import ConsolePanel
 from pdpsim.gui.panels.curve import CurvePanel
 from pdpsim.gui.panels.drawings import NetworkPanel, PicturesPanel, ScreenPanel
@@ -15,6 +16,10 @@ PANELS: list[type[Panel]] = [
     ScreenPanel,
     NetworkPanel,
     PatternsPanel,
+    ArithmeticPanel,
+    DiagnosisPanel,
+    HiddenPanel,
+    TablePanel,
     ConsolePanel,
     CurvePanel,
 ]

@@ -1,0 +1,120 @@
+"""Decision regions, and the patterns in hidden-unit space."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from pdpsim.analysis.hidden import studying_hidden_units
+from pdpsim.analysis.planes import Line, Plane, finding_regions, hidden_space
+from pdpsim.analysis.tables import Table
+from pdpsim.analysis.units import middle_of
+from pdpsim.figures.chart import Axis, Chart, Scale, Series
+from pdpsim.figures.figure import Figure, write
+from pdpsim.figures.marks import draw_pixels
+from pdpsim.figures.theme import Theme
+from pdpsim.model.arrays import Floats
+from pdpsim.model.values import listing
+from pdpsim.simulation.snapshot import Snapshot
+from pdpsim.simulation.training import finish
+
+MOST_POINTS, MOST_NAMED, MOST_LINES_NAMED = 2000, 32, 6
+_LINE_COLOURS = (0, 1, 6, 7, 5, 4)  # Neither the orange nor the blue of the ground.
+
+
+class PlaneChart(Chart):
+    """Points are solid where the target is on. Each line has ticks on its unit's on side."""
+
+    def __init__(self, plane: Plane) -> None:
+        self.plane, labels = plane, plane.run.network.labels
+        self.lines = [(line, e) for line in plane.lines if len(e := _ends(line, plane.limits))]
+        series = [
+            Series(ends[:, 0], ends[:, 1], labels[line.unit], _LINE_COLOURS[k])
+            if k < MOST_LINES_NAMED
+            else Series(ends[:, 0], ends[:, 1], "others", None)
+            for k, (line, ends) in enumerate(self.lines)
+        ]
+        x, y = (
+            Axis(labels[unit], low=low, high=high)
+            for unit, (low, high) in zip(plane.axes, plane.limits.T.tolist(), strict=True)
+        )
+        title = "hidden-unit space" if plane.ground is None else "decision regions"
+        super().__init__(series, x, y, title)
+
+    def table(self) -> Table:
+        plane = self.plane
+        target = f"target {plane.run.network.labels[plane.output]}"
+        values = np.column_stack([plane.points, plane.targets]).tolist()
+        rows = ([name, *row] for name, row in zip(plane.run.patterns.names, values, strict=False))
+        return Table(["pattern", self.x.label, self.y.label, target], rows)
+
+    def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
+        # The legend keeps its row even with no lines, so that the plot stays still in training.
+        super().paint(painter, rect.adjusted(0, 1.3 * theme.em * (not self.series), 0, 0), theme)
+        if self.scales:
+            self._paint_points(painter, rect, *self.scales, theme)
+
+    def paint_ground(
+        self, painter: QPainter, plot: QRectF, x: Scale, y: Scale, theme: Theme
+    ) -> None:
+        if (ground := self.plane.ground) is not None:
+            middle = middle_of(self.plane.run)
+            leaning = np.clip((ground - middle) / (1 - middle), -1, 1)
+            draw_pixels(painter, plot, theme.shade_all(0.5 * leaning))
+        for (line, ends), colour in zip(self.lines, _LINE_COLOURS, strict=False):
+            painter.setPen(QPen(theme.series_colour(colour), theme.em / 9))
+            per_pixel = (s.value(1) - s.value(0) for s in (x, y))
+            toward = np.multiply([line.across, line.up], list(per_pixel))
+            toward *= 0.45 * theme.em / np.hypot(*toward)
+            for at in np.linspace(ends[0], ends[1], 9)[1:-1]:
+                start = QPointF(float(x.pixels(at[0])), float(y.pixels(at[1])))
+                painter.drawLine(QLineF(start, start + QPointF(*toward)))
+
+    def _paint_points(
+        self, painter: QPainter, rect: QRectF, x: Scale, y: Scale, theme: Theme
+    ) -> None:
+        plane, em = self.plane, theme.em
+        stride = max(1, -(-len(plane.points) // MOST_POINTS))
+        points, targets = plane.points[::stride], plane.targets[::stride]
+        pixels = np.column_stack([x.pixels(points[:, 0]), y.pixels(points[:, 1])])
+        radius, middle = em * (0.36 if len(points) <= MOST_NAMED else 0.2), middle_of(plane.run)
+        painter.setPen(QPen(QColor(theme.ink), 1.2))
+        # The solid ones are smaller and go on top, so that both kinds show where they coincide.
+        for is_on in False, True:
+            painter.setBrush(QColor(theme.ink if is_on else theme.paper))
+            size = radius * (0.65 if is_on else 1)
+            for across, down in pixels[(targets > middle) == is_on].tolist():
+                painter.drawEllipse(QPointF(across, down), size, size)
+        if len(points) > MOST_NAMED:
+            return
+        groups: dict[int, list[str]] = {}
+        for row, at in enumerate(pixels):
+            near = (k for k in groups if np.all(np.abs(pixels[k] - at) < em))
+            groups.setdefault(next(near, row), []).append(plane.run.patterns.names[row])
+        taken: list[QRectF] = []
+        for row, names in groups.items():
+            text, (across, down) = listing(names, most=2), pixels[row]
+            width = min(theme.width_of(text, 0.88) + 2, 9 * em)
+            left = max(x.start, min(across - width / 2, rect.right() - width))
+            # Above its point, or else below; a name with no room is left out.
+            boxes = (QRectF(left, down + shift * em, width, 1.1 * em) for shift in (-1.5, 0.4))
+            if box := next((b for b in boxes if not any(map(b.intersects, taken))), None):
+                write(painter, box, text, theme.ink)
+                taken.append(box)
+
+
+def _ends(line: Line, limits: Floats) -> Floats:
+    """Where a line meets the edges of the plot; nothing if it passes by."""
+    (left, bottom), (right, top) = limits
+    corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)])
+    nets = corners @ (line.across, line.up) + line.offset
+    crossed = np.flatnonzero((nets[:-1] > 0) != (nets[1:] > 0))
+    shares = nets[crossed] / (nets[crossed] - nets[crossed + 1])
+    return np.asarray(corners[crossed] + shares[:, None] * np.diff(corners, axis=0)[crossed])
+
+
+def hidden_unit_space(snapshot: Snapshot) -> Figure:
+    return PlaneChart(hidden_space(finish(studying_hidden_units(snapshot.run))))
+
+
+def decision_regions(snapshot: Snapshot) -> Figure:
+    return PlaneChart(finish(finding_regions(snapshot.run)))

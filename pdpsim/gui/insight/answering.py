@@ -1,0 +1,141 @@
+"""A panel whose content may take long to work out, and so is found in a thread of its own."""
+
+import logging
+import threading
+import time
+from concurrent.futures import Future
+from html import escape
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QTextBrowser
+
+from pdpsim.figures.theme import Theme
+from pdpsim.gui.controller import Controller
+from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.worker import Activity, fault_message
+from pdpsim.model.errors import PdpError
+from pdpsim.simulation.snapshot import Snapshot
+from pdpsim.simulation.training import Steps
+
+T = TypeVar("T")
+POLL_MS = 15
+PATIENCE_SECONDS = 0.7
+"""An old answer stays up for this long while a new one is found."""
+
+
+class _Inquiry(Generic[T]):
+    """It reads only a snapshot, so it needs nothing of the simulation's thread."""
+
+    def __init__(self, steps: Steps[T]) -> None:
+        self.answer: Future[T] = Future()
+        self.began, self.is_wanted = time.perf_counter(), True
+        threading.Thread(target=self._work, args=[steps], name="insight", daemon=True).start()
+
+    def _work(self, steps: Steps[T]) -> None:
+        try:
+            while self.is_wanted:
+                next(steps)
+            self.answer.cancel()
+        except StopIteration as stop:
+            self.answer.set_result(stop.value)
+        except Exception as error:
+            self.answer.set_exception(error)
+
+
+class AnsweringPanel(Panel, Generic[T]):
+    corner = "bottom left"
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.answer: T | None = None
+        self._inquiry: _Inquiry[T] | None = None
+        self._asked: object = None
+        self._poll = QTimer(self, interval=POLL_MS)
+        self._poll.timeout.connect(self._collect)
+        controller.theme_changed.connect(self.redraw)
+
+    def question(self, snapshot: Snapshot) -> Steps[T]:
+        """The steps run in another thread, so they must not touch a widget."""
+        raise NotImplementedError
+
+    def choices(self) -> object:
+        """Whatever the question depends on, besides the snapshot."""
+        return None
+
+    def show_answer(self, answer: T) -> None:
+        raise NotImplementedError
+
+    def show_notice(self, text: str) -> None:
+        raise NotImplementedError
+
+    @property
+    def is_current(self) -> bool:
+        return self._inquiry is None and self._asked == (self.controller.snapshot, self.choices())
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        if self._asked == (asked := (snapshot, self.choices())):
+            return
+        if self._inquiry is None:
+            self._asked, self._inquiry = asked, _Inquiry(self.question(snapshot))
+            self._poll.start()
+        elif self.controller.activity is not Activity.TRAINING:  # Else none would ever finish.
+            self._inquiry.is_wanted = False
+
+    def redraw(self) -> None:
+        if self.answer is not None:
+            self.show_answer(self.answer)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._inquiry:
+            self._inquiry.is_wanted = False
+
+    def _collect(self) -> None:
+        assert self._inquiry is not None
+        future, spent = self._inquiry.answer, time.perf_counter() - self._inquiry.began
+        is_training = self.controller.activity is Activity.TRAINING
+        if not future.done():
+            if spent > PATIENCE_SECONDS and not (is_training and self.answer is not None):
+                self._give_notice("Working it out…")
+            return
+        self._poll.stop()
+        self._inquiry = None
+        if future.cancelled():
+            self._asked = None
+        elif (error := future.exception()) is None:
+            self.answer = future.result()
+            self.redraw()
+        elif isinstance(error, PdpError):
+            self._give_notice(f"{error.message[:1].upper()}{error.message[1:]}.")
+        else:
+            logging.getLogger("pdpsim").error("A panel failed unexpectedly", exc_info=error)
+            self._give_notice("")
+            self.controller.told.emit(fault_message(error))
+        # A slow question leaves most of the time to training.
+        self._next_refresh = max(self._next_refresh, time.perf_counter() + 3 * (spent - 0.03))
+        self.follow()
+
+    def _give_notice(self, text: str) -> None:
+        self.answer = None
+        self.show_notice(text)
+
+
+class Page(QTextBrowser):
+    """Text that keeps its place when it is rewritten. Users' words must be escaped."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setOpenLinks(False)
+        self.document().setDocumentMargin(8)
+        self._html = ""
+
+    def show_html(self, html: str) -> None:
+        if html != self._html:
+            self._html, position = html, self.verticalScrollBar().value()
+            self.setHtml(html)
+            self.verticalScrollBar().setValue(position)
+
+    def show_notice(self, text: str, theme: Theme) -> None:
+        self.show_html(f"<p style='color:{theme.muted}'>{escape(text)}</p>")
