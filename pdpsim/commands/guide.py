@@ -43,9 +43,11 @@ def completions(run: Run, folder: Path, line: str) -> list[str]:
             commands, depth = narrow(commands, depth, words[depth]), depth + 1
     except PdpError:
         return []
-    offered = [c.path[depth] for c in commands if len(c.path) > depth and (c.listed or start)]
-    if not offered:
-        offered = _arguments(commands[0], len(words) - depth, run, folder)
+    below = [c for c in commands if len(c.path) > depth]
+    fitting = [c for c in below if c.path[depth].startswith(start.lower())]
+    if below:
+        return sorted({c.path[depth] for c in [c for c in fitting if c.listed] or fitting})
+    offered = _arguments(commands[0], len(words) - depth, run, folder)
     return sorted({quote(word) for word in offered if word.lower().startswith(start.lower())})
 
 

@@ -8,14 +8,15 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from pdpsim.figures.diagram_layout import Layout, Link, lay_out
 from pdpsim.figures.figure import LEFT, RIGHT, number, without_leading_zero, write
-from pdpsim.figures.marks import Cells, draw_cells
+from pdpsim.figures.marks import Cells, draw_cells, draw_lines
 from pdpsim.figures.parts import Part, PartFigure, weight_scale
-from pdpsim.figures.theme import Theme, ink_on
+from pdpsim.figures.theme import Theme
 from pdpsim.simulation.snapshot import Snapshot
 
 _ROOMY = 0.95
 """The radius, in ems, from which a unit has room for its bias."""
-MOST_THICK_LINKS = 160
+_LEVELS = 15
+MOST_THICK_LINKS = 100
 """Beyond this, thick smooth lines cost too much time and hide each other."""
 
 
@@ -60,29 +61,32 @@ class Diagram(PartFigure):
 
     def _paint_links(self, painter: QPainter, layout: Layout, theme: Theme) -> None:
         run, chosen = self.snapshot.shown, self.selected
-        values = run.weights[[link.place for link in layout.links]] / weight_scale(run)
-        is_sparse = len(layout.links) <= MOST_THICK_LINKS
-        thickest = theme.em * (0.42 if len(layout.links) < 50 else 0.24)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_sparse)
+        count = len(layout.links)
+        thickest = theme.em * (0.42 if count < 50 else 0.24 if count <= MOST_THICK_LINKS else 0)
+        # Links that look alike are drawn in one call, the weak ones first.
+        values = run.weights[layout.places] / weight_scale(run)
+        levels = np.sign(values) * np.ceil(np.abs(values) * (_LEVELS if thickest else _LEVELS // 3))
+        levels /= _LEVELS if thickest else _LEVELS // 3
+        is_picked = chosen is not None and chosen.unit >= run.network.n_inputs
+        dimmed = is_picked & (layout.receivers != (chosen.unit if chosen else -1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for k in np.argsort(np.abs(values)).tolist():
-            link, value = layout.links[k], float(values[k])
-            colour = theme.sign_colour(value) if value else QColor(theme.muted)
-            colour.setAlphaF(min(1.0, (0.4 if is_sparse else 0.08) + abs(value)))
-            if chosen and chosen.unit != link.receiver and chosen.unit >= run.network.n_inputs:
-                colour.setAlphaF(colour.alphaF() * 0.35)
-            pen = QPen(colour, 0.9 + thickest * abs(value) if is_sparse else 0)
+        looks = set(zip(levels.tolist(), dimmed.tolist(), strict=True))
+        for level, is_dimmed in sorted(looks, key=lambda look: (not look[1], abs(look[0]))):
+            colour = theme.sign_colour(level) if level else QColor(theme.muted)
+            strength = min(
+                1.0, (0.36 if thickest else -0.1) + max(abs(level), 0.2 * (not thickest))
+            )
+            colour.setAlphaF(strength * (0.35 if is_dimmed else 1))
+            pen = QPen(colour, 0.8 + thickest * abs(level) if thickest else 0)
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-            if value < 0:
+            if level < 0:
                 dash = 7 / max(1.0, pen.widthF())
                 pen.setDashPattern([dash, dash / 2.2])
             painter.setPen(pen)
-            if is_sparse:
-                painter.drawPath(_path(link))
-            else:
-                painter.drawLine(QLineF(*link.points[0], *link.points[-1]))
-        painter.restore()
+            alike = (levels == level) & (dimmed == is_dimmed)
+            draw_lines(painter, layout.ends[alike & layout.is_straight])
+            for k in np.flatnonzero(alike & ~layout.is_straight):
+                painter.drawPath(_path(layout.links[k]))
         if chosen and chosen.sender is not None and (box := self.rect_of(chosen)):
             box.translate(-self._origin)
             painter.fillRect(box, QColor(theme.paper))
@@ -93,14 +97,14 @@ class Diagram(PartFigure):
         run, em, radius = self.snapshot.shown, theme.em, layout.radius
         network, centre = run.network, QPointF(*layout.centres[unit])
         value, circle = float(run.core.activation[unit]), _around(centre, radius, radius)
-        ground = theme.shade(value)
+        ground, ink = theme.shade_and_ink(value)
         painter.setPen(QPen(QColor(theme.muted), 1))
         painter.setBrush(ground)
         painter.drawEllipse(circle)
-        text = without_leading_zero(number(value, whole=True))
-        painter.setFont(theme.font(0.85))
-        if theme.width_of(text, 0.85) < 2 * radius - 1 and radius > 0.5 * em:
-            write(painter, circle, text, ink_on(ground))
+        if radius > 0.5 * em:
+            text = without_leading_zero(number(value, whole=True))
+            painter.setFont(theme.font(0.85))
+            write(painter, circle, text if theme.width_of(text, 0.85) < 2 * radius - 1 else "", ink)
         if unit >= network.n_inputs and self._shows_biases:
             place = np.array([[network.n_slots + unit]])
             cell = Cells(run.weights[place], place >= 0, ~network.learns[place])

@@ -1,11 +1,11 @@
 """Where the network diagram puts its units, and how its connections get around them."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from pdpsim.model.arrays import Floats, Ints
+from pdpsim.model.arrays import Bools, Floats, Ints
 from pdpsim.model.network import Network
 from pdpsim.model.wiring import depths
 
@@ -33,6 +33,25 @@ class Layout:
     left_out: list[tuple[float, int]]
     """For each layer that is too large to show whole: its x, and how many units are not drawn."""
     layer_of: Ints
+
+    @cached_property
+    def places(self) -> Ints:
+        return np.array([link.place for link in self.links], np.int64)
+
+    @cached_property
+    def receivers(self) -> Ints:
+        return np.array([link.receiver for link in self.links], np.int64)
+
+    @cached_property
+    def ends(self) -> Floats:
+        return np.array([link.points[[0, -1]] for link in self.links]).reshape(-1, 4)
+
+    @cached_property
+    def is_straight(self) -> Bools:
+        controls = np.array([link.control for link in self.links]).reshape(-1, 2)
+        return np.asarray(
+            np.isclose(controls, (self.ends[:, :2] + self.ends[:, 2:]) / 2).all(axis=1)
+        )
 
 
 @lru_cache(maxsize=2)

@@ -3,16 +3,16 @@
 import math
 import re
 from abc import ABC, abstractmethod
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from pdpsim.analysis.tables import Table
-from pdpsim.figures.theme import Theme, ink_on
+from pdpsim.figures.lettering import CENTRE, LEFT, RIGHT, Face, advance, face_of, write
+from pdpsim.figures.theme import Theme
 
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTRE = Qt.AlignmentFlag.AlignCenter
+__all__ = ["CENTRE", "LEFT", "RIGHT", "Figure", "Notice", "write"]
 
 
 class Figure(ABC):
@@ -48,30 +48,18 @@ class Notice(Figure):
         painter.drawText(inner, int(CENTRE) | int(Qt.TextFlag.TextWordWrap), self.title)
 
 
-def write(
-    painter: QPainter,
-    rect: QRectF,
-    text: str,
-    colour: str | QColor,
-    align: Qt.AlignmentFlag = CENTRE,
-) -> None:
-    """One line of plain text, shortened with an ellipsis if it must be."""
-    painter.setPen(QColor(colour))
-    fitted = painter.fontMetrics().elidedText(
-        text, Qt.TextElideMode.ElideRight, int(rect.width()) + 1
-    )
-    painter.drawText(rect, int(align) | int(Qt.TextFlag.TextDontClip), fitted)
-
-
-def _fitted(painter: QPainter, width: float, value: float, decimals: int, whole: bool) -> str:
-    """With fewer digits if it must be, and empty if even that does not fit."""
-    metrics = painter.fontMetrics()
-    for places in range(decimals, -1 if abs(value) >= 1 else 0, -1):
-        text = number(value, places, whole=whole)
-        for form in text, without_leading_zero(text):
-            if metrics.horizontalAdvance(form) <= width:
-                return form
-    return ""
+@lru_cache(maxsize=8192)
+def _fitted(text: str, width: int, face: Face) -> str:
+    """A number with fewer digits if it must be, and empty if even that does not fit."""
+    if not text or advance(text, face) <= width:
+        return text
+    if advance(shorter := without_leading_zero(text), face) <= width:
+        return shorter
+    places = len(text.partition(".")[2]) - 1
+    value = float(text.replace("−", "-"))
+    if "e" in text or places < (abs(value) < 1):
+        return ""
+    return _fitted(f"{value:.{places}f}".replace("-", "−"), width, face)
 
 
 def write_number(
@@ -83,15 +71,16 @@ def write_number(
     *,
     whole: bool = False,
 ) -> None:
-    write(painter, rect, _fitted(painter, rect.width() - 1, value, decimals, whole), colour)
+    text = number(value, decimals, whole=whole)
+    write(painter, rect, _fitted(text, int(rect.width()) - 1, face_of(painter)), colour)
 
 
 def shaded_number(painter: QPainter, rect: QRectF, value: float, theme: Theme) -> None:
     """A value on its colour. The number is left out where there is no room for it."""
-    ground = theme.shade(value)
+    ground, ink = theme.shade_and_ink(value)
     painter.fillRect(rect, ground)
-    if painter.fontMetrics().ascent() <= rect.height() + 1:
-        write_number(painter, rect, value, ink_on(ground), whole=True)
+    if rect.height() >= 0.75 * theme.em:
+        write_number(painter, rect, value, ink, whole=True)
 
 
 def number(value: float, decimals: int = 2, *, whole: bool = False) -> str:

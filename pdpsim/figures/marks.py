@@ -4,11 +4,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
 
 from pdpsim.figures.figure import LEFT, RIGHT, number, write
-from pdpsim.figures.theme import Theme, ink_on
+from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Array, Bools, Floats
 
 Style = Literal["squares", "heat", "numbers"]
@@ -27,12 +27,25 @@ class Cells(NamedTuple):
 def fill_rects(painter: QPainter, rects: Floats, colour: str | QColor) -> None:
     """Many rectangles, given as rows of x, y, width and height, in one call."""
     if len(rects):
-        batch = PrimitiveArray(QRectF, 4)
-        batch.resize(len(rects))
-        batch.ndarray()[:] = rects
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colour))
+        batch = _batch(QRectF, rects)
         painter.drawRects(*batch.drawargs())
+
+
+def draw_lines(painter: QPainter, lines: Floats) -> None:
+    """Many lines, given as rows of x1, y1, x2 and y2, in one call."""
+    if len(lines):
+        batch = _batch(QLineF, lines)
+        painter.drawLines(*batch.drawargs())
+
+
+def _batch(kind: type, rows: Floats) -> PrimitiveArray:
+    """It owns the memory that Qt reads, so it must outlive the call."""
+    batch = PrimitiveArray(kind, 4)
+    batch.resize(len(rows))
+    batch.ndarray()[:] = rows
+    return batch
 
 
 def draw_pixels(painter: QPainter, rect: QRectF, pixels: Array) -> None:
@@ -48,15 +61,14 @@ def draw_pixels(painter: QPainter, rect: QRectF, pixels: Array) -> None:
 def hinton(painter: QPainter, centres: Floats, values: Floats, side: float, theme: Theme) -> None:
     """Area shows size, for values from -1 to 1. Positive is solid, negative hollow, 0 a dot."""
 
-    def squares(chosen: Bools, sides: Floats) -> Floats:
-        return np.column_stack([centres - sides[:, None] / 2, sides, sides])[chosen]
-
     sides = np.maximum(side * np.sqrt(np.abs(values)), 2.0)
-    holes = sides - 2 * np.maximum(1.2, sides * 0.22)
-    fill_rects(painter, squares(values > 0, sides), theme.positive)
-    fill_rects(painter, squares(values < 0, sides), theme.negative)
-    fill_rects(painter, squares((values < 0) & (holes > 0.8), holes), theme.paper)
-    fill_rects(painter, squares(values == 0, np.full(len(values), 2.0)), theme.muted)
+    rims = np.maximum(1.2, sides * 0.22)
+    squares = np.column_stack([centres - sides[:, None] / 2, sides, sides])
+    holes = squares + rims[:, None] * (1, 1, -2, -2)
+    fill_rects(painter, squares[values > 0], theme.positive)
+    fill_rects(painter, squares[values < 0], theme.negative)
+    fill_rects(painter, holes[(values < 0) & (holes[:, 2] > 0.8)], theme.paper)
+    fill_rects(painter, squares[values == 0], theme.muted)
 
 
 def draw_cells(
@@ -102,16 +114,10 @@ def draw_cells(
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(squares) < 1500)
             centres = squares[:, :2] + squares[:, 2:] / 2
             hinton(painter, centres, values / scale, squares[:, 2:].min() - gap, theme)
-        painter.setPen(QColor(theme.ink))
         for box, value in zip(texts.tolist(), values.tolist(), strict=False):
-            _write_value(painter, QRectF(*box), value)
+            write(painter, QRectF(*box), number(value, whole=True), theme.ink)
     _pins(painter, tiles[fixed], theme)
     painter.restore()
-
-
-def _write_value(painter: QPainter, box: QRectF, value: float) -> None:
-    flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextDontClip)
-    painter.drawText(box, flags, number(value, whole=True))
 
 
 def _heat(
@@ -121,9 +127,9 @@ def _heat(
     for colour in np.unique(colours):
         fill_rects(painter, tiles[colours == colour], QColor.fromRgba(int(colour)))
     if numbered:
-        for box, value, colour in zip(tiles.tolist(), values.tolist(), colours, strict=True):
-            painter.setPen(ink_on(QColor.fromRgba(int(colour))))
-            _write_value(painter, QRectF(*box), value)
+        for box, value in zip(tiles.tolist(), values.tolist(), strict=True):
+            ink = theme.shade_and_ink(value / scale)[1]
+            write(painter, QRectF(*box), number(value, whole=True), ink)
     else:  # A minus sign tells the sign without colour.
         dashes = tiles[values < 0]
         dashes[:, :2] += dashes[:, 2:] * (0.3, 0.5)

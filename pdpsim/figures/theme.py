@@ -1,11 +1,12 @@
 """Colours and type. Positive is orange and negative is blue, which colour-blind eyes tell apart."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
-from PySide6.QtGui import QColor, QFont, QFontMetricsF
+from PySide6.QtGui import QColor, QFont
 
+from pdpsim.figures.lettering import Face, advance, font_of
 from pdpsim.model.arrays import Array, Floats
 
 SHADES = 255
@@ -32,10 +33,13 @@ class Theme:
     """The size of the type in pixels. Every other size follows from it."""
 
     def font(self, scale: float = 1.0, *, bold: bool = False) -> QFont:
-        return _font(max(6, round(self.em * scale)), bold)
+        return font_of(*self._face(scale, bold))
+
+    def _face(self, scale: float, bold: bool = False) -> Face:
+        return max(6, round(self.em * scale)), bold
 
     def width_of(self, text: str, scale: float = 1.0) -> float:
-        return QFontMetricsF(self.font(scale)).horizontalAdvance(text)
+        return advance(text, self._face(scale))
 
     @cached_property
     def shades(self) -> Array:
@@ -50,9 +54,18 @@ class Theme:
         steps = (np.clip(np.nan_to_num(values), -1, 1) + 1) * (SHADES // 2) + 0.5
         return np.asarray(self.shades[steps.astype(np.intp)])
 
-    def shade(self, value: float) -> QColor:
+    @cached_property
+    def _grounds_and_inks(self) -> list[tuple[QColor, QColor]]:
+        grounds = map(QColor.fromRgba, self.shades.tolist())
+        return [(ground, ink_on(ground)) for ground in grounds]
+
+    def shade_and_ink(self, value: float) -> tuple[QColor, QColor]:
+        """A value's colour, and the ink that reads on it. They are shared, and must not change."""
         clipped = max(-1.0, min(1.0, value)) if value == value else 0.0
-        return QColor.fromRgba(int(self.shades[round((clipped + 1) * (SHADES // 2))]))
+        return self._grounds_and_inks[int((clipped + 1) * (SHADES // 2) + 0.5)]
+
+    def shade(self, value: float) -> QColor:
+        return QColor(self.shade_and_ink(value)[0])
 
     def sign_colour(self, value: float) -> QColor:
         return QColor(self.negative if value < 0 else self.positive)
@@ -70,14 +83,6 @@ def ink_on(ground: QColor) -> QColor:
 def _rgb(name: str) -> tuple[int, int, int]:
     colour = QColor(name)
     return colour.red(), colour.green(), colour.blue()
-
-
-@lru_cache(maxsize=64)
-def _font(pixels: int, bold: bool) -> QFont:
-    font = QFont()
-    font.setPixelSize(pixels)
-    font.setBold(bold)
-    return font
 
 
 LIGHT = Theme(

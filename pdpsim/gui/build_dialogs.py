@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from pdpsim.gui.controller import Controller
-from pdpsim.gui.widgets import plain_label
+from pdpsim.gui.widgets import plain_label, sentence
 from pdpsim.model import generators, wiring
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.limits import MAX_UNITS
@@ -32,7 +32,7 @@ class CommandDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(34 * controller.theme.em)
         self.controller, self.form = controller, QFormLayout(self)
-        self.summary = plain_label(role="muted", wrap=True)
+        self.summary = plain_label(wrap=True)
         self.summary.setMinimumHeight(4 * controller.theme.em)
         standard = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
@@ -54,8 +54,10 @@ class CommandDialog(QDialog):
         try:
             text, is_ready = self.plan()[1], True
         except PdpError as error:
-            text, is_ready = str(error).capitalize(), False
+            text, is_ready = sentence(str(error)), False
+        theme = self.controller.theme
         self.summary.setText(text)
+        self.summary.setStyleSheet(f"color: {theme.ink if is_ready else theme.alarm}")
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(is_ready)
 
     def number_box(self, label: str, value: int, low: int, high: int) -> QSpinBox:

@@ -1,5 +1,7 @@
 """A widget that shows a figure."""
 
+import time
+
 from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QAction, QContextMenuEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
@@ -15,6 +17,7 @@ class FigureView(QWidget):
         super().__init__()
         self.controller = controller
         self.figure: Figure = Notice("")
+        self.paint_seconds = 0.0
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(120, 80)
@@ -32,9 +35,11 @@ class FigureView(QWidget):
         return figure_actions(self, self.controller, self.figure, size)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        began = time.thread_time()
         with QPainter(self) as painter:
             self.figure.draw(painter, QRectF(self.rect()), self.controller.theme)
             self.paint_over(painter)
+        self.paint_seconds = time.thread_time() - began
 
     def paint_over(self, painter: QPainter) -> None:
         """For marks that belong to the screen and not to the figure."""

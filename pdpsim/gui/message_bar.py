@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QWidget
 
 from pdpsim.gui.controller import Controller
-from pdpsim.gui.widgets import plain_label, tip
+from pdpsim.gui.widgets import plain_label, sentence, tip
 from pdpsim.gui.worker import Message
 from pdpsim.simulation.snapshot import Snapshot
 
@@ -67,7 +67,7 @@ class MessageBar(QWidget):
         kind, text = self._message
         if kind == "output" and not self._controller.snapshot.compiled:
             text = PREPARING
-        text = text[:1].upper() + text[1:] if ": " not in text else text
+        text = sentence(text)
         colour = self._controller.theme.alarm if self.shows_error else self._controller.theme.ink
         if self.text.styleSheet() != (style := f"color: {colour};"):
             self.text.setStyleSheet(style)

@@ -12,7 +12,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDialogButtonBox,
     QHBoxLayout,
     QHeaderView,
     QSpinBox,
@@ -266,17 +265,6 @@ class SpreadsheetDialog(CommandDialog):
         numeric = any(self.model.sheet.columns[column].is_numeric for column in selected)
         self.classes.setEnabled(numeric and uses <= {"input", "target"})
         self.classes.setChecked(bool(selected) and choices.classes >= {*selected})
-
-    def review(self) -> None:
-        """A fault is shown in red, and with the cell exactly as it is written."""
-        try:
-            text, is_ready = self.plan()[1], True
-        except PdpError as error:
-            text, is_ready = str(error), False
-        theme = self.controller.theme
-        self.summary.setText(text)
-        self.summary.setStyleSheet(f"color: {theme.ink if is_ready else theme.alarm}")
-        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(is_ready)
 
     def plan(self) -> tuple[str, str]:
         sheet, choices = (

@@ -37,6 +37,11 @@ def tip(text: str) -> str:
     return f"<p>{html.escape(text)}</p>".replace("\n", "<br>")
 
 
+def sentence(text: str) -> str:
+    """A message with a capital, unless it starts with the name of a file."""
+    return text if "." in text.partition(" ")[0] else text[:1].upper() + text[1:]
+
+
 def menu_text(text: str) -> str:
     """Plain text as a menu entry, where & would mark a shortcut."""
     return text.replace("&", "&&")

@@ -240,7 +240,9 @@ class Worker(Host):
     def _take_snapshot(self) -> None:
         simulation = self.shell.simulation
         self.wants_snapshot = False
-        self.snapshot = Snapshot.of(simulation, compiled=self.warm_up.is_ready(simulation.run))
+        is_flying = not self.speed.rate and any(j.activity is Activity.TRAINING for j in self._jobs)
+        compiled = self.warm_up.is_ready(simulation.run)
+        self.snapshot = Snapshot.of(simulation, compiled=compiled, in_passing=is_flying)
 
 
 def _deferred(request: Request, shell: Shell) -> Steps[None]:

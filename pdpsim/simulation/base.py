@@ -82,6 +82,11 @@ class Base:
     def biases(self) -> Floats:
         return self.run.weights[self.network.n_slots :].copy()
 
+    @property
+    def curve(self) -> Floats:
+        """The tss of each epoch. For a very long run, the lowest in each stretch of epochs."""
+        return self.document.timeline.curve.until(self.run.epochs_done).low.copy()
+
     def __getitem__(self, name: str) -> Any:
         """The value of a parameter or a variable, such as "lrate" or "activation"."""
         variable = self._variable(name)

@@ -24,10 +24,14 @@ class Snapshot:
     screen_is_clear: bool = False
 
     @classmethod
-    def of(cls, simulation: Base, *, compiled: bool = True) -> Self:
+    def of(cls, simulation: Base, *, compiled: bool = True, in_passing: bool = False) -> Self:
+        """A snapshot taken `in_passing`, as training goes on, saves time by not copying the
+        momentum and the gradient sums, so those may be a little newer than its weights.
+        """
+        sharing = simulation.rule.per_place if in_passing else ()
         past, future = simulation.history.past, simulation.history.future
         return cls(
-            replace(simulation.document, run=simulation.run.copy()),
+            replace(simulation.document, run=simulation.run.copy(sharing)),
             compiled,
             past[-1].label if past else "",
             future[-1].label if future else "",

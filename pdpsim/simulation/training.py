@@ -244,7 +244,8 @@ class Training(Base):
             ending = Ending.GAVE_UP
             message = f"Not solved: the limit on cycles was reached at epoch {epoch:,}."
         else:
-            ending, message = Ending.RAN_ALL_EPOCHS, f"Epoch {epoch:,}: tss {self.tss:.4f}."
+            ending = Ending.RAN_ALL_EPOCHS
+            message = f"Epoch {epoch:,}: tss {self.tss:.4f}. Train again to go on."
         return Outcome(ending, epoch, self.tss, message)
 
     def testing_all(self) -> Steps[float]:

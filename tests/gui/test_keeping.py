@@ -102,9 +102,7 @@ def test_closing_asks_and_the_saved_project_resumes_exactly(open_window, folder)
     alone = pdpsim.example("xor")
     alone.train(shuffle=True)
     assert np.array_equal(student.run.weights, alone.run.weights)
-    assert np.array_equal(
-        student.snapshot.document.timeline.curve.low, alone.document.timeline.curve.low
-    )
+    assert np.array_equal(student.snapshot.document.timeline.curve.low, alone.curve)
     student.menu("File", "Save project")
     assert student.window.close()
     assert pdpsim.open("homework.pdp").epoch == alone.epoch

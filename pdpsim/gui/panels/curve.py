@@ -21,6 +21,7 @@ class CurvePanel(Panel):
     title = "Learning curve"
     corner = "bottom right"
     needs_kernel = False
+    share_of_time = 0.15
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from pdpsim.gui.controller import Controller
+from pdpsim.gui.controller import FRAME_MS, Controller
 from pdpsim.gui.worker import Activity
 from pdpsim.simulation.snapshot import Snapshot
 
@@ -26,6 +26,8 @@ class Panel(QWidget):
     """Whether it comes to the front when a model that it suits is opened."""
     seconds_between: ClassVar[float] = 0.0
     """The least time between two refreshes during training."""
+    share_of_time: ClassVar[float] = 0.07
+    """During training, a panel that would take more than this is refreshed less often."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -36,6 +38,7 @@ class Panel(QWidget):
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(0)
         self.setAccessibleName(self.title)
+        self._views: list[QWidget] = []
         self._next_refresh = 0.0
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self.follow)
@@ -56,12 +59,20 @@ class Panel(QWidget):
         if not self.isVisible() or (self.needs_kernel and not snapshot.compiled):
             return
         if self.controller.activity is Activity.TRAINING and now < self._next_refresh:
-            self._later.start(int((self._next_refresh - now) * 1000) + 1)
+            self._later.start(int((self._next_refresh - now) * 1000) + 2 * FRAME_MS)
         elif self.suits(snapshot):
+            self._later.stop()
+            began = time.thread_time()
             self.refresh(snapshot)
-            # A panel that is slow on this model takes no more than a twentieth of the time.
-            spent = time.perf_counter() - now
-            self._next_refresh = now + max(self.seconds_between, 20 * spent if spent > 0.004 else 0)
+            self._views = self._views or [
+                w for w in self.findChildren(QWidget) if hasattr(w, "paint_seconds")
+            ]
+            spent = (
+                time.thread_time()
+                - began
+                + sum(getattr(w, "paint_seconds", 0) for w in self._views)
+            )
+            self._next_refresh = now + max(self.seconds_between, spent / self.share_of_time)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._next_refresh = 0.0

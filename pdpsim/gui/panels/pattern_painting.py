@@ -1,15 +1,15 @@
-"""How the pattern table's cells and headings are drawn."""
+"""The pattern table's view: how its cells and headings are drawn."""
 
 import math
+import time
 
 from PySide6.QtCore import QLineF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from pdpsim.figures.figure import CENTRE, LEFT, RIGHT, number, shaded_number, write
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.panels.pattern_model import PatternModel
-from pdpsim.gui.panels.weight_table import Index
 
 GROUP_GAP = 8
 MANY_INPUTS, MOST_MOVED_OUTPUTS = 12, 30
@@ -68,50 +68,78 @@ class PatternHeader(QHeaderView):
         painter.restore()
 
 
-class PatternCells(QStyledItemDelegate):
-    def __init__(self, controller: Controller, model: PatternModel) -> None:
-        super().__init__(model)
-        self._controller, self._model = controller, model
+class PatternTable(QTableView):
+    """Paints all its cells in one go, which is several times quicker than through a delegate."""
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        theme, model, row, column = self._controller.theme, self._model, index.row(), index.column()
-        group, rank, _ = model.columns[column]
-        whole, state = QRectF(option.rect), option.state
-        box = whole.adjusted(GROUP_GAP if rank == 0 else 0, 1, -1, -1)
-        painter.setFont(theme.font(0.88))
+    def __init__(self, controller: Controller, model: PatternModel) -> None:
+        super().__init__()
+        self._controller, self._model = controller, model
+        self.header = PatternHeader(controller, model)
+        self.paint_seconds = 0.0
+        self.setModel(model)
+        self.setHorizontalHeader(self.header)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        began, model, header = time.thread_time(), self._model, self.header
+        if not model.rowCount():
+            return
+        last_row, last_place = self.rowAt(event.rect().bottom()), header.visualIndexAt(self.width())
+        rows = range(max(0, self.rowAt(event.rect().top())), last_row + 1 or model.rowCount())
+        places = range(max(0, header.visualIndexAt(0)), last_place + 1 or header.count())
+        height, spans = self.rowHeight(0), self.selectionModel().selection().toList()
+        top = self.rowViewportPosition(rows.start)
+        with QPainter(self.viewport()) as painter:
+            for column in map(header.logicalIndex, places):
+                gap = GROUP_GAP if column and model.columns[column].rank == 0 else 0
+                x, width = self.columnViewportPosition(column) + gap, self.columnWidth(column) - gap
+                chosen = [
+                    range(s.top(), s.bottom() + 1) for s in spans if s.left() <= column <= s.right()
+                ]
+                painter.setFont(self._controller.theme.font(0.88))
+                for k, row in enumerate(rows):
+                    box = QRectF(x, top + k * height + 1, width - 1, height - 2)
+                    self._paint_cell(painter, box, row, column)
+                    if chosen and any(row in span for span in chosen):
+                        self._outline(painter, box, 1)
+            if self.hasFocus() and self.currentIndex().isValid():
+                box, column = (
+                    QRectF(self.visualRect(self.currentIndex())),
+                    self.currentIndex().column(),
+                )
+                gap = GROUP_GAP if column and model.columns[column].rank == 0 else 0
+                self._outline(painter, box.adjusted(gap, 1, -1, -1), 2)
+        self.paint_seconds = time.thread_time() - began
+
+    def _outline(self, painter: QPainter, box: QRectF, thickness: int) -> None:
+        painter.setPen(QPen(QColor(self._controller.theme.accent), thickness))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(box.adjusted(0, 0, -1, -1))
+
+    def _paint_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
+        theme, run = self._controller.theme, self._model.snapshot.run
+        group, value = self._model.columns[column].group, self._model.value(row, column)
         if group == "pattern":
-            self._paint_name(painter, whole, row)
-        elif math.isnan(value := model.value(row, column)):
+            self._paint_name(painter, box, row)
+        elif math.isnan(value):
             return
         elif group == "error":
-            share = min(1.0, math.sqrt(value / model.snapshot.network.n_outputs))
+            share = min(1.0, math.sqrt(value / run.network.n_outputs))
             painter.fillRect(box.adjusted(0, 0, (share - 1) * box.width(), 0), QColor(theme.fixed))
-            text = number(value, 3, whole=model.snapshot.run.rule.off < 0)
+            text = number(value, 3, whole=run.rule.off < 0)
             write(painter, box.adjusted(0, 0, -3, 0), text, theme.ink, RIGHT)
-        elif (
-            model.snapshot.run.encoded.coded
-            and value < 0
-            and (group == "targets" or (group == "inputs" and value % 1 == 0))
-        ):
-            write(painter, box, "any" if group == "targets" else f"←{-value:.0f}", theme.muted)
-        else:
-            off = (
-                model.snapshot.run.rule.off
-            )  # A 0 in a pattern is -1 to a rule of two-state units.
-            shaded_number(painter, box, value or off, theme)
-        if state & QStyle.StateFlag.State_Selected:
-            painter.setPen(
-                QPen(QColor(theme.accent), 2 if state & QStyle.StateFlag.State_HasFocus else 1)
-            )
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(box.adjusted(0, 0, -1, -1))
+        elif run.encoded.coded and value < 0 and group == "targets":
+            write(painter, box, "any", theme.muted)
+        elif run.encoded.coded and value < 0 and group == "inputs" and value % 1 == 0:
+            write(painter, box, f"←{-value:.0f}", theme.muted)
+        else:  # A 0 in a pattern is -1 to a rule of two-state units.
+            shaded_number(painter, box, value or run.rule.off, theme)
 
-    def _paint_name(self, painter: QPainter, whole: QRectF, row: int) -> None:
+    def _paint_name(self, painter: QPainter, box: QRectF, row: int) -> None:
         theme, snapshot = self._controller.theme, self._model.snapshot
         is_current, is_held_out = snapshot.shown.pattern == row, snapshot.patterns.held_out[row]
         if is_current:
-            painter.fillRect(QRectF(whole.x(), whole.y(), 4, whole.height()), QColor(theme.accent))
+            painter.fillRect(QRectF(box.x(), box.y(), 4, box.height()), QColor(theme.accent))
         painter.setFont(theme.font(0.95, bold=is_current))
         name = snapshot.patterns.names[row] + (" (test)" if is_held_out else "")
         colour = theme.accent if is_current else theme.muted if is_held_out else theme.ink
-        write(painter, whole.adjusted(GROUP_GAP + 2, 0, 0, 0), name, colour, LEFT)
+        write(painter, box.adjusted(GROUP_GAP + 2, 0, 0, 0), name, colour, LEFT)

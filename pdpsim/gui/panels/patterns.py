@@ -14,7 +14,7 @@ from pdpsim.gui.exporting import table_actions
 from pdpsim.gui.figure_view import pop_up
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.panels.pattern_model import PatternModel
-from pdpsim.gui.panels.pattern_painting import GROUP_GAP, PatternCells, PatternHeader
+from pdpsim.gui.panels.pattern_painting import GROUP_GAP, PatternTable
 from pdpsim.gui.part_edits import typed_number
 from pdpsim.gui.spreadsheet_dialog import open_pasted
 from pdpsim.gui.widgets import IconButton, action, having, plain_label
@@ -35,13 +35,8 @@ class PatternsPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.model = PatternModel(controller)
-        self.table = table = having(
-            QTableView(), accessibleName="Patterns", showGrid=False, tabKeyNavigation=False
-        )
-        table.setModel(self.model)
-        self._header = PatternHeader(controller, self.model)
-        table.setHorizontalHeader(self._header)
-        table.setItemDelegate(PatternCells(controller, self.model))
+        self.table = table = PatternTable(controller, self.model)
+        having(table, accessibleName="Patterns", showGrid=False, tabKeyNavigation=False)
         table.verticalHeader().hide()
         table.verticalHeader().setMinimumSectionSize(8)
         table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -74,7 +69,7 @@ class PatternsPanel(Panel):
         is_reshaped = self.model.follow(snapshot)
         self.table.selectionModel().blockSignals(False)
         if is_reshaped:
-            self._header.arrange()
+            self.table.header.arrange()
         if is_reshaped or snapshot.patterns is not old.patterns:
             self._size_columns()
         self.hint.setVisible(not len(snapshot.patterns))

@@ -24,6 +24,7 @@ class WeightsPanel(Panel):
     title = "Weights"
     corner = "top left"
     needs_kernel = False
+    share_of_time = 0.5
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
