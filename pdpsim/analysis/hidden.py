@@ -83,10 +83,14 @@ class HiddenUnits:
         return f"{title} fails in {broken:,} of {pairs}. At worst, {worst}."
 
     def verdicts(self) -> list[str]:
-        """Of the symmetries that the patterns allow. An adder has only one that matters."""
-        is_single = self.responses.carries or self.run.network.n_inputs == 2
-        names = ["swap"] if is_single else list(self.symmetries)
-        return [self.verdict(name) for name in names if len(self.symmetries[name].pairs)]
+        """Of the symmetries that the targets have. With two inputs, swap and mirror are one."""
+        targets, found = self.results.targets, dict[bytes, str]()
+        for name, symmetry in self.symmetries.items():
+            one, other = targets[symmetry.pairs.T]
+            is_sum = name == "swap" and self.responses.carries
+            if len(one) and (is_sum or np.array_equal(one, other, equal_nan=True)):
+                found.setdefault(symmetry.pairs.tobytes(), name)
+        return [self.verdict(name) for name in found.values()]
 
     def table(self) -> Table:
         return activations_table(self.run, self.activations)

@@ -119,7 +119,13 @@ class Responses:
     def describe(self, index: int) -> Description:
         """Of one hidden unit: the formula with the fewest exceptions, and of those the simplest."""
         on = self.on[:, index]
-        return _best(on, [*self._general, *self._combinations(on), *self._counts])
+        leaning = ((on - on.mean()) @ self._input_on)[self._bits]
+        closest = np.argsort(-np.abs(leaning), kind="stable")[:MOST_COMBINED]
+        bits = self._bits[closest]
+        votes = self._votes(bits, leaning[closest] >= 0)
+        return _best(
+            on, [*self._general, *self._combinations(np.sort(bits)), *self._counts, *votes]
+        )
 
     def roles(self) -> tuple[str, ...]:
         """For tallies: what each hidden unit does on every single pattern, or else OBSCURE."""
@@ -173,11 +179,21 @@ class Responses:
             formulas.append(Formula(count >= least, texts, roles))
         return formulas
 
-    def _combinations(self, on: Bools) -> Iterator[Formula]:
-        bits, inputs, names = self._bits, self._input_on, self.input_names
-        if len(bits) > MOST_COMBINED:
-            closeness = np.abs((on - on.mean()) @ inputs)[bits]
-            bits = np.sort(bits[np.argsort(-closeness)[:MOST_COMBINED]])
+    def _votes(self, bits: Ints, wanted: Bools) -> Iterator[Formula]:
+        """What a threshold unit with weights of one size does, on ever more of these inputs."""
+        agrees, role = self._input_on[:, bits] == wanted, "a vote of inputs"
+        names = [
+            f"{'' if w else 'NOT '}{self.input_names[b]}" for b, w in zip(bits, wanted, strict=True)
+        ]
+        for size in range(3, len(bits) + 1):
+            count, voters = agrees[:, :size].sum(axis=1), np.argsort(bits[:size])
+            among = f"({', '.join(names[k] for k in voters)})"
+            for least in range(1, size + 1):
+                texts = f"{least} or more of {among}", f"{least - 1} or fewer of {among}"
+                yield Formula(count >= least, texts, (role, role))
+
+    def _combinations(self, bits: Ints) -> Iterator[Formula]:
+        inputs, names = self._input_on, self.input_names
         for size in 2, 3:
             for units in combinations(bits, size):
                 columns, named = inputs[:, units], [names[unit] for unit in units]

@@ -4,7 +4,7 @@ import numpy as np
 
 from pdpsim.model.arrays import Bools, Floats, Ints
 
-MOST_VALUES = 250_000
+MOST_VALUES = 120_000
 """Patterns times inputs. A larger problem would take more than a moment."""
 
 

@@ -12,8 +12,8 @@ from pdpsim.figures.theme import Theme
 from pdpsim.simulation.snapshot import Snapshot
 from pdpsim.simulation.training import finish
 
-MOST_PIXELS = 2000
-"""Of more patterns than this, an evenly spaced sample is drawn."""
+MOST_PIXELS = 800
+"""Of more patterns or units than this, an evenly spaced sample is drawn."""
 
 
 class Activations(Figure):
@@ -40,8 +40,8 @@ class Activations(Figure):
             box = QRectF(area.x(), top + row * height, margin - 4, height)
             write(painter, box, labels[row], theme.ink, RIGHT)
         if min(width, height) < 5:
-            stride = -(-values.shape[1] // MOST_PIXELS)
-            draw_pixels(painter, grid, theme.shade_all(values[:, ::stride]))
+            down, across = (-(-count // MOST_PIXELS) for count in values.shape)
+            draw_pixels(painter, grid, theme.shade_all(values[::down, ::across]))
             return
 
         def cell(row: int, column: int) -> QRectF:

@@ -17,7 +17,7 @@ from pdpsim.model.values import listing
 from pdpsim.simulation.snapshot import Snapshot
 from pdpsim.simulation.training import finish
 
-MOST_POINTS, MOST_NAMED, MOST_LINES_NAMED = 2000, 32, 6
+MOST_POINTS, MOST_NAMED, MOST_LINES = 1000, 32, 64
 _LINE_COLOURS = (0, 1, 6, 7, 5, 4)  # Neither the orange nor the blue of the ground.
 
 
@@ -26,10 +26,10 @@ class PlaneChart(Chart):
 
     def __init__(self, plane: Plane) -> None:
         self.plane, labels = plane, plane.run.network.labels
-        self.lines = [(line, e) for line in plane.lines if len(e := _ends(line, plane.limits))]
+        self.lines = [(line, _ends(line, plane.limits)) for line in plane.lines[:MOST_LINES]]
         series = [
             Series(ends[:, 0], ends[:, 1], labels[line.unit], _LINE_COLOURS[k])
-            if k < MOST_LINES_NAMED
+            if k < len(_LINE_COLOURS)
             else Series(ends[:, 0], ends[:, 1], "others", None)
             for k, (line, ends) in enumerate(self.lines)
         ]
@@ -65,7 +65,7 @@ class PlaneChart(Chart):
             per_pixel = (s.value(1) - s.value(0) for s in (x, y))
             toward = np.multiply([line.across, line.up], list(per_pixel))
             toward *= 0.45 * theme.em / np.hypot(*toward)
-            for at in np.linspace(ends[0], ends[1], 9)[1:-1]:
+            for at in np.linspace(ends[0], ends[1], 9)[1:-1] if len(ends) else ():
                 start = QPointF(float(x.pixels(at[0])), float(y.pixels(at[1])))
                 painter.drawLine(QLineF(start, start + QPointF(*toward)))
 

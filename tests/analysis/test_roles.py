@@ -33,6 +33,7 @@ def responses(*units):
         (C == D, "NOT (c XOR d)"),
         (A ^ B ^ C ^ D, "an odd number of inputs are on"),
         (BITS.sum(axis=1) < 3, "2 or fewer inputs are on"),
+        (A * 1 + ~B + C + ~D >= 3, "3 or more of (a, NOT b, c, NOT d)"),
         (TARGET, "a copy of the target of out"),
         (~TARGET, "NOT the target of out"),
     ],
@@ -91,3 +92,16 @@ def test_units_of_plus_and_minus_one():
     for sender, value in ("a", 1), ("b", 1), (None, -1):
         simulation.set_weight("h1", sender, value)
     assert Responses.of(simulation.run).describe(0).text == "a AND b"
+
+
+def test_the_commands_describe_and_check_symmetry():
+    adder = hand_set_adder(1)
+    assert pdpsim.command(adder, "describe").split("\n") == [
+        "h1: carry, ones to twos",
+        "h2: carry into fours",
+        "Symmetry, a+b against b+a: holds. In 6 pairs, no unit differs by more than 0.00.",
+    ]
+    assert "  1+1  0.99\n" in pdpsim.command(adder, "describe h1")
+    assert "fails in" in pdpsim.command(adder, "symmetry mirror")
+    with pytest.raises(pdpsim.PdpError, match="not a hidden unit"):
+        pdpsim.command(adder, "describe ones")
