@@ -26,6 +26,8 @@ T = TypeVar("T")
 
 SECONDS_PER_CALL = 0.015
 SECONDS_PER_MARK = 0.05
+MARK_SECONDS_PER_WEIGHT = 2e-6
+"""A large network is marked less often, so that copying it takes only a hundredth of the time."""
 _PAUSES = {
     "update": passes.CYCLE,
     "cycle": passes.CYCLE,
@@ -207,7 +209,8 @@ class Training(Base):
         run, before = self.run, self.run.presented
         timeline = self.document.timeline.until(run.epochs_done)
         changed = not self.document.on_timeline
-        if changed or self._unmarked_seconds > SECONDS_PER_MARK:
+        interval = max(SECONDS_PER_MARK, MARK_SECONDS_PER_WEIGHT * run.network.size)
+        if changed or self._unmarked_seconds > interval:
             timeline = timeline.marked(run, self._history_bytes // 4, follows_change=changed)
             self._unmarked_seconds = 0.0
         stop = min(last_epoch, timeline.next_sample())

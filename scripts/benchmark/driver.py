@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QEventLoop, QObject
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject
 from PySide6.QtWidgets import QApplication
 
 from pdpsim.gui.app import start
@@ -14,9 +14,13 @@ from pdpsim.gui.worker import Message
 PATIENCE_SECONDS = 120
 
 
+def application() -> QCoreApplication:
+    return QApplication.instance() or QApplication(["pdpsim"])
+
+
 class Driver(QObject):
     def __init__(self, home: Path) -> None:
-        self.application = QApplication.instance() or QApplication(["pdpsim"])
+        self.application = application()
         super().__init__()
         self.frames = 0
         self.snapshots = self.drawn = 0

@@ -10,7 +10,7 @@ from pathlib import Path
 import pdpsim
 from pdpsim.commands import quote
 
-from .driver import Driver
+from .driver import Driver, application
 from .measuring import Bench, Table, figure, megabytes, model, named, seconds
 
 SIZES = ((23, 17, 5), 300), ((23, 170, 5), 3000)
@@ -18,13 +18,20 @@ SIZES = ((23, 17, 5), 300), ((23, 170, 5), 3000)
 
 # They run in this order. In the commands, @ stands for a folder of their own.
 FEATURES = {
-    "Train 100 epochs": "strain",
+    "Train 50 epochs": "strain",
     "Test all": "tall",
     "Edit a weight": "set weight out1 h1 0.5",
     "Edit a pattern": "fill 3 1 1 0.5",
     "Undo": "undo",
     "Redo": "redo",
-    "Rewind to epoch 47": "rewind 47",
+    "Rewind to epoch 23": "rewind 23",
+    "Describe the hidden units": "describe",
+    "Diagnose": "diagnose",
+    "Explain a net input": "explain net out1",
+    "Export weights, .png": "save figure weights @/weights.png",
+    "Export network, .svg": "save figure network @/network.svg",
+    "Export curve, .pdf": "save figure curve @/curve.pdf",
+    "Export results, .csv": "save table results @/results.csv",
     "Save project": "save project @/saved.pdp",
     "Save weights": "save weights @/saved.wts",
     "Save network": "save network @/saved.net",
@@ -38,7 +45,7 @@ FEATURES = {
     "Open patterns, .xlsx": "get patterns @/saved.xlsx",
     "Open project": "get project @/saved.pdp",
     "Template screen": "disp state",
-    "Log 10 epochs, each pattern": "log @/run.log set stepsize pattern train 10 log -",
+    "Log each pattern of an epoch": "log @/run.log set stepsize pattern train 1 log -",
     "Add a hidden unit": "add hidden",
 }
 TEMPLATE = """define: layout {rows} 200
@@ -74,6 +81,7 @@ class CommandLine:
 
 
 def tables(bench: Bench) -> Iterator[Table]:
+    application()  # Otherwise the first export would start one with no display.
     python, command_line, window, stalls, memory = (
         [list[float]() for _ in SIZES] for _ in range(5)
     )
@@ -101,7 +109,7 @@ def tables(bench: Bench) -> Iterator[Table]:
 
 
 def _project(folder: Path, shape: tuple[int, int, int], count: int) -> Path:
-    simulation = model("bp", shape, count, real=True, lrate=0.05, nepochs=100, dlevel=2, slevel=1)
+    simulation = model("bp", shape, count, real=True, lrate=0.05, nepochs=50, dlevel=2, slevel=1)
     template, project = (folder / f"{named(shape)}{suffix}" for suffix in (".tem", ".pdp"))
     template.write_text(TEMPLATE.format(inputs=shape[0], hidden=shape[1], rows=shape[1] + 2))
     simulation.load_template(template)

@@ -62,6 +62,7 @@ def _flat_out(bench: Bench, driver: Driver) -> Table:
         simulation = model("bp", shape, 4 if shape[0] == 2 else 100, lrate=0.05, nepochs=FOREVER)
         simulation.save_project(project := bench.folder / "flat-out.pdp")
         driver.do(f"get project {quote(project)}")
+        driver.window.show_panel("Weights")
         rounds = [(_headless_rate(simulation), *_round(driver)) for _ in range(ROUNDS)]
         headless, rates, frames, edits, stops = zip(*rounds, strict=True)
         table.add(
