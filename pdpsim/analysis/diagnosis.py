@@ -46,7 +46,7 @@ def _progress(case: Case) -> Finding:
         detail = f"{tested}, and no output is further than {miss:.2g} from its target."
         return Finding("learned", "The training patterns are learned.", detail)
     if not case.run.presented:
-        return Finding("untrained", "Training has not begun.", f"{tested}. No obstacle was found.")
+        return Finding("untrained", "Training has not begun.", f"{tested}.")
     worst = case.worst(case.results.pss)
     detail = f"{tested}, mostly on {case.names(worst)}. Train on."
     return Finding("learning", "Nothing looks stuck so far.", detail, patterns=case.rows(worst))

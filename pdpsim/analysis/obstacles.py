@@ -12,6 +12,8 @@ from pdpsim.model.values import listing
 from pdpsim.simulation.representations import has_table
 from pdpsim.simulation.training import Steps, Tick
 
+MOST_LARGE_CHECKS = 20
+"""With more units than this to check, the set must be smaller in proportion."""
 _REWIRE = "Free the bias or the fixed weights, or add the missing connections."
 
 
@@ -31,7 +33,8 @@ def finding_obstacles(case: Case) -> Steps[list[Finding]]:
         if np.all(network.senders(unit) < network.n_inputs)
     ]
     keeps_table = has_table(case.run) and case.run.settings["keeptable"]
-    if (direct or keeps_table) and case.inputs.size > MOST_VALUES:
+    checks = len(network.receivers) if keeps_table else len(direct)
+    if checks and case.inputs.size * max(1, checks / MOST_LARGE_CHECKS) > MOST_VALUES:
         detail = "This set is too large to check whether a single layer of weights can learn it."
         return [*found, Finding("unchecked", "One check was left out.", detail)]
     if case.units.response == "linear":

@@ -155,7 +155,7 @@ class Responses:
 
     @cached_property
     def _input_on(self) -> Bools:
-        return self.inputs > 0
+        return np.asfortranarray(self.inputs > 0)  # Formulas read it by columns.
 
     @cached_property
     def _general(self) -> list[Formula]:
@@ -196,11 +196,14 @@ class Responses:
         inputs, names = self._input_on, self.input_names
         for size in 2, 3:
             for units in combinations(bits, size):
-                columns, named = inputs[:, units], [names[unit] for unit in units]
+                columns, named = inputs.T[list(units)], [names[unit] for unit in units]
                 for wanted in product((True, False), repeat=size):
-                    yield _conjunction(np.all(columns == wanted, axis=1), named, wanted)
+                    truth = np.all(columns == np.array(wanted)[:, None], axis=0)
+                    yield _conjunction(truth, named, wanted)
                 xor = " XOR ".join(named)
-                yield Formula(columns.sum(axis=1) % 2 == 1, (xor, f"NOT ({xor})"), ("XOR", "XNOR"))
+                yield Formula(
+                    np.logical_xor.reduce(columns), (xor, f"NOT ({xor})"), ("XOR", "XNOR")
+                )
 
 
 def _number(bits: Bools) -> Ints:

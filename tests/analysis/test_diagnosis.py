@@ -127,3 +127,10 @@ def test_settings_and_targets_that_rule_out_learning():
     simulation.edit_patterns([(3, 3, "2")])
     assert finding(simulation, "off").detail == "The learning rate is 0."
     assert finding(simulation, "out of range").patterns == (3,)
+
+
+def test_a_check_that_would_take_too_long_is_owned_up_to():
+    simulation = Simulation("bp")
+    simulation.new_network([200, 200])
+    simulation.generate("encoder", 200)
+    assert diagnose(simulation).kinds == ["untrained", "unchecked"]
