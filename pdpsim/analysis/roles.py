@@ -96,7 +96,7 @@ class Responses:
 
     @cached_property
     def on(self) -> Bools:
-        return self.hidden > self.middle
+        return np.asfortranarray(self.hidden > self.middle)  # It is read a unit at a time.
 
     @cached_property
     def carries(self) -> list[Formula]:
