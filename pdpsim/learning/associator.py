@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdpsim.learning.arithmetic import add_products, blocks, logistic, net_inputs
+from pdpsim.learning.arithmetic import add_products, aligned, blocks, logistic, net_inputs
 from pdpsim.learning.blocks import blocks_of
 from pdpsim.learning.compiler import inlined
 from pdpsim.learning.lanes import each, vectorised
@@ -202,7 +202,7 @@ class Associator(Rule):
                     "the pattern associator's outputs hear only from inputs, but "
                     f"{network.labels[unit]} hears from an output; backprop can train this network"
                 )
-        rates = network.rates(settings["lrate"])
+        rates = aligned(network.rates(settings["lrate"]))
         return Plan(
             blocks_of(network, rates),
             rates,

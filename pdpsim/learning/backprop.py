@@ -3,7 +3,7 @@
 import numpy as np
 
 from pdpsim.learning import backprop_kernel
-from pdpsim.learning.arithmetic import BATCH
+from pdpsim.learning.arithmetic import BATCH, aligned
 from pdpsim.learning.backprop_kernel import MORE_CYCLES, TALLY, Own, Plan
 from pdpsim.learning.blocks import blocks_of
 from pdpsim.learning.rule import Encoded, Rule, State, Variable, tallied
@@ -69,7 +69,7 @@ class Backprop(Rule):
 
     def plan(self, network: Network, settings: Settings) -> Plan:
         sign = network.trait("sign") * network.learns
-        rates = network.rates(settings["lrate"])
+        rates = aligned(network.rates(settings["lrate"]))
         return Plan(
             blocks=blocks_of(network, rates, every_slot=settings["follow"]),
             rates=rates,
