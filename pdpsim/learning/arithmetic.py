@@ -95,6 +95,24 @@ def net_inputs(
         yield receivers, net.lanes
 
 
+def net_inputs_ahead(
+    block: Block, weights: Floats, activation: Floats
+) -> Iterator[tuple[Number, Number]]:
+    """Like `net_inputs`, for a caller that takes long to turn each into an activation.
+
+    In a large block all the sums come first, so that the processor can overlap what follows.
+    They wait in the receivers' activations, which their own block has no more use for.
+    """
+    size = block.stop - block.start
+    for receivers, net in net_inputs(block, weights, activation):
+        activation[receivers] = net
+        with when(size < 8):
+            yield receivers, net
+    with when(size >= 8):
+        for receivers in each(block.start, block.stop, (8, 4, 2, 1)):
+            yield receivers, activation[receivers]
+
+
 def send_back(
     block: Block, receivers: Number, deltas: Number, weights: Floats, error: Floats, lowest: Number
 ) -> None:

@@ -12,7 +12,7 @@ from pdpsim.learning.arithmetic import (
     blocks,
     dot,
     logistic,
-    net_inputs,
+    net_inputs_ahead,
     products,
     send_back,
 )
@@ -91,7 +91,7 @@ def _set_coded_pattern(plan: Plan, core: Core, job: Job, pattern: int) -> None:
 def _forward(plan: Plan, core: Core, crate: float) -> None:
     """activation = logistic(net). In a cascade, net moves only `crate` of the way each time."""
     for block in blocks(plan.blocks):
-        for r, net in net_inputs(block, core.weights, core.activation):
+        for r, net in net_inputs_ahead(block, core.weights, core.activation):
             moved = Total(net)
             with when(crate != 1):
                 moved += (1 - crate) * (core.net[r] - net)
