@@ -6,6 +6,9 @@
 True
 """
 
+from pdpsim.analysis.experiments import ensemble
+from pdpsim.analysis.insight import describe, diagnose, explain
+from pdpsim.analysis.studies import run_study
 from pdpsim.api import command, example, open
 from pdpsim.model.errors import DivergedError, PdpError, UnsuitableError
 from pdpsim.simulation import Simulation
@@ -16,6 +19,11 @@ __all__ = [
     "Simulation",
     "UnsuitableError",
     "command",
+    "describe",
+    "diagnose",
+    "ensemble",
     "example",
+    "explain",
     "open",
+    "run_study",
 ]

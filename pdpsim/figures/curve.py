@@ -51,7 +51,7 @@ def _chart(snapshot: Snapshot, series: list[Series], measure: str, log: bool) ->
     curve, epoch = snapshot.document.timeline.curve, snapshot.run.epochs_done
     # The axis grows in steps, so that the curve draws itself across a still frame.
     last = max([10, curve.end, *(int(s.x[-1]) for s in series if len(s.x))])
-    step = round_up(last / 5)
+    step = round_up(last / 10)
     across = Axis("epoch", low=0, high=np.ceil(last / step) * step, whole=True)
     chart = Chart(series, across, Axis(measure, log, low=None if log else 0))
     if epoch < curve.end:

@@ -101,7 +101,7 @@ def without_leading_zero(text: str) -> str:
     return re.sub(r"^(−?)0\.", r"\1.", text)
 
 
-def round_up(value: float) -> float:
+def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5)) -> float:
     """The next of 1, 2, 5, 10, 20 and so on, or of their tenths."""
     power = 10.0 ** math.floor(math.log10(value))
-    return next(step * power for step in (1, 2, 5, 10) if step * power >= value * (1 - 1e-9))
+    return next(step * power for step in (*steps, 10) if step * power >= value * (1 - 1e-9))

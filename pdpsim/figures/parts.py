@@ -54,6 +54,9 @@ class Part(NamedTuple):
 class PartFigure(Figure):
     """A figure whose parts can be found again once it has been painted."""
 
+    selected: Part | None = None
+    """The part that it may pick out."""
+
     @abstractmethod
     def part_at(self, point: QPointF) -> Part | None: ...
 
@@ -64,4 +67,4 @@ class PartFigure(Figure):
 def weight_scale(run: Run) -> float:
     """The size of weight that gets the largest mark. It moves in steps, for a calm picture."""
     largest = max(run.weights.max(initial=0), -run.weights.min(initial=0))
-    return round_up(max(1.0, float(largest)))
+    return round_up(max(1.0, float(largest)), steps=(1, 2, 3, 5, 7))

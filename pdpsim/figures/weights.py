@@ -53,26 +53,6 @@ def _places(network: Network, rows: range, columns: range) -> tuple[Ints, Bools,
     return places, has_slot & network.present[places], ~network.learns[places]
 
 
-def neighbour(network: Network, part: Part | None, down: int, across: int) -> Part:
-    """The next part in a direction, as the matrix lays them out. The inputs are its top row."""
-    rows, columns = whole_matrix(network)
-    if part is None:
-        return Part("weight", rows[0], 0)
-    if part.is_input(network):
-        unit = min(max(part.unit + across, 0), network.n_inputs - 1)
-        return Part("weight", rows[0], unit) if down > 0 else Part("activation", unit)
-    column = len(columns) + ROW_END.index(part.kind) if part.sender is None else part.sender
-    if part.unit + down < rows.start:
-        return Part("activation", min(column, network.n_inputs - 1))
-    unit = min(part.unit + down, rows[-1])
-    column = min(max(column + across, 0), len(columns) + len(ROW_END) - 1)
-    if column < len(columns):
-        return Part("weight", unit, column)
-    if (found := Part(ROW_END[column - len(columns)], unit)).is_in(network):
-        return found
-    return Part("delta" if across > 0 else "activation", unit)  # A hidden unit has no target.
-
-
 def _thinned(units: range, pixels: float) -> range:
     """With more units than pixels, every so many stands for its neighbours."""
     return units[:: math.ceil(len(units) / max(1.0, pixels))]
@@ -139,7 +119,7 @@ class WeightMatrix(PartFigure):
             height * len(self.rows),
         )
         self._senders = QRectF(grid.x(), grid.y() - 1.9 * em, grid.width(), 1.6 * em)
-        x = grid.right() + 0.6 * em
+        x, self._row_end = grid.right() + 0.6 * em, {}
         for kind in ROW_END:
             self._row_end[kind] = QRectF(
                 x, grid.y(), bias_width if kind == "bias" else end_width, grid.height()
@@ -281,5 +261,7 @@ class WeightMatrix(PartFigure):
             return Part("weight", unit, sender)
         if self._senders.contains(point):
             return Part("activation", sender)
+        if QRectF(QPointF(self._left, grid.top()), grid.bottomLeft()).contains(point):
+            return Part("activation", unit)  # Its name stands for the unit.
         parts = (Part(kind, unit) for kind, box in self._row_end.items() if box.contains(point))
         return next((part for part in parts if part.is_in(self.snapshot.network)), None)

@@ -63,6 +63,7 @@ class CommandDialog(QDialog):
     def number_box(self, label: str, value: int, low: int, high: int) -> QSpinBox:
         box = QSpinBox(minimum=low, maximum=high, value=value)
         box.valueChanged.connect(self.review)
+        box.selectAll()  # So that typing replaces the number.
         self.form.addRow(label, box)
         return box
 

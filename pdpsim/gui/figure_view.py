@@ -1,5 +1,6 @@
 """A widget that shows a figure."""
 
+import copy
 import time
 
 from PySide6.QtCore import QPoint, QRectF, Qt
@@ -7,6 +8,7 @@ from PySide6.QtGui import QAction, QContextMenuEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from pdpsim.figures.figure import Figure, Notice
+from pdpsim.figures.parts import PartFigure
 from pdpsim.figures.theme import LIGHT
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.exporting import figure_actions
@@ -32,7 +34,10 @@ class FigureView(QWidget):
         if isinstance(self.figure, Notice):
             return []
         size = self.size() * (LIGHT.em / self.controller.theme.em)
-        return figure_actions(self, self.controller, self.figure, size)
+        figure = copy.copy(self.figure)  # Painting it elsewhere must not move its parts here.
+        if isinstance(figure, PartFigure):
+            figure.selected = None
+        return figure_actions(self, self.controller, figure, size)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         began = time.thread_time()

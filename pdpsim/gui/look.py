@@ -24,6 +24,7 @@ QTabBar::tab {{ padding: 5px 9px; color: {muted}; border-bottom: 2px solid trans
 QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {accent}; }}
 QTabBar::tab:hover {{ color: {ink}; }}
 QTabBar::tab:selected:focus {{ background: {rule}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QSplitter::handle {{ background: {window}; }}
 QHeaderView {{ background: {paper}; }}
 QHeaderView::section {{ background: {paper}; color: {muted}; border: 0; padding: 1px 3px; }}

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QWidget
 
 from pdpsim.gui.controller import Controller
+from pdpsim.gui.part_edits import describe
 from pdpsim.gui.widgets import plain_label, sentence, tip
 from pdpsim.gui.worker import Message
 from pdpsim.simulation.snapshot import Snapshot
@@ -22,6 +23,7 @@ class MessageBar(QWidget):
         super().__init__()
         self._controller = controller
         self._message = Message("output")
+        self._selected = controller.selected
         self.text = plain_label(wrap=True)
         self.text.setAccessibleName("Latest message")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -67,6 +69,8 @@ class MessageBar(QWidget):
         kind, text = self._message
         if kind == "output" and not self._controller.snapshot.compiled:
             text = PREPARING
+        elif not text and (part := self._controller.selected):
+            text = describe(self._controller, part).replace("\n", ". ")
         text = sentence(text)
         colour = self._controller.theme.alarm if self.shows_error else self._controller.theme.ink
         if self.text.styleSheet() != (style := f"color: {colour};"):
@@ -78,6 +82,10 @@ class MessageBar(QWidget):
     def _follow(self) -> None:
         snapshot = self._controller.snapshot
         run = snapshot.run
+        if (
+            self._selected != self._controller.selected
+        ):  # Its description takes the message's place.
+            self._selected, self._message = self._controller.selected, Message("output")
         self.stage.setText(run.rule.activity(run) if run.network.n_units else "")
         self.readings["epoch"].setText(f"{run.epoch:,}")
         for name, value in ("tss", _last_epochs_tss(snapshot)), ("tss now", snapshot.tested_tss):

@@ -1,5 +1,6 @@
 """The commands that change a part of the network, wherever it is shown."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -11,11 +12,28 @@ from pdpsim.figures.parts import Part
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.widgets import action, menu_text
 from pdpsim.model.values import exact
+from pdpsim.simulation.variables import variables_of
 
 
 def typed_number(text: str) -> str:
     """One typed number as a command takes it. Here a comma can only be a decimal comma."""
     return quote(text.strip().replace(",", "."))
+
+
+def describe(controller: Controller, part: Part) -> str:
+    """Its name and value, and on a second line what can be done with it or what it means."""
+    run = controller.snapshot.shown
+    value, place = part.value(run), part.place(run.network)
+    text = f"{part.name(run)}: {'none' if math.isnan(value) else format(value, '.6g')}"
+    if place is not None:
+        fixed = "" if run.network.learns[place] else " (fixed)"
+        return f"{text}{fixed}\nType a number, drag up or down, or turn the wheel. F freezes it."
+    if part.is_input(run.network):
+        return f"{text}\nClick to turn it on or off, then type for any other value."
+    if part.kind == "weight":
+        return f"{text}\nType a number to make this connection."
+    name = {"net": "netinput", "delta": run.rule.signal}.get(part.kind, part.kind)
+    return f"{text}\n{variables_of(run.rule)[name].meaning}"
 
 
 def can_set(controller: Controller, part: Part) -> bool:

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -21,13 +21,12 @@ from PySide6.QtWidgets import QLineEdit, QToolTip
 
 from pdpsim.figures.figure import Figure
 from pdpsim.figures.parts import Part, PartFigure, weight_scale
-from pdpsim.figures.weights import neighbour
 from pdpsim.gui import part_edits
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.figure_view import FigureView, pop_up
+from pdpsim.gui.part_order import neighbour, next_weight
 from pdpsim.gui.widgets import action, tip
 from pdpsim.model.values import exact
-from pdpsim.simulation.variables import variables_of
 
 _ARROWS = {
     Qt.Key.Key_Left: (0, -1),
@@ -58,12 +57,23 @@ class _Gesture:
 
 
 class _Field(QLineEdit):
-    """Enter and leaving it both accept what was typed; Escape does not."""
+    """Enter, Tab and leaving it all accept what was typed; Escape does not."""
+
+    moved_on = Signal(int, int)
+    """Rows down and columns across, as in a spreadsheet."""
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        self.editingFinished.emit()
+        self.moved_on.emit(0, 1 if next else -1)
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setModified(False)
             self.editingFinished.emit()
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.editingFinished.emit()
+            self.moved_on.emit(*_ARROWS[Qt.Key(event.key())])
         else:
             super().keyPressEvent(event)
         event.accept()
@@ -83,6 +93,7 @@ class PartView(FigureView):
         self.field = _Field(self, alignment=Qt.AlignmentFlag.AlignCenter)
         self.field.hide()
         self.field.editingFinished.connect(self._finish_typing)
+        self.field.moved_on.connect(self._move_to_next_weight)
         self._typing: Part | None = None
         self._drag: _Gesture | None = None
         self._turn: _Gesture | None = None
@@ -109,23 +120,13 @@ class PartView(FigureView):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             part = self.part_at(QPointF(event.pos()))
-            QToolTip.showText(event.globalPos(), tip(self._describe(part)) if part else "", self)
+            QToolTip.showText(
+                event.globalPos(),
+                tip(part_edits.describe(self.controller, part)) if part else "",
+                self,
+            )
             return True
         return super().event(event)
-
-    def _describe(self, part: Part) -> str:
-        run = self.controller.snapshot.shown
-        value, place = part.value(run), part.place(run.network)
-        text = f"{part.name(run)}: {'none' if math.isnan(value) else format(value, '.6g')}"
-        if place is not None:
-            fixed = "" if run.network.learns[place] else " (fixed)"
-            return f"{text}{fixed}\nClick and type, drag up or down, or turn the wheel."
-        if part.is_input(run.network):
-            return f"{text}\nClick to turn it on or off, then type for any other value."
-        if part.kind == "weight":
-            return f"{text}\nType a number to make this connection."
-        name = {"net": "netinput", "delta": run.rule.signal}.get(part.kind, part.kind)
-        return f"{text}\n{variables_of(run.rule)[name].meaning}"
 
     # Mouse.
 
@@ -190,8 +191,8 @@ class PartView(FigureView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         controller, key, text = self.controller, Qt.Key(event.key()), event.text()
         part, network = controller.selected, controller.snapshot.network
-        if key in _ARROWS and network.n_units:
-            controller.select(neighbour(network, part, *_ARROWS[key]))
+        if key in _ARROWS:
+            self._move(*_ARROWS[key])
         elif part is None:
             super().keyPressEvent(event)
         elif key == Qt.Key.Key_Escape:
@@ -208,6 +209,17 @@ class PartView(FigureView):
             controller.send(command)
         else:
             super().keyPressEvent(event)
+
+    def _move(self, down: int, across: int) -> None:
+        if (network := self.controller.snapshot.network).n_units:
+            self.controller.select(neighbour(network, self.controller.selected, down, across))
+
+    def _move_to_next_weight(self, down: int, across: int) -> None:
+        network, part = self.controller.snapshot.network, self.controller.selected
+        if part is None or part.is_input(network) or down:
+            self._move(down, across)
+        else:
+            self.controller.select(next_weight(network, part, across))
 
     def begin_typing(self, part: Part, text: str = "") -> None:
         if not part_edits.can_set(self.controller, part):

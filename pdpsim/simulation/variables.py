@@ -38,7 +38,7 @@ SHARED = (
              lambda s: s.core.weights[s.network.n_slots :], settable=False),
     Variable("netinput", "Each unit's bias plus its senders' activations times their weights.",
              "units", lambda s: s.core.net),
-    Variable("activation", "Each unit's activation.", "units", lambda s: s.core.activation),
+    Variable("activation", "What each unit sends on to its receivers.", "units", lambda s: s.core.activation),
     Variable("target", "What each output should be.", "outputs", lambda s: s.core.target),
     Variable("ipattern", "The patterns' inputs.", "patterns",
              lambda s: s.patterns.inputs, settable=False),

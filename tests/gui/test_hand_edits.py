@@ -157,6 +157,16 @@ def test_the_keyboard_alone_reaches_and_sets_a_bias(student):
     assert XOR_BIAS.value(student.run) == 4
 
 
+def test_tab_goes_on_to_the_next_weight_as_in_a_spreadsheet(student):
+    view, point = spot(student, A_TO_H1)
+    student.click(view, pos=point)
+    for digit, key in ("1", Key.Key_Tab), ("2", Key.Key_Down), ("3", Key.Key_Return):
+        student.qtbot.keyClick(view, digit)
+        student.qtbot.keyClick(view.field, key)
+    student.settle()
+    assert student.run.weights[[0, 1, 3]].tolist() == [1, 2, 3]
+
+
 def test_the_weight_table_reads_aloud_and_edits(student):
     student.command("set weight h1 b 1.25 freeze weight h1 b")
     panel = student.panel("Weight table")

@@ -48,7 +48,7 @@ def reported(condition, column):
     """From the table that `ensemble` prints."""
 
     def value(s):
-        row = re.findall(rf"^{condition} .*", s.transcript, re.MULTILINE)[-1]
+        row = re.findall(rf"^{condition} .*", s.transcript, re.MULTILINE)[0]
         return float(re.split(r"\s{2,}", row)[column].split()[0].replace(",", "").rstrip("%"))
 
     return value

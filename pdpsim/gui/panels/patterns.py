@@ -113,7 +113,8 @@ class PatternsPanel(Panel):
             zip(columns, [name_width / stretch, *least], strict=False)
         ):
             is_alone = column.rank == 0 and (k + 1 == len(columns) or columns[k + 1].rank == 0)
-            width = max(width * stretch, 3.8 * em * is_alone)
+            heading = min(theme.width_of(self.model.heading(k), 0.88) + 5, 6 * em)
+            width = max(width * stretch, 3.8 * em * is_alone, heading)
             self.table.setColumnWidth(k, round(width) + GROUP_GAP * (k > 0 and column.rank == 0))
 
     def _arrived(self, index: QModelIndex) -> None:
