@@ -199,6 +199,12 @@ def redo(shell: Shell) -> None:
     shell.say(f"Redid: {shell.simulation.redo()}.")
 
 
+@command("journal")
+def journal(shell: Shell) -> None:
+    """List the commands that were given, by typing or clicking. A project keeps them."""
+    shell.say("\n".join(shell.simulation.journal))
+
+
 @command("rewind", "N")
 def rewind(shell: Shell, epoch: int) -> Steps[None]:
     """Go back, or forward again, to the end of epoch N."""

@@ -1,16 +1,17 @@
 """The export entries that every figure and table has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from pdpsim.analysis.tables import Table
-from pdpsim.commands import Shell
+from pdpsim.analysis.tables import TABLES, Table
+from pdpsim.commands import Shell, quote
 from pdpsim.figures import export
 from pdpsim.figures.figure import Figure
+from pdpsim.figures.registry import FIGURES
 from pdpsim.formats.table import table_text, write_table
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.widgets import action, choose_save_path, suggested_path
@@ -18,6 +19,21 @@ from pdpsim.simulation.training import Steps
 
 FIGURE_KINDS = {"png": "Picture", "svg": "Scalable picture", "pdf": "PDF"}
 TABLE_KINDS = {"csv": "Comma-separated values", "xlsx": "Excel workbook", "tsv": "Tab-separated"}
+_NAMES_IN_COMMANDS = {
+    "learning curve": "curve",
+    "error by pattern": "errors",
+    "patterns": "results",
+    "hidden activations": "hidden",
+    "hidden-unit space": "space",
+    "decision regions": "regions",
+    "representations": "inrep",
+}
+
+
+def _echo(controller: Controller, kind: str, known: Container[str], title: str, path: Path) -> None:
+    """Show the command that saves the same thing, though without this view's zoom or scale."""
+    if (name := _NAMES_IN_COMMANDS.get(title, title)) in known:
+        controller.tell("command", f"save {kind} {name} {quote(path)}")
 
 
 def figure_actions(
@@ -27,6 +43,7 @@ def figure_actions(
 
     def save(path: Path) -> None:
         with controller.reporting(f"Saved {path.name}."):
+            _echo(controller, "figure", FIGURES, figure.title, path)
             export.save_figure(figure, path, size)
 
     def copy() -> None:
@@ -60,6 +77,7 @@ def table_actions(
         controller.submit(job, then=then)
 
     def save(path: Path) -> None:
+        _echo(controller, "table", TABLES, title, path)
         in_background(
             lambda table: write_table(path, *table),
             lambda: controller.tell("output", f"Saved {path.name}."),

@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 import subprocess
 import sys
@@ -97,6 +98,8 @@ def test_closing_asks_and_the_saved_project_resumes_exactly(open_window, folder)
 
     student = open_window("open homework.pdp")
     assert not student.window.isWindowModified()
+    student.command("journal")
+    assert "set mode shuffle 1 train 9 step pattern" in student.transcript
     student.flat_out()
     student.press("train")
     alone = pdpsim.example("xor")
@@ -181,6 +184,9 @@ def test_every_figure_exports(student, folder, title):
     for name in "f.png", "f.svg", "f.pdf":
         export(student, title, "Save figure")
         student.choose_file(folder / name)
+    echoed = re.findall(r"^> (save figure \w+) ", student.transcript, re.MULTILINE)
+    student.command(f"{echoed[-1]} again.svg")
+    assert (folder / "again.svg").exists()
     export(student, title, "Copy figure")
     picture = QImage(str(folder / "f.png"))
     assert picture.size() == QGuiApplication.clipboard().image().size()
