@@ -220,26 +220,28 @@ class Run(State):
     def evaluate(self, rows: Ints | None = None) -> Results:
         """Test some patterns (by default, all) on a copy, so that nothing here changes."""
         rows = np.arange(len(self.patterns)) if rows is None else rows
+        activations = np.zeros((len(rows), self.network.n_units))
+        pss = self._tested_aside(rows, activations)
+        targets = self.encoded.targets[rows]
+        if self.encoded.coded:
+            targets[targets < 0] = np.nan
+        outputs = activations[:, self.network.outputs.start :]
+        return Results(activations, outputs, targets, pss)
+
+    def tested_tss(self, rows: Ints) -> float:
+        """Like `evaluate(rows).tss`, without the memory for every activation."""
+        return float(self._tested_aside(rows, _NO_ROWS).sum())
+
+    def _tested_aside(self, rows: Ints, activations: Floats) -> Floats:
+        """Each pattern's pss, found on a copy and without noise."""
         run = self.scratch()
         run.core.clock["phase"] = 0
-        activations = np.zeros((len(rows), self.network.n_units))
         if len(rows):
             test = run.begin_test(rows)
             test.plan = self.rule.without_noise(self.plan)
             test.job = test.job._replace(activations=activations)
             test.advance()
-        targets = self.encoded.targets[rows]
-        if self.encoded.coded:
-            targets[targets < 0] = np.nan
-        outputs = activations[:, self.network.outputs.start :]
-        return Results(activations, outputs, targets, run.core.pattern_error[rows])
-
-    def tested_tss(self, rows: Ints) -> float:
-        """Like `evaluate(rows).tss`, without the memory for every activation."""
-        run = self.scratch()
-        run.core.clock["phase"] = 0
-        run.begin_test(rows).advance()
-        return float(run.core.pattern_error[rows].sum())
+        return run.core.pattern_error[rows]
 
     def _job(self, rows: Ints, encoded: Encoded, epochs: int) -> Job:
         return Job(
