@@ -1,6 +1,5 @@
 """Help and completion, both read from the table of commands."""
 
-import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,7 +22,7 @@ def help_(shell: Shell, words: list[str]) -> None:
     commands = [c for c in commands if c.listed] or commands
     if len(commands) > 20:
         names = sorted({c.path[len(words)] for c in commands if len(c.path) > len(words)})
-        shell.say(textwrap.fill("  ".join(names), 100))
+        shell.say(", ".join(names))
         shell.say(f"For more, type: {' '.join(['help', *words])} NAME")
         return
     for found in commands:

@@ -48,6 +48,8 @@ def parse_link(target: str) -> Link:
 class LessonShell(Shell):
     """Finds files beside the lesson, and writes none, since a link does not show what it does."""
 
+    introduces_examples = False  # That would give away what the student is asked to predict.
+
     def __init__(self, simulation: Simulation, host: Host, lesson: Path) -> None:
         super().__init__(simulation, host)
         self.folder = lesson.parent

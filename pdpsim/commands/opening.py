@@ -41,7 +41,8 @@ def example(shell: Shell, name: str) -> Steps[None]:
     folder = shell.folder
     yield from opening(shell, [found.startup], title=found.title)
     shell.folder = folder  # What the user saves must not land among the examples.
-    shell.say(found.about)
+    if shell.introduces_examples:
+        shell.say(found.about)
 
 
 def opening(

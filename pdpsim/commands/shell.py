@@ -47,6 +47,8 @@ class Host:
 
 
 class Shell:
+    introduces_examples = True
+
     def __init__(self, simulation: Simulation, host: Host | None = None) -> None:
         self.simulation = simulation
         self.host = host or Host()

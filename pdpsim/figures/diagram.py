@@ -111,9 +111,9 @@ class Diagram(PartFigure):
             draw_cells(
                 painter, self._bias_rect(layout, unit), cell, weight_scale(run), "squares", theme
             )
-        if radius < 0.36 * em:
+        if (room := layout.room[layout.layer_of[unit]]) < 0.85 * em:
             return
-        painter.setFont(theme.font(min(1.0, max(0.78, radius / em * 1.5))))
+        painter.setFont(theme.font(min(1.0, max(0.78, room / em * 0.65))))
         label, name = QRectF(0, centre.y() - em, 6 * em, 2 * em), network.labels[unit]
         if unit < network.n_inputs:
             label.moveRight(circle.left() - 0.4 * em)
@@ -121,7 +121,7 @@ class Diagram(PartFigure):
         elif unit in network.outputs:
             label.moveLeft(circle.right() + (1.1 if self._shows_biases else 0.4) * em)
             write(painter, label, name, theme.ink, LEFT)
-        elif radius > 0.6 * em and np.sum(layout.layer_of == layout.layer_of[unit]) <= 4:
+        elif room > 2 * radius + 1.3 * em:
             write(
                 painter,
                 _around(centre - QPointF(0, radius + 0.6 * em), 3 * em, em),

@@ -33,6 +33,8 @@ class Layout:
     left_out: list[tuple[float, int]]
     """For each layer that is too large to show whole: its x, and how many units are not drawn."""
     layer_of: Ints
+    room: list[float]
+    """The height that each unit of a layer has to itself."""
 
     @cached_property
     def places(self) -> Ints:
@@ -75,7 +77,7 @@ def lay_out(network: Network, width: float, height: float, em: float) -> Layout:
     arch = height * 0.34 if is_arched else 0.0
     radius = min(1.45 * em, (height - arch) / tallest * 0.41, width / len(layers) * 0.3)
 
-    centres, left_out = {}, []
+    centres, left_out, room = {}, [], []
     for k, layer in enumerate(layers):
         along = k / (len(layers) - 1)
         x, shown = radius + along * (width - 2 * radius), layer[:most]
@@ -87,6 +89,7 @@ def lay_out(network: Network, width: float, height: float, em: float) -> Layout:
         else:
             middle = (height + arch) / 2
             step = min((height - arch) / len(shown), 7 * em)
+        room.append(step if len(shown) > 1 else height)
         for rank, unit in enumerate(shown.tolist()):
             centres[unit] = x, middle + (rank - (len(shown) - 1) / 2) * step
 
@@ -99,7 +102,7 @@ def lay_out(network: Network, width: float, height: float, em: float) -> Layout:
     ]
     pairs = pairs[:: 1 + len(pairs) // (3 * MOST_LINKS)]
     links = [_route(network, r, s, centres, radius, depth) for r, s in pairs]
-    return Layout(centres, radius, links, left_out, depth)
+    return Layout(centres, radius, links, left_out, depth, room)
 
 
 def _route(

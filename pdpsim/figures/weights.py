@@ -107,7 +107,9 @@ class WeightMatrix(PartFigure):
         if (even := min(room / (len(self.columns) + 1), 5.5 * em)) > bias_width:
             width = bias_width = even
         self._names_upright = width >= min(self._longest_sender_name(theme), 2.8 * em)
-        top = (3.6 if self._names_upright or width < 0.8 * em else 4.8) * em
+        self._name_room = min(self._longest_sender_name(theme), rect.height() / 5)
+        is_turned = not self._names_upright and width >= 0.8 * em
+        top = max(3.6 * em, is_turned * (2.4 * em + self._name_room))
         spare = rect.height() - top - 2.2 * em
         height = min(max(spare, 1) / len(self.rows), 4.6 * em)
         self._top = rect.y() + max(0, spare - height * len(self.rows)) / 2
@@ -222,7 +224,7 @@ class WeightMatrix(PartFigure):
                 painter.save()
                 painter.translate(box.x(), self._senders.y() - 3)
                 painter.rotate(-90)
-                write(painter, QRectF(0, 0, 2.6 * em, width), labels[unit], colour, LEFT)
+                write(painter, QRectF(0, 0, self._name_room, width), labels[unit], colour, LEFT)
                 painter.restore()
 
     def _sender_rect(self, unit: int) -> QRectF:

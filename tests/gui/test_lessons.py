@@ -13,7 +13,7 @@ LINK_OR_NUMBER = re.compile(r"\]\(<(?P<link>do:.*?)>\)|(?P<about>about\s+)?\*\*(
 
 
 def tss(s):
-    return s.run.evaluate().tss
+    return float(s.window.message_bar.readings["tss now"].text())
 
 
 def epoch(s):
@@ -167,7 +167,8 @@ def test_an_answer_is_covered_until_its_link_is_followed(student):
 
     assert reader.verticalScrollBar().value() == 0
     assert is_covered("−0.125")
-    follow(student, anchors(reader)[0])
+    for position in anchors(reader)[:2]:
+        follow(student, position)
     assert not is_covered("−0.125")
     assert is_covered("1.969")
 

@@ -56,7 +56,7 @@ class Report:
 
     def __str__(self) -> str:
         texts = [
-            textwrap.fill(part, _WIDTH) if isinstance(part, str) else _aligned(part)
+            part if isinstance(part, str) else _aligned(part)
             for part in self.parts
             if not isinstance(part, Plot)
         ]

@@ -112,6 +112,8 @@ class TablePanel(AnsweringPanel[TableState]):
         )
         self.table.setModel(self.model)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.table.setWordWrap(False)
         self.table.horizontalHeader().setMinimumSectionSize(10)
         self.table.verticalHeader().setMinimumSectionSize(10)
         self.table.doubleClicked.connect(self._flip)
@@ -159,7 +161,7 @@ class TablePanel(AnsweringPanel[TableState]):
         self.table.verticalHeader().setDefaultSectionSize(round(1.5 * em))
         for column in range(self.model.columnCount()):
             is_entry = column < self.model.width
-            width = (2.45 if self.model.width > 6 else 5) if is_entry else 4.7
+            width = (2.7 if self.model.width > 6 else 5) if is_entry else 4.7
             self.table.setColumnWidth(column, round(width * em))
         self.key.setText(
             f"{FLIPPED} flipped by INREP ({answer.flipped.sum():,})    {DISAGREES} the network "

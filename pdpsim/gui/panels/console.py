@@ -93,6 +93,7 @@ class ConsolePanel(Panel):
             style.setForeground(QColor("#e0483c"))
         cursor = QTextCursor(self.transcript.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)
+        start = cursor.position()
         for line in (f"> {message.text}" if kind == "command" else message.text).split("\n"):
             block = QTextBlockFormat()
             block.setNonBreakableLines(kind == "output" and "  " in line.strip())  # A table's row.
@@ -101,3 +102,8 @@ class ConsolePanel(Panel):
             cursor.insertText(line, style)
         bar = self.transcript.verticalScrollBar()
         bar.setValue(bar.maximum())
+        cursor.setPosition(min(start, cursor.position()))
+        if (
+            above := self.transcript.cursorRect(cursor).bottom()
+        ) < 0:  # Show a long answer's start.
+            bar.setValue(bar.value() + above)
