@@ -62,9 +62,9 @@ def test_the_first_error_ends_it_with_a_message(batch, files, typed, message):
     assert errors.startswith(f"pdpsim: {message}") and errors.count("\n") == 1
 
 
-def test_the_program_runs_on_a_console_that_knows_only_ascii():
+def test_output_is_utf8_whatever_the_systems_code_page():
     done = python("-m", "pdpsim", "bp", "--batch", typed="generate xor", PYTHONIOENCODING="ascii")
-    assert (done.returncode, done.stdout.split()[2]) == (0, b"2?4?1")
+    assert (done.returncode, done.stdout.split()[2]) == (0, "2×4×1".encode())
 
 
 def test_training_from_python_loads_no_qt():

@@ -1,7 +1,6 @@
 """Runs commands on a simulation, from the prompt or from files."""
 
 import os
-import sys
 from collections.abc import Generator, Iterable
 from pathlib import Path
 
@@ -32,8 +31,7 @@ class Host:
     """Whether command files are kept to their own folder, as they are in the window."""
 
     def say(self, text: str) -> None:
-        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        print(text.encode(encoding, "replace").decode(encoding), flush=True)
+        print(text, flush=True)
 
     def show_screen(self, text: str) -> None:
         self.say(text.strip("\n"))

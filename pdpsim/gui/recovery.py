@@ -72,12 +72,14 @@ class Recovery(QObject):
 
     def _autosave(self) -> None:
         document = self._document
-        if not self._writing.done() or document is self._written:
+        if not self._writing.done():
             return
-        self._written = document
         if self._writing.exception() and not self._has_warned:
             self._has_warned = True
             self._controller.tell("error", f"Save your work yourself: {self._writing.exception()}")
+        if document is self._written:
+            return
+        self._written = document
         if document.unsaved and document.run.network.n_units:
             self._writing = self._writer.submit(self._write, self._live, document)
         else:

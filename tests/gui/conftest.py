@@ -134,8 +134,8 @@ def open_window(qtbot, folder):
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     before, students = set(threading.enumerate()), []
 
-    def opener(first_command=None):
-        students.append(Student(qtbot, folder / "home", first_command))
+    def opener(first_command=None, home="home"):
+        students.append(Student(qtbot, folder / home, first_command))
         return students[-1]
 
     yield opener

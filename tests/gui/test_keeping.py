@@ -155,6 +155,28 @@ def test_unsaved_work_that_an_example_replaced_can_be_recovered_later(open_windo
     assert student.run.weights[0] == 4.25
 
 
+def test_an_unwritable_home_is_reported_and_saving_still_works(open_window, folder):
+    (folder / "blocked").write_text("a file, where a folder should be")
+    student = open_window("example xor set weight h1 a 4.25", home="blocked/home")
+    student.window.filing.recovery.timer.setInterval(20)
+    student.wait_for(lambda: student.window.message_bar.shows_error)
+    assert student.message.startswith("Save your work yourself")
+    student.command("save project a.pdp")
+    assert pdpsim.open("a.pdp").run.weights[0] == 4.25
+
+
+def test_the_layout_is_remembered(open_window):
+    student = open_window()
+    splitter = student.window.areas[0].parent().parent()
+    splitter.setSizes([200, 400])
+    QApplication.processEvents()
+    heights = splitter.sizes()
+    student.window.close()
+    remembered = open_window().window.areas[0].parent().parent().sizes()
+    assert remembered[0] / remembered[1] == pytest.approx(heights[0] / heights[1], rel=0.1)
+    assert remembered[0] < remembered[1]
+
+
 def test_a_fault_is_shown_and_the_work_can_still_be_saved(student, folder, caplog):
     def faulty(shell):
         yield 1 / 0
