@@ -39,7 +39,7 @@ def finding_obstacles(case: Case) -> Steps[list[Finding]]:
         return [*found, Finding("unchecked", "One check was left out.", detail)]
     if case.units.response == "linear":
         found += yield from _fitting(case, direct, _least_tss(case, groups))
-    else:
+    elif case.units.are_bounded:
         usable = np.ones(len(case.inputs), bool)
         usable[[position for group in groups for position in group]] = False
         found += yield from _separating(case, direct, usable)
@@ -51,7 +51,7 @@ def finding_obstacles(case: Case) -> Steps[list[Finding]]:
 def _out_of_range(case: Case) -> Iterator[Finding]:
     targets, off = case.results.targets, case.run.rule.off
     beyond = np.flatnonzero(np.any((targets > 1) | (targets < off), axis=1))
-    if len(beyond) and case.units.response != "linear":
+    if len(beyond) and case.units.are_bounded:
         yield Finding(
             "out of range",
             "Some targets are out of reach.",

@@ -52,8 +52,10 @@ def _limits(points: Floats, off: float) -> Floats:
 
 def _lines(run: Run, axes: tuple[int, int]) -> list[Line]:
     """Only a unit that hears from these two units alone has a straight boundary."""
-    network, lines = run.network, []
-    level = middle_of(run) if units_of(run).response == "linear" else 0.0
+    network, units, lines = run.network, units_of(run), list[Line]()
+    if units.response == "unknown":
+        return lines
+    level = 0.0 if units.are_bounded else middle_of(run)
     for unit in network.receivers:
         senders = network.senders(unit)
         if len(senders) <= 2 and set(senders) <= set(axes):

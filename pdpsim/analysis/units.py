@@ -15,11 +15,16 @@ from pdpsim.simulation.training import Meter, Steps, Tick
 
 class Units(NamedTuple):
     response: str
-    """linear, threshold, sigmoid or stochastic."""
+    """linear, threshold, sigmoid or stochastic; unknown for a rule that is not listed here."""
     at_zero: float = 0.5
     """The activation for a net input of exactly 0."""
     learns_by_slope: bool = False
     """Whether learning slows where the response is flat."""
+
+    @property
+    def are_bounded(self) -> bool:
+        """Whether they are known to go from off to on as the net input passes 0, and no further."""
+        return self.response in ("threshold", "sigmoid", "stochastic")
 
 
 def associator_response(settings: Settings) -> str:
@@ -40,7 +45,7 @@ _UNITS: dict[str, Callable[[Settings], Units]] = {
 
 
 def units_of(run: Run) -> Units:
-    return _UNITS[run.rule.name](run.settings)
+    return _UNITS[run.rule.name](run.settings) if run.rule.name in _UNITS else Units("unknown")
 
 
 def middle_of(run: Run) -> float:

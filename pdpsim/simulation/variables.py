@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from operator import attrgetter
 
 import numpy as np
 
@@ -74,7 +75,12 @@ def _setting(parameter: Parameter) -> Variable:
 @cache
 def variables_of(rule: Rule) -> Mapping[str, Variable]:
     settings = map(_setting, rule.parameters.values())
-    return {variable.name: variable for variable in (*SHARED, *rule.variables, *settings)}
+    variables = {variable.name: variable for variable in (*SHARED, *rule.variables, *settings)}
+    # The window shows the signal of every rule, even of one that does not describe it.
+    view = attrgetter(f"core.{rule.signal}")
+    signal = Variable(rule.signal, "What drives each unit's learning.", "units", view)
+    variables.setdefault(rule.signal, signal)
+    return variables
 
 
 def all_variable_names() -> list[str]:
