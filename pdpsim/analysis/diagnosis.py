@@ -10,6 +10,7 @@ from pdpsim.analysis.units import evaluating, has_memory
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.values import listing
 from pdpsim.simulation.history import Document
+from pdpsim.simulation.representations import has_table
 from pdpsim.simulation.training import Steps
 
 PLATEAU_EPOCHS = 50
@@ -182,7 +183,7 @@ def _two_errors(case: Case) -> Iterator[Finding]:
     )
     if run.settings.get("noise") or case.units.response == "stochastic":
         detail += " Chance plays a part too: training draws its own noise and random outputs."
-    if "table" in run.rule.per_pattern:
+    if has_table(run):
         detail += " While the outputs are taught from the table, the running tss judges the table."
     if has_memory(run):
         detail += " Both depend on what the network remembers from the patterns before."

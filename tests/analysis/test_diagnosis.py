@@ -134,3 +134,10 @@ def test_a_check_that_would_take_too_long_is_owned_up_to():
     simulation.new_network([200, 200])
     simulation.generate("encoder", 200)
     assert diagnose(simulation).kinds == ["untrained", "unchecked"]
+
+
+@pytest.mark.parametrize(("variant", "has_table"), [("paper", True), ("minimal", False)])
+def test_only_a_variant_with_a_table_is_said_to_have_one(variant, has_table):
+    simulation = Simulation("chir")
+    pdpsim.command(simulation, f"build 2 2 1\ngenerate xor 2\nset mode variant {variant}\ntrain 1")
+    assert ("the table" in finding(simulation, "two errors").detail) == has_table
