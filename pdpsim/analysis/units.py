@@ -9,6 +9,7 @@ from pdpsim.learning.arithmetic import NET_LIMIT
 from pdpsim.learning.associator import RESPONSE
 from pdpsim.model.arrays import Ints
 from pdpsim.model.parameters import Settings
+from pdpsim.model.patterns import copied_units
 from pdpsim.simulation.run import Results, Run
 from pdpsim.simulation.training import Meter, Steps, Tick
 
@@ -59,8 +60,7 @@ def logistic(net: float) -> float:
 
 def has_memory(run: Run) -> bool:
     """Whether the response to a pattern depends on the patterns before it."""
-    inputs = run.encoded.inputs
-    copies_back = run.encoded.coded and bool(np.any(inputs[inputs < 0] % 1 == 0))
+    copies_back = run.encoded.coded and len(copied_units(run.encoded.inputs)) > 0
     return copies_back or run.network.is_recurrent
 
 

@@ -32,6 +32,13 @@ def number_table(values: ArrayLike, what: str) -> Floats:
     return table[:, None] if table.ndim == 1 else table
 
 
+def copied_units(inputs: Floats) -> Floats:
+    """The units that coded inputs copy back from: a whole number -N stands for unit N."""
+    negatives = inputs[inputs < 0]
+    units: Floats = -negatives[negatives == np.floor(negatives)]
+    return units
+
+
 @dataclass(frozen=True, eq=False)
 class PatternSet:
     """Never changed in place, so that the undo history can share it."""
@@ -78,8 +85,7 @@ class PatternSet:
     @cached_property
     def looks_coded(self) -> bool:
         """Whether, in a .pat file, any of these numbers would be a copy-back or a don't-care."""
-        negatives = self.inputs[self.inputs < 0]
-        return bool(np.any(negatives == np.floor(negatives)) or self.targets.min(initial=0) < 0)
+        return bool(len(copied_units(self.inputs)) or self.targets.min(initial=0) < 0)
 
     @cached_property
     def training_rows(self) -> Ints:

@@ -12,7 +12,7 @@ from pdpsim.model import generators, wiring
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError, UnsuitableError, counted
 from pdpsim.model.network import Network, Status
-from pdpsim.model.patterns import PatternSet, check_pattern_count, number_table
+from pdpsim.model.patterns import PatternSet, check_pattern_count, copied_units, number_table
 from pdpsim.model.values import Key, to_integer, to_name, to_number, to_pattern_value
 from pdpsim.simulation import changes
 from pdpsim.simulation.base import Base
@@ -130,7 +130,7 @@ class Building(Base):
         if self.patterns.widths != fresh.widths:
             return fresh
         # A copy-back names a unit by its number, which may be gone.
-        highest = -self.patterns.inputs.min(initial=0) if self.run.encoded.coded else 0
+        highest = copied_units(self.patterns.inputs).max(initial=0) if self.run.encoded.coded else 0
         return self.patterns if highest < network.n_units else fresh
 
     def _started_by_any_rule(self, network: Network, patterns: PatternSet) -> Run:
@@ -282,8 +282,7 @@ def _padded(patterns: PatternSet, count: int) -> PatternSet:
 def _with_copy_backs_renumbered(patterns: PatternSet, old_units: Ints, old: Network) -> PatternSet:
     """A copy-back names a unit by its number, which changes as hidden units come and go."""
     inputs = patterns.inputs.copy()
-    copies = (inputs < 0) & (inputs == np.floor(inputs))
-    for source in np.unique(-inputs[copies]).astype(int):
+    for source in np.unique(copied_units(inputs)).astype(int):
         if source not in old_units:
             raise PdpError(f"the patterns copy back from {old.labels[source]}, so it has to stay")
         inputs[patterns.inputs == -source] = -np.flatnonzero(old_units == source)[0]

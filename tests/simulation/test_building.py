@@ -131,3 +131,9 @@ def test_what_is_too_large_or_small_is_refused(command):
     with pytest.raises(PdpError, match=r"limit|expected"):
         pdpsim.command(sim, command)
     assert sim.document is before
+
+
+@pytest.mark.parametrize(("value", "kept"), [(-5.5, 2), (-5, 0)])
+def test_only_a_copy_back_from_a_unit_that_is_gone_drops_the_patterns(folder, value, kept):
+    (folder / "two.pat").write_text(f"a {value} 0 1\nb 0 1 -1\n")
+    assert len(after("build 2 4 1\nget patterns two.pat\nbuild 2 1").patterns) == kept
