@@ -4,7 +4,7 @@ from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError
 from pdpsim.model.generators import KINDS
-from pdpsim.model.values import choose, to_integer, to_pattern_value
+from pdpsim.model.values import full_name, to_integer, to_pattern_value
 
 _WIRING_OPTIONS = ("skip", "chain")
 
@@ -15,8 +15,8 @@ def build(shell: Shell, words: list[str]) -> None:
     hears from all earlier ones. With chain, a hidden unit also hears from those before it in its
     layer."""
     sizes = [to_integer(word, "a layer's size", 1) for word in words if not word.isalpha()]
-    options = {choose(word, _WIRING_OPTIONS, "an option") for word in words if word.isalpha()}
-    shell.simulation.new_network(sizes, skip=0 in options, chain=1 in options)
+    options = {full_name(word, _WIRING_OPTIONS, "an option") for word in words if word.isalpha()}
+    shell.simulation.new_network(sizes, skip="skip" in options, chain="chain" in options)
 
 
 @command("add hidden")

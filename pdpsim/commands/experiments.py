@@ -8,7 +8,7 @@ from pdpsim.analysis.studies import STUDIES, catalogue, study_named
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError
-from pdpsim.model.values import choose, to_integer
+from pdpsim.model.values import choose, full_name, to_integer
 from pdpsim.simulation import Simulation
 from pdpsim.simulation.training import Steps
 
@@ -43,7 +43,7 @@ def study(shell: Shell, name: str | None, size: str | None) -> Steps[None]:
     if name is None:
         shell.say(catalogue())
         return
-    found, full = study_named(name), choose(size or "quick", _SIZES, "a size") == 1
+    found, full = study_named(name), full_name(size or "quick", _SIZES, "a size") == "full"
     experiment = latest[shell.simulation] = found.planned(full=full)
     yield from experiment.running()
     shell.say(str(found.report(experiment)))

@@ -6,7 +6,7 @@ from pdpsim.analysis.tables import TABLES
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.formats.table import write_table
-from pdpsim.model.values import choose
+from pdpsim.model.values import look_up
 from pdpsim.simulation.snapshot import Snapshot
 
 
@@ -16,7 +16,7 @@ def save_figure(shell: Shell, name: str, file: Path) -> None:
     from pdpsim.figures import export  # Qt is loaded only when something is drawn.
     from pdpsim.figures.registry import FIGURES
 
-    make = list(FIGURES.values())[choose(name, list(FIGURES), "a figure")]
+    make = look_up(name, FIGURES, "a figure")
     shell.simulation.need_network()
     export.save_figure(make(Snapshot.of(shell.simulation)), file)
 
@@ -24,6 +24,6 @@ def save_figure(shell: Shell, name: str, file: Path) -> None:
 @command("save table", "TABLE NEWFILE", choices=TABLES)
 def save_table(shell: Shell, name: str, file: Path) -> None:
     """Save a table, such as weights, results, curve or errors, as .csv, .tsv or .xlsx."""
-    make = list(TABLES.values())[choose(name, list(TABLES), "a table")]
+    make = look_up(name, TABLES, "a table")
     shell.simulation.need_network()
     write_table(file, *make(Snapshot.of(shell.simulation)))

@@ -17,7 +17,7 @@ from pdpsim.analysis.tables import TABLES
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError, counted
-from pdpsim.model.values import choose
+from pdpsim.model.values import choose, full_name, look_up
 from pdpsim.simulation.representations import to_state
 from pdpsim.simulation.training import Steps
 
@@ -32,7 +32,7 @@ def explain(shell: Shell, kind: str, unit: str, words: list[str]) -> Steps[None]
     """Show the arithmetic of a unit's net, activation, target, delta or error for the current
     pattern, or the change that it would make to a bias or a weight: `explain weight RECEIVER
     SENDER`. End with `next` for the change that training will make next."""
-    kind = list(_KINDS.values())[choose(kind, list(_KINDS), "a kind of value")]
+    kind = look_up(kind, _KINDS, "a kind of value")
     sender = words.pop(0) if kind == "weight" and words else None
     for word in words:
         choose(word, ["next"] if kind in ("weight", "bias") else [], "the end of the command")
@@ -71,7 +71,7 @@ def describe(shell: Shell, unit: str | None) -> Steps[None]:
 def symmetry(shell: Shell, kind: str | None) -> Steps[None]:
     """Check that the hidden units respond alike when the input's halves are swapped, as in a+b and
     b+a (swap), or when it is read backward (mirror)."""
-    name = list(REARRANGEMENTS)[choose(kind or "swap", list(REARRANGEMENTS), "a symmetry")]
+    name = full_name(kind or "swap", REARRANGEMENTS, "a symmetry")
     shell.say((yield from studying_hidden_units(shell.simulation.need_network())).verdict(name))
 
 

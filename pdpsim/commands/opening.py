@@ -11,7 +11,7 @@ from pdpsim.commands.table import command
 from pdpsim.formats import table
 from pdpsim.learning import RULES
 from pdpsim.model.errors import PdpError
-from pdpsim.model.values import choose, listing
+from pdpsim.model.values import listing, look_up
 from pdpsim.simulation.training import Steps
 
 PATTERN_SUFFIXES = (".pat", *table.SUFFIXES)
@@ -37,7 +37,7 @@ def start(shell: Shell, rule: str, template: str | None, startup: Path | None) -
 @command("example", "NAME", choices=examples())
 def example(shell: Shell, name: str) -> Steps[None]:
     """Open one of the examples."""
-    found = list(examples().values())[choose(name, list(examples()), "an example")]
+    found = look_up(name, examples(), "an example")
     folder = shell.folder
     yield from opening(shell, [found.startup], title=found.title)
     shell.folder = folder  # What the user saves must not land among the examples.

@@ -13,9 +13,10 @@ from pdpsim.learning.rule import Rule, Variable
 from pdpsim.model.errors import PdpError
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import Parameter
-from pdpsim.model.values import choose, locate, to_number
+from pdpsim.model.values import full_name, locate, to_number
 from pdpsim.simulation.variables import SHARED
 
+_BIASES = ("clamped", "free")
 _IN_OTHER_MENUS = {*SIZES, "epsilon", "bepsilon", "npatterns", "maxpatterns", "uname", "pname"}
 _IN_OTHER_MENUS |= {"ipattern", "tpattern", "weight", "bias"}
 
@@ -33,13 +34,13 @@ def set_rule(shell: Shell, name: str | None) -> None:
         shell.simulation.use_rule(name)
 
 
-@command("set mode biases", "[HOW]", choices=("clamped", "free"))
+@command("set mode biases", "[HOW]", choices=_BIASES)
 def set_output_biases(shell: Shell, how: str | None) -> None:
     """clamped: hold the output biases at 0, or at what you then set. free: let them learn."""
     if how is None:
         _show(shell, "output biases", shell.simulation.output_biases)
     else:
-        shell.simulation.clamp_output_biases(choose(how, ("clamped", "free"), "a choice") == 0)
+        shell.simulation.clamp_output_biases(full_name(how, _BIASES, "a choice") == "clamped")
 
 
 @command("set weight", "RECEIVER SENDER [X]", classic=True)

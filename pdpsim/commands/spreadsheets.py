@@ -11,7 +11,7 @@ from pdpsim.commands.table import command, quote
 from pdpsim.formats.columns import Choices, Scale
 from pdpsim.formats.sheet import Sheet, parse_sheet, read_sheet
 from pdpsim.model.errors import PdpError, quoted
-from pdpsim.model.values import choose, to_integer
+from pdpsim.model.values import choose, full_name, to_integer
 
 _KEYS = ("inputs", "targets", "name", "heldout", "classes", "scale", "hidden", "header", "sheet")
 _SCALES: tuple[Scale, ...] = get_args(Scale)
@@ -74,7 +74,7 @@ def _said(words: list[str]) -> dict[str, str]:
         key, _, value = word.partition("=")
         if not value:
             raise PdpError(f"expected a choice such as inputs=1-4, found {quoted(word)}")
-        said[_KEYS[choose(key, _KEYS, "a choice")]] = value
+        said[full_name(key, _KEYS, "a choice")] = value
     return said
 
 
@@ -98,7 +98,7 @@ def _use(shell: Shell, sheet: Sheet, said: dict[str, str]) -> None:
         name=single("name"),
         held_out=single("heldout"),
         classes=frozenset(several("classes")),
-        scale=_SCALES[choose(said.get("scale", "none"), _SCALES, "a scale")],
+        scale=full_name(said.get("scale", "none"), _SCALES, "a scale"),
     )
     hidden = to_integer(said["hidden"], "a number of hidden units") if "hidden" in said else None
     shell.simulation.use_sheet(sheet, choices, hidden)

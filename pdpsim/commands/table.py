@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pdpsim.formats.words import Words
 from pdpsim.learning.rule import Rule
-from pdpsim.model.values import choose, listing
+from pdpsim.model.values import full_name, listing
 
 Handler = Callable[..., Any]
 """Takes the shell and the arguments. One that may take long returns `Steps`."""
@@ -86,7 +86,7 @@ def narrow(commands: Sequence[Command], depth: int, word: str) -> list[Command]:
         elif not any(name.startswith(word) for name in names):
             word = next((menu for menu in menus if word.startswith(menu)), word)
     what = f"a word after '{' '.join(commands[0].path[:depth])}'" if depth else "a command"
-    name = names[choose(word, names, what)]
+    name = full_name(word, names, what)
     return [c for c in commands if c.path[depth] == _ALIASES.get(name, name)]
 
 

@@ -22,7 +22,7 @@ from pdpsim.model.network import (
     Status,
     check_sizes,
 )
-from pdpsim.model.values import choose, exact, to_integer, to_number
+from pdpsim.model.values import exact, full_name, to_integer, to_number
 
 SIZES = ("nunits", "ninputs", "noutputs")
 _SECTIONS = ("definitions:", "constraints:", "network:", "biases:")
@@ -82,7 +82,7 @@ def read_network(path: Path, declared: Mapping[str, int] | None = None) -> Netwo
 def _section(word: str) -> str:
     if word.upper() == "SNNS":
         raise PdpError("this is an SNNS network file; pdpsim reads those of the PDP handbook")
-    return _SECTIONS[choose(word, _SECTIONS, "a section")]
+    return full_name(word, _SECTIONS, "a section")
 
 
 def _read_definitions(words: Words, sizes: dict[str, int], definitions: list[Definition]) -> None:
@@ -116,7 +116,7 @@ def _read_constraints(words: Words) -> dict[str, Constraint]:
             if not word[0].isalpha():
                 constraint = replace(constraint, value=to_number(word))
                 continue
-            match _ATTRIBUTES[choose(word, _ATTRIBUTES, "a number or an attribute")]:
+            match full_name(word, _ATTRIBUTES, "a number or an attribute"):
                 case "random":
                     constraint = replace(constraint, random=True)
                 case "linked":

@@ -9,7 +9,7 @@ from pdpsim.formats.files import read_text
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError, counted, quoted
 from pdpsim.model.template import FIRST_ROW, MAX_SIDE, RANGES, Item, Kind, LookCell, Template
-from pdpsim.model.values import choose, to_integer
+from pdpsim.model.values import full_name, to_integer
 
 _KINDS: tuple[Kind, ...] = get_args(Kind)
 
@@ -58,7 +58,7 @@ def _read_items(
     place = -1
     while words.peek() is not None:
         name, line = words.take("an item's name"), words.line
-        kind = _KINDS[choose(words.take("an item's type"), _KINDS, "an item's type")]
+        kind = full_name(words.take("an item's type"), _KINDS, "an item's type")
         level = words.integer("a display level")
         if words.accept("$"):
             place = place + 1 if words.accept("n") else words.integer("a place's number or n")
@@ -76,10 +76,12 @@ def _read_items(
 def _read_details(item: Item, words: Words, variables: Sequence[str], folder: Path) -> Item:
     kind = item.kind
     if kind != "label":
-        variable = variables[choose(words.take("a variable"), variables, "a variable")]
+        variable = full_name(words.take("a variable"), variables, "a variable")
         item = replace(item, variable=variable)
     if kind not in ("variable", "floatvar", "look"):
-        item = replace(item, vertical=choose(words.take("h or v"), ("h", "v"), "a direction") == 1)
+        item = replace(
+            item, vertical=full_name(words.take("h or v"), ("h", "v"), "a direction") == "v"
+        )
     item = replace(item, digits=words.integer("a width", -MAX_SIDE, MAX_SIDE))
     if not kind.startswith("label"):
         item = replace(item, scale=words.number("a scale"))

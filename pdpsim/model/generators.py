@@ -9,7 +9,7 @@ import numpy as np
 from pdpsim.model.arrays import Array, Ints
 from pdpsim.model.errors import PdpError
 from pdpsim.model.patterns import PatternSet
-from pdpsim.model.values import choose, to_integer
+from pdpsim.model.values import look_up, to_integer
 
 
 class Generated(NamedTuple):
@@ -112,7 +112,7 @@ KINDS = {kind.name: kind for kind in (
 
 
 def generate(name: str, size: int | None = None) -> Generated:
-    kind = list(KINDS.values())[choose(name, list(KINDS), "a kind of pattern set")]
+    kind = look_up(name, KINDS, "a kind of pattern set")
     size = kind.usual if size is None else size
     return kind.make(to_integer(size, f"the number of {kind.counts}", kind.least, kind.most))
 

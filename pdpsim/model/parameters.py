@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pdpsim.model.errors import PdpError
-from pdpsim.model.values import choose, exact, to_integer, to_number
+from pdpsim.model.values import exact, full_name, to_integer, to_number
 
 Value = bool | int | float | str
 Settings = Mapping[str, Any]
@@ -38,7 +38,7 @@ class Parameter:
     def parse(self, value: Value) -> Value:
         """The value in this parameter's own type, if it is allowed."""
         if self.choices:
-            return self.choices[choose(str(value), self.choices, f"a value for {self.name}")]
+            return full_name(str(value), self.choices, f"a value for {self.name}")
         if isinstance(self.default, bool):
             return bool(to_integer(value, f"a value for {self.name}", 0, 1))
         if isinstance(self.default, int):

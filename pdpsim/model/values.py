@@ -1,10 +1,14 @@
 """Numbers and names as people type them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.limits import MAX_MAGNITUDE
+
+T = TypeVar("T")
+Name = TypeVar("Name", bound=str)
 
 Key = int | str
 """A unit or a pattern: its number, its name or the start of its name."""
@@ -75,6 +79,17 @@ def choose(word: str, names: Sequence[str], what: str) -> int:
         raise PdpError(f"{quoted(word)} could be {listing([names[i] for i in matches], 'or')}")
     known = f" ({listing(names, 'or')})" if names else ""
     raise PdpError(f"expected {what}{known}, found {quoted(word)}")
+
+
+def full_name(word: str, names: Iterable[Name], what: str) -> Name:
+    """The name that `choose` finds."""
+    listed = list(names)
+    return listed[choose(word, listed, what)]
+
+
+def look_up(word: str, table: Mapping[str, T], what: str) -> T:
+    """The entry under the name that `choose` finds."""
+    return table[full_name(word, table, what)]
 
 
 def locate(key: Key, names: Sequence[str], what: str) -> int:

@@ -15,7 +15,7 @@ from pdpsim.model.errors import DivergedError, PdpError
 from pdpsim.model.network import NO_NETWORK, Network
 from pdpsim.model.parameters import COMMON, Parameter, Value
 from pdpsim.model.patterns import PatternSet
-from pdpsim.model.values import Key, choose, to_integer, to_number
+from pdpsim.model.values import Key, look_up, to_integer, to_number
 from pdpsim.model.wiring import no_connection
 from pdpsim.simulation import changes, screen
 from pdpsim.simulation.history import Document, History
@@ -97,13 +97,10 @@ class Base:
         return self.network.matrix(values, units, units) if variable.shape == "slots" else values
 
     def _variable(self, name: str) -> Variable:
-        variables = variables_of(self.rule)
-        return list(variables.values())[choose(name, list(variables), "a variable")]
+        return look_up(name, variables_of(self.rule), "a variable")
 
     def parameter(self, name: str) -> Parameter:
-        parameters = self.rule.parameters
-        what = f"a parameter of {self.rule.name}"
-        return list(parameters.values())[choose(name, list(parameters), what)]
+        return look_up(name, self.rule.parameters, f"a parameter of {self.rule.name}")
 
     def set(self, **values: Value) -> None:
         """Set parameters: `set(lrate=0.2, lgrain="epoch")`."""

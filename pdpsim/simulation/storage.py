@@ -12,7 +12,7 @@ from pdpsim.model.network import Network
 from pdpsim.model.parameters import Settings
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.template import MAX_SIDE, Item, Template
-from pdpsim.model.values import choose, to_integer, to_number
+from pdpsim.model.values import full_name, to_integer, to_number
 from pdpsim.simulation import changes, project, screen
 from pdpsim.simulation.base import empty_document
 from pdpsim.simulation.history import Document
@@ -125,8 +125,9 @@ class Storage(PatternFiles):
     def template_items(self, name: str) -> list[Item]:
         """The template's items that have this name."""
         items = self._template().items
-        names = list(dict.fromkeys(item.name for item in items))
-        name = names[choose(name, names, "an item of the template")]
+        name = full_name(
+            name, dict.fromkeys(item.name for item in items), "an item of the template"
+        )
         return [item for item in items if item.name == name]
 
     def _template(self) -> Template:
@@ -137,10 +138,10 @@ class Storage(PatternFiles):
     def set_item_option(self, name: str, option: str, value: float) -> None:
         """Change the level, digits or scale of the template's items with this name."""
         template, named = self._template(), self.template_items(name)
-        match choose(option, ("level", "digits", "scale"), "an option"):
-            case 0:
+        match full_name(option, ("level", "digits", "scale"), "an option"):
+            case "level":
                 change = partial(replace, level=to_integer(value, "a level"))
-            case 1:
+            case "digits":
                 change = partial(replace, digits=to_integer(value, "a width", -MAX_SIDE, MAX_SIDE))
             case _:
                 change = partial(replace, scale=to_number(value, "a scale"))
@@ -160,6 +161,5 @@ def _existing(file: File) -> Path:
 def _defined(run: Run, settings: Settings, name: str, value: str) -> Settings:
     """Apply one of a network file's definitions. Those for another rule are passed over."""
     known = {name: p for rule in (*RULES.values(), run.rule) for name, p in rule.parameters.items()}
-    names = [*known, "maxpatterns"]
-    name = names[choose(name, names, "nunits, ninputs, noutputs or a parameter")]
+    name = full_name(name, [*known, "maxpatterns"], "nunits, ninputs, noutputs or a parameter")
     return known[name].write(settings, value) if name in run.rule.parameters else settings

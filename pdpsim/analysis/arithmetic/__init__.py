@@ -7,7 +7,7 @@ from pdpsim.analysis.arithmetic.dry_run import presenting_again, presenting_next
 from pdpsim.analysis.arithmetic.equations import Equation, Explanation
 from pdpsim.analysis.arithmetic.explainer import Explainer
 from pdpsim.model.errors import PdpError
-from pdpsim.model.values import Key, choose
+from pdpsim.model.values import Key, full_name
 from pdpsim.model.wiring import no_connection
 from pdpsim.simulation.run import Run
 from pdpsim.simulation.training import Steps
@@ -29,7 +29,7 @@ def explaining(
 
     With `next_step`, the change is the one that training will make with its next pattern.
     """
-    network, kind = run.network, KINDS[choose(kind, KINDS, "a kind of value")]
+    network, kind = run.network, full_name(kind, KINDS, "a kind of value")
     unit = network.unit(unit)
     if run.rule.name not in EXPLAINERS:
         raise PdpError(f"the arithmetic of {run.rule.title} cannot be shown")
