@@ -86,7 +86,7 @@ class Case:
         return float(largest) if self.units.response == "linear" and 0 < largest < 1 else 1.0
 
     def output_name(self, output: int) -> str:
-        return self.run.network.labels[self.run.network.outputs[output]]
+        return self.run.network.output_labels[output]
 
     def rows(self, positions: Ints | Iterable[int]) -> tuple[int, ...]:
         """The patterns' numbers in the whole set."""

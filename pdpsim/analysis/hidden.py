@@ -31,9 +31,10 @@ def _first_rows(run: Run) -> Ints:
 
 def activations_table(run: Run, values: Array) -> Table:
     """A row for each pattern and a column for each hidden unit."""
-    labels = [run.network.labels[unit] for unit in run.network.hidden]
     rows = zip(run.patterns.names, values, strict=False)
-    return Table(["pattern", *labels], ([name, *row.tolist()] for name, row in rows))
+    return Table(
+        ["pattern", *run.network.hidden_labels], ([name, *row.tolist()] for name, row in rows)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class HiddenUnits:
 
     @property
     def labels(self) -> list[str]:
-        return [self.run.network.labels[unit] for unit in self.run.network.hidden]
+        return list(self.run.network.hidden_labels)
 
     @property
     def activations(self) -> Floats:

@@ -91,8 +91,8 @@ class Responses:
         network, results = run.network, results or run.evaluate()
         first, last = network.n_inputs, network.outputs.start
         inputs, hidden, _ = np.split(results.activations, [first, last], axis=1)
-        labels, middle = network.labels, middle_of(run)
-        return cls(inputs, hidden, results.targets, labels[:first], labels[last:], middle)
+        names = network.input_labels, network.output_labels
+        return cls(inputs, hidden, results.targets, *names, middle_of(run))
 
     @cached_property
     def on(self) -> Bools:

@@ -54,7 +54,7 @@ def results_table(snapshot: Snapshot) -> Table:
             values = np.hstack([results.activations[k], results.targets[k], results.pss[k]])
             yield [name, used, *_blank_nan(values.tolist())]
 
-    targets = (f"target {labels[unit]}" for unit in network.outputs)
+    targets = (f"target {label}" for label in network.output_labels)
     return Table(["pattern", "set", *labels, *targets, "pss"], rows())
 
 

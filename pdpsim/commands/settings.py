@@ -103,7 +103,7 @@ def _set_size(name: str, shell: Shell, value: int | None) -> None:
 def set_ipattern(shell: Shell, pattern: str, unit: str, value: str | None) -> None:
     """Set one input of a pattern."""
     network = shell.simulation.need_network().network
-    column = locate(unit, network.labels[: network.n_inputs], "input")
+    column = _input(network, unit)
     row = shell.simulation.patterns.row(pattern)
     if value is None:
         _show(shell, "ipattern", shell.simulation.patterns.inputs[row, column])
@@ -148,8 +148,12 @@ def set_maxpatterns(shell: Shell, count: int | None) -> None:
         _show(shell, "maxpatterns", shell.simulation["maxpatterns"])
 
 
+def _input(network: Network, key: str) -> int:
+    return locate(key, network.input_labels, "input")
+
+
 def _output(network: Network, key: str) -> int:
-    return locate(key, network.labels[network.outputs.start :], "output")
+    return locate(key, network.output_labels, "output")
 
 
 def _set_parameter(parameter: Parameter, shell: Shell, value: str | None) -> None:
@@ -166,7 +170,7 @@ def _set_variable(variable: Variable, shell: Shell, *words: str | None) -> None:
     finders: dict[str, list[Callable[[str], int]]] = {
         "scalar": [],
         "outputs": [partial(_output, network)],
-        "inputs": [lambda key: locate(key, network.labels[: network.n_inputs], "input")],
+        "inputs": [partial(_input, network)],
         "slots": [network.unit, network.unit],
         "patterns": [simulation.patterns.row],
     }

@@ -153,7 +153,7 @@ def _divided(
     """The input columns and the target columns."""
     titles = {k: sheet.columns[k].title for k in free}
     if network is not None and network.n_units:
-        ends = network.labels[: network.n_inputs], network.labels[network.outputs.start :]
+        ends = network.input_labels, network.output_labels
         by_name = {title.removeprefix(_TARGET_MARK): k for k, title in titles.items()}
         if len(by_name) == len(free) and sorted(by_name) == sorted(ends[0] + ends[1]):
             return [by_name[name] for name in ends[0]], [by_name[name] for name in ends[1]]
@@ -305,8 +305,7 @@ def pattern_table(
     patterns: PatternSet, network: Network
 ) -> tuple[list[str], Iterator[list[object]]]:
     """A header and rows that read back as the same patterns."""
-    labels = network.labels
-    targets = [_TARGET_MARK + label for label in labels[network.outputs.start :]]
+    targets = [_TARGET_MARK + label for label in network.output_labels]
     flags = [HELD_OUT] if len(patterns.test_rows) else []
     rows = (
         [name, *inputs.tolist(), *wanted.tolist(), *[held] * len(flags)]
@@ -314,4 +313,4 @@ def pattern_table(
             patterns.names, patterns.inputs, patterns.targets, patterns.held_out, strict=True
         )
     )
-    return ["name", *labels[: network.n_inputs], *targets, *flags], rows
+    return ["name", *network.input_labels, *targets, *flags], rows

@@ -120,6 +120,18 @@ class Network:
         plain = [f"{kind}{k + 1}" for kind, size in groups.items() for k in range(size)]
         return tuple(name or default for name, default in zip(self.names, plain, strict=True))
 
+    @property
+    def input_labels(self) -> tuple[str, ...]:
+        return self.labels[: self.n_inputs]
+
+    @property
+    def hidden_labels(self) -> tuple[str, ...]:
+        return self.labels[self.n_inputs : self.outputs.start]
+
+    @property
+    def output_labels(self) -> tuple[str, ...]:
+        return self.labels[self.outputs.start :]
+
     @cached_property
     def present(self) -> Bools:
         return np.not_equal(self.letter, ABSENT)

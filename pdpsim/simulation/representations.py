@@ -91,7 +91,7 @@ class Representations(Base):
 def read_representations(run: Run, text: str, file: Path | None = None) -> list[list[int]]:
     """A line for each pattern, in order. It may start with the name; headings may come first."""
     lines, table = text.splitlines(), list[list[int]]()
-    hidden, names = [run.network.labels[unit] for unit in run.network.hidden], run.patterns.names
+    hidden, names = list(run.network.hidden_labels), run.patterns.names
     for line, raw in rows_of(lines, delimiter_of(lines)):
         cells = [cell_text(cell) for cell in raw]
         if not table and cells[-len(hidden) :] == hidden:

@@ -67,11 +67,11 @@ class HiddenPanel(AnsweringPanel[View]):
 
     def refresh(self, snapshot: Snapshot) -> None:
         network = snapshot.network
-        hidden = network.labels[network.n_inputs : network.outputs.start]
+        hidden = network.hidden_labels
         _offer(self.kind, [REGIONS] * (network.n_inputs == 2) + [ACTIVATIONS, SPACE] * bool(hidden))
         _offer(self.across, hidden)
         _offer(self.up, hidden, min(1, len(hidden) - 1))
-        _offer(self.output, network.labels[network.outputs.start :])
+        _offer(self.output, network.output_labels)
         kind = self.kind.currentText()
         for chooser in self.across, self.up:
             chooser.setVisible(kind == SPACE and len(hidden) > 2)

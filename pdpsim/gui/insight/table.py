@@ -69,7 +69,7 @@ class TableModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             text = ("▸ " if section == run.pattern else "   ") + run.patterns.names[section]
         elif section < self.width:
-            text = run.network.labels[run.network.hidden[section]]
+            text = run.network.hidden_labels[section]
         else:
             text = list(VERDICTS.items())[section - self.width][is_tip]
         return tip(text) if is_tip else text
