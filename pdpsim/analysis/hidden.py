@@ -12,13 +12,12 @@ from pdpsim.analysis.roles import (
     Responses,
     Symmetry,
 )
-from pdpsim.analysis.tables import Table
+from pdpsim.analysis.tables import Table, activations_table
 from pdpsim.analysis.units import evaluating
 from pdpsim.model.arrays import Array, Bools, Floats, Ints
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.simulation.representations import need_table, stage_of
 from pdpsim.simulation.run import Results, Run
-from pdpsim.simulation.snapshot import Snapshot
 from pdpsim.simulation.training import Steps, Tick
 
 MOST_PATTERNS, MOST_ACTIVATIONS = 10_000, 4_000_000
@@ -27,14 +26,6 @@ MOST_PATTERNS, MOST_ACTIVATIONS = 10_000, 4_000_000
 
 def _first_rows(run: Run) -> Ints:
     return np.arange(min(len(run.patterns), MOST_PATTERNS, MOST_ACTIVATIONS // run.network.n_units))
-
-
-def activations_table(run: Run, values: Array) -> Table:
-    """A row for each pattern and a column for each hidden unit."""
-    rows = zip(run.patterns.names, values, strict=False)
-    return Table(
-        ["pattern", *run.network.hidden_labels], ([name, *row.tolist()] for name, row in rows)
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,12 +167,3 @@ def comparing_table(run: Run) -> Steps[TableState]:
     fields = entries @ weights.T + run.weights[network.output_biases]
     works = np.all((fields >= 0) == (results.targets > 0), axis=1)
     return TableState(run, Responses.of(run, results).hidden, works, results.pss == 0)
-
-
-def hidden_table(snapshot: Snapshot) -> Table:
-    run = snapshot.run
-    return activations_table(run, Responses.of(run).hidden)
-
-
-def representations_table(snapshot: Snapshot) -> Table:
-    return activations_table(need_table(snapshot.run), snapshot.run.own.table)

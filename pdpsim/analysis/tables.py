@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdpsim.model.arrays import Floats
+from pdpsim.model.arrays import Array, Floats
 from pdpsim.model.network import Network
+from pdpsim.simulation.representations import need_table
+from pdpsim.simulation.run import Run
 from pdpsim.simulation.snapshot import Snapshot
 
 Row = Sequence[str | float]
@@ -91,10 +93,29 @@ def pattern_curves(snapshot: Snapshot) -> tuple[list[int], Floats]:
     return list(rows), np.array(list(rows.values())).reshape(len(rows), len(patterns.training_rows))
 
 
+def activations_table(run: Run, values: Array) -> Table:
+    """A row for each pattern and a column for each hidden unit."""
+    rows = zip(run.patterns.names, values, strict=False)
+    return Table(
+        ["pattern", *run.network.hidden_labels], ([name, *row.tolist()] for name, row in rows)
+    )
+
+
+def hidden_table(snapshot: Snapshot) -> Table:
+    run = snapshot.run
+    return activations_table(run, run.evaluate().activations[:, run.network.hidden])
+
+
+def representations_table(snapshot: Snapshot) -> Table:
+    return activations_table(need_table(snapshot.run), snapshot.run.own.table)
+
+
 TABLES: dict[str, Callable[[Snapshot], Table]] = {
     "weights": weights_table,
     "results": results_table,
     "curve": curve_table,
     "errors": pattern_curves_table,
+    "hidden": hidden_table,
+    "inrep": representations_table,
 }
 """By the names that `save table` takes."""

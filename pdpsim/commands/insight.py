@@ -8,20 +8,15 @@ from pdpsim.analysis.arithmetic import KINDS, explaining
 from pdpsim.analysis.diagnosis import diagnosing
 from pdpsim.analysis.hidden import (
     comparing_table,
-    hidden_table,
-    representations_table,
     studying_hidden_units,
 )
 from pdpsim.analysis.roles import REARRANGEMENTS
-from pdpsim.analysis.tables import TABLES
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.values import choose, full_name, look_up
 from pdpsim.simulation.representations import to_state
 from pdpsim.simulation.training import Steps
-
-TABLES.update(hidden=hidden_table, inrep=representations_table)
 
 _MOST_LISTED = 64
 _KINDS = {**dict(zip(KINDS, KINDS, strict=True)), "error": "delta"}
