@@ -1,7 +1,6 @@
-"""A study of the hidden units, and of the table that CHIR keeps for them."""
+"""A study of what the hidden units do over the patterns."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +13,8 @@ from pdpsim.analysis.roles import (
 )
 from pdpsim.analysis.tables import Table, activations_table
 from pdpsim.analysis.units import evaluating
-from pdpsim.model.arrays import Array, Bools, Floats, Ints
+from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.errors import PdpError, counted
-from pdpsim.simulation.representations import need_table, stage_of
 from pdpsim.simulation.run import Results, Run
 from pdpsim.simulation.training import Steps, Tick
 
@@ -24,7 +22,7 @@ MOST_PATTERNS, MOST_ACTIVATIONS = 10_000, 4_000_000
 """Of a larger set, only the first patterns are studied."""
 
 
-def _first_rows(run: Run) -> Ints:
+def studied_rows(run: Run) -> Ints:
     return np.arange(min(len(run.patterns), MOST_PATTERNS, MOST_ACTIVATIONS // run.network.n_units))
 
 
@@ -96,74 +94,10 @@ def studying_hidden_units(run: Run) -> Steps[HiddenUnits]:
     if not run.network.n_hidden or not len(run.patterns):
         raise PdpError("this needs a network with hidden units, and some patterns")
     run = run.copy()
-    results = yield from evaluating(run, _first_rows(run))
+    results = yield from evaluating(run, studied_rows(run))
     responses, descriptions = Responses.of(run, results), []
     for index in range(run.network.n_hidden):
         descriptions.append(responses.describe(index))
         yield Tick()
     symmetries = {name: responses.symmetry(name) for name in REARRANGEMENTS}
     return HiddenUnits(run, results, responses, descriptions, symmetries)
-
-
-STAGE_MEANINGS = {
-    "SETINREP": "copy the network's hidden states into the table",
-    "LEARN23": "teach the outputs to answer from the table",
-    "INREP": "flip entries of the rows that still give a wrong output",
-    "LEARN12": "teach the hidden units to produce the table",
-}
-
-
-class TableState(NamedTuple):
-    """CHIR's table beside what the network really does."""
-
-    run: Run
-    actual: Floats
-    """The network's own hidden states."""
-    row_works: Bools
-    """Whether the outputs are right when they are fed each row of the table."""
-    network_works: Bools
-
-    @property
-    def entries(self) -> Array:
-        return np.asarray(self.run.own.table[: len(self.actual)])
-
-    @property
-    def flipped(self) -> Bools:
-        return np.asarray(self.run.own.flipped[: len(self.actual)])
-
-    @property
-    def disagrees(self) -> Bools:
-        return np.not_equal(self.entries, self.actual)
-
-    @property
-    def stage(self) -> str:
-        """What training does next."""
-        name, cycle = stage_of(self.run), self.run.own.tally["cycleno"][0] + 1
-        is_idle = self.run.settings["keeptable"] and name.endswith("INREP")
-        meaning = "nothing, since your table is kept" if is_idle else STAGE_MEANINGS[name]
-        return f"Cycle {cycle}, next is {name}: {meaning}."
-
-    def __str__(self) -> str:
-        header, _ = activations_table(self.run, self.entries)
-        lines = [[*header, ""]]
-        marks = np.char.add(np.where(self.flipped, "*", ""), np.where(self.disagrees, "!", ""))
-        for row, name in enumerate(self.run.patterns.names[: min(len(marks), 256)]):
-            cells = [f"{e:+d}{m}" for e, m in zip(self.entries[row], marks[row], strict=True)]
-            lines.append([name, *cells, "" if self.row_works[row] else "gives a wrong output"])
-        widths = [max(4, *map(len, column)) for column in zip(*lines, strict=True)]
-        text = [" ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
-        if (more := len(self.run.patterns) - len(lines) + 1) > 0:
-            text.append(f"and {more:,} more, which `save table inrep` includes")
-        return "\n".join([self.stage, *text, "* flipped by INREP   ! the network disagrees"])
-
-
-def comparing_table(run: Run) -> Steps[TableState]:
-    run = need_table(run).copy()
-    network, edges, top = run.network, run.plan.edges, run.plan.top
-    results = yield from evaluating(run, _first_rows(run))
-    last = range(edges[top - 1], edges[top])
-    entries = run.own.table[: len(results.pss), last.start - network.n_inputs :]
-    weights = network.matrix(run.weights, network.outputs, last)
-    fields = entries @ weights.T + run.weights[network.output_biases]
-    works = np.all((fields >= 0) == (results.targets > 0), axis=1)
-    return TableState(run, Responses.of(run, results).hidden, works, results.pss == 0)

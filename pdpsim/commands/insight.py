@@ -7,9 +7,9 @@ import numpy as np
 from pdpsim.analysis.arithmetic import KINDS, explaining
 from pdpsim.analysis.diagnosis import diagnosing
 from pdpsim.analysis.hidden import (
-    comparing_table,
     studying_hidden_units,
 )
+from pdpsim.analysis.representations import comparing_table
 from pdpsim.analysis.roles import REARRANGEMENTS
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command

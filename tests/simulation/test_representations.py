@@ -3,8 +3,8 @@ import pytest
 
 import pdpsim
 from pdpsim import PdpError
-from pdpsim.analysis.hidden import comparing_table
 from pdpsim.analysis.insight import describe, diagnose
+from pdpsim.analysis.representations import comparing_table
 from pdpsim.simulation.training import finish
 
 OR_AND = [[-1, -1], [1, -1], [1, -1], [1, 1]]

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QTableView, QToolButton, QVBoxLayout
 
-from pdpsim.analysis.hidden import TableState, comparing_table
+from pdpsim.analysis.representations import TableState, comparing_table
 from pdpsim.analysis.tables import representations_table
 from pdpsim.commands import quote
 from pdpsim.figures.theme import ink_on
