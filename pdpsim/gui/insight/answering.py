@@ -5,15 +5,18 @@ import threading
 import time
 from concurrent.futures import Future
 from html import escape
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QTextBrowser
 
+from pdpsim.analysis.tables import Table
 from pdpsim.figures.theme import Theme
 from pdpsim.gui.controller import Controller
+from pdpsim.gui.exporting import table_actions
 from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.widgets import sentence
 from pdpsim.gui.worker import Activity, fault_message
 from pdpsim.model.errors import PdpError
 from pdpsim.simulation.snapshot import Snapshot
@@ -107,7 +110,7 @@ class AnsweringPanel(Panel, Generic[T]):
             self.answer = future.result()
             self.redraw()
         elif isinstance(error, PdpError):
-            self._give_notice(f"{error.message[:1].upper()}{error.message[1:]}.")
+            self._give_notice(f"{sentence(error.message)}.")
         else:
             logging.getLogger("pdpsim").error("A panel failed unexpectedly", exc_info=error)
             self._give_notice("")
@@ -139,3 +142,27 @@ class Page(QTextBrowser):
 
     def show_notice(self, text: str, theme: Theme) -> None:
         self.show_html(f"<p style='color:{theme.muted}'>{escape(text)}</p>")
+
+
+class Tabular(Protocol):
+    def table(self) -> Table: ...
+
+
+A = TypeVar("A", bound=Tabular)
+
+
+class PagePanel(AnsweringPanel[A]):
+    """Its answer is one page of text, which can be exported as a table."""
+
+    def __init__(self, controller: Controller, page_name: str) -> None:
+        super().__init__(controller)
+        self.page = Page(page_name)
+        self.column.addWidget(self.page)
+
+    def show_notice(self, text: str) -> None:
+        self.page.show_notice(text, self.controller.theme)
+
+    def export_actions(self) -> list[QAction]:
+        if self.answer is None:
+            return []
+        return table_actions(self, self.controller, self.title.lower(), self.answer.table)

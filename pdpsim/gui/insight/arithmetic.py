@@ -2,34 +2,30 @@
 
 from html import escape
 
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolButton
 
 from pdpsim.analysis.arithmetic import Equation, Explanation, explaining
 from pdpsim.figures.parts import Part
 from pdpsim.gui.controller import Controller
-from pdpsim.gui.exporting import table_actions
-from pdpsim.gui.insight.answering import AnsweringPanel, Page
+from pdpsim.gui.insight.answering import PagePanel
 from pdpsim.gui.widgets import having, tip
 from pdpsim.model.errors import PdpError
 from pdpsim.simulation.snapshot import Snapshot
 from pdpsim.simulation.training import Steps
 
 
-class ArithmeticPanel(AnsweringPanel[Explanation]):
+class ArithmeticPanel(PagePanel[Explanation]):
     title = "Arithmetic"
     seconds_between = 0.15
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
-        self.page = Page("Arithmetic of the selected value")
+        super().__init__(controller, "Arithmetic of the selected value")
         self.next_step = having(QToolButton(), text="Next step", checkable=True)
         self.next_step.setToolTip(
             tip("For a weight or a bias, show the change that training will make next.")
         )
         self.next_step.toggled.connect(self.follow)
         self.tools = [self.next_step]
-        self.column.addWidget(self.page)
 
     def choices(self) -> object:
         return self.controller.selected, self.next_step.isChecked()
@@ -44,14 +40,6 @@ class ArithmeticPanel(AnsweringPanel[Explanation]):
         notes = "".join(f"<div style='color:{muted}'>{escape(note)}</div>" for note in answer.notes)
         sums = "".join(_sum(equation, muted) for equation in answer.equations)
         self.page.show_html(f"<div><b>{escape(answer.title)}</b></div>{notes}{sums}")
-
-    def show_notice(self, text: str) -> None:
-        self.page.show_notice(text, self.controller.theme)
-
-    def export_actions(self) -> list[QAction]:
-        if self.answer is None:
-            return []
-        return table_actions(self, self.controller, "arithmetic", self.answer.table)
 
 
 def _explaining(snapshot: Snapshot, part: Part | None, next_step: bool) -> Steps[Explanation]:

@@ -2,26 +2,21 @@
 
 from html import escape
 
-from PySide6.QtGui import QAction
-
 from pdpsim.analysis.diagnosis import diagnosing
 from pdpsim.analysis.findings import Diagnosis, Finding
 from pdpsim.figures.theme import Theme
 from pdpsim.gui.controller import Controller
-from pdpsim.gui.exporting import table_actions
-from pdpsim.gui.insight.answering import AnsweringPanel, Page
+from pdpsim.gui.insight.answering import PagePanel
 from pdpsim.simulation.snapshot import Snapshot
 from pdpsim.simulation.training import Steps
 
 
-class DiagnosisPanel(AnsweringPanel[Diagnosis]):
+class DiagnosisPanel(PagePanel[Diagnosis]):
     title = "Diagnosis"
     seconds_between = 1.0
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
-        self.page = Page("Diagnosis")
-        self.column.addWidget(self.page)
+        super().__init__(controller, "Diagnosis")
 
     def question(self, snapshot: Snapshot) -> Steps[Diagnosis]:
         return diagnosing(snapshot.document)
@@ -29,14 +24,6 @@ class DiagnosisPanel(AnsweringPanel[Diagnosis]):
     def show_answer(self, answer: Diagnosis) -> None:
         theme = self.controller.theme
         self.page.show_html("".join(_paragraph(finding, theme) for finding in answer.findings))
-
-    def show_notice(self, text: str) -> None:
-        self.page.show_notice(text, self.controller.theme)
-
-    def export_actions(self) -> list[QAction]:
-        if self.answer is None:
-            return []
-        return table_actions(self, self.controller, "diagnosis", self.answer.table)
 
 
 def _paragraph(finding: Finding, theme: Theme) -> str:
