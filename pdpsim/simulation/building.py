@@ -1,19 +1,18 @@
-"""Making and changing the network and the patterns by hand."""
+"""Making and changing the network by hand."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pdpsim.learning import RULES
-from pdpsim.model import generators, wiring
+from pdpsim.model import wiring
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError, UnsuitableError, counted
 from pdpsim.model.network import Network, Status
-from pdpsim.model.patterns import PatternSet, check_pattern_count, copied_units, number_table
-from pdpsim.model.values import Key, to_integer, to_name, to_number, to_pattern_value
+from pdpsim.model.patterns import PatternSet, copied_units
+from pdpsim.model.values import Key, to_integer, to_name, to_number
 from pdpsim.simulation import changes
 from pdpsim.simulation.base import Base
 from pdpsim.simulation.run import Run
@@ -74,6 +73,13 @@ class Building(Base):
         network = self._layered(sizes, skip=skip, chain=chain)
         run = self._started_by_any_rule(network, self._patterns_for(network))
         self._replace_network("new network", run, title=wiring.shape(network), template=None)
+
+    def _build_to_fit(self, patterns: PatternSet, hidden: int, title: str) -> None:
+        n_inputs, n_outputs = patterns.widths
+        network = self._layered([n_inputs, *([hidden] if hidden else []), n_outputs])
+        run = self._started_by_any_rule(network, patterns)
+        self._replace_network("new network", run, title=title, template=None)
+        self.remarks.append(f"Built a {wiring.shape(network)} network to fit these patterns.")
 
     def _layered(self, sizes: Sequence[int], **options: bool) -> Network:
         return wiring.layered(sizes, random=self.rule.starts_random or len(sizes) > 2, **options)
@@ -157,126 +163,6 @@ class Building(Base):
             self.remarks.append(
                 f"{old.rule.title} cannot train this network; the rule is {run.rule.title}."
             )
-
-    # Patterns. The weights and the epoch count stay as they are.
-
-    def set_patterns(
-        self, inputs: ArrayLike, targets: ArrayLike, names: Sequence[str] | None = None
-    ) -> None:
-        """Replace the patterns. The numbers are plain values, never copy-backs or don't-cares."""
-        self.use_patterns(PatternSet.of(inputs, targets, names))
-
-    def use_patterns(self, patterns: PatternSet, label: str = "set patterns") -> None:
-        told = self.run.encoded.remark
-        self._commit(label, changes.with_patterns(self.need_network(), patterns))
-        if self.run.encoded.remark not in ("", told):
-            self.remarks.append(self.run.encoded.remark)
-
-    def add_pattern(self, name: str, inputs: ArrayLike, targets: ArrayLike) -> None:
-        given, wanted = (number_table(v, "values").reshape(1, -1) for v in (inputs, targets))
-        added = PatternSet.of(given, wanted, [to_name(name)])
-        self._use_edited(self.need_network().patterns.followed_by(added), "add pattern")
-
-    def _use_edited(self, new: PatternSet, label: str, *, codes: bool = False) -> None:
-        """Unless `codes` asks for it, an edit never brings in copy-backs or don't-cares."""
-        old, was_read_as_binary = self.patterns, bool(self.run.encoded.remark)
-        if new.looks_coded and not old.looks_coded:
-            new = replace(new, coded=codes)
-        elif was_read_as_binary and not all(np.all(abs(t) == 1) for t in (new.inputs, new.targets)):
-            inputs, targets = (np.where(t == -1, 0.0, t) for t in (new.inputs, new.targets))
-            new = replace(new, inputs=inputs, targets=targets)
-            self.use_patterns(replace(new, coded=codes or not new.looks_coded), label)
-            self.remarks.append("Each -1, which was being read as 0, is now written as 0.")
-            return
-        self.use_patterns(new, label)
-
-    def remove_patterns(self, patterns: Iterable[Key]) -> None:
-        rows = [self.patterns.row(key) for key in patterns]
-        kept = self.patterns.taking(np.delete(np.arange(len(self.patterns)), rows))
-        self.use_patterns(kept, "remove patterns")
-
-    def edit_patterns(
-        self, cells: Iterable[tuple[int, int, float | str]], *, codes: bool = False
-    ) -> None:
-        """Set cells of the pattern table, given as (row, column, value).
-
-        Column 0 is the name; the inputs and then the targets follow. The table grows to fit.
-        A set's first negative number is a plain value, or with `codes` is read as in a .pat file.
-        """
-        cells, old = list(cells), self.need_network().patterns
-        count = max((row + 1 for row, _, _ in cells), default=0)
-        new = _padded(old, count)
-        names, table = list(new.names), np.hstack([new.inputs, new.targets])
-        for row, column, value in cells:
-            to_integer(row, "a pattern's number")
-            if to_integer(column, "a column of the patterns", 0, table.shape[1]) == 0:
-                names[row] = to_name(value)
-            else:
-                table[row, column - 1] = to_pattern_value(value)
-        inputs, targets = (part.copy() for part in np.hsplit(table, [old.widths[0]]))
-        new = replace(new, names=tuple(names), inputs=inputs, targets=targets)
-        self._use_edited(new, "edit patterns", codes=codes)
-
-    def hold_out(self, patterns: Iterable[Key], held_out: bool = True) -> None:
-        """Keep patterns out of training, as a test set; or bring them back."""
-        flags = self.patterns.held_out.copy()
-        flags[[self.patterns.row(key) for key in patterns]] = held_out
-        label = "hold out patterns" if held_out else "train on patterns"
-        self.use_patterns(replace(self.patterns, held_out=flags), label)
-
-    def generate(self, kind: str, size: int | None = None) -> None:
-        """Make a classic pattern set, such as `generate("parity", 4)`.
-
-        If the network does not fit it, a plain one that does is built.
-        """
-        patterns, input_names, output_names, hidden = generators.generate(kind, size)
-        with self.as_one_step(f"generate {kind}"):
-            if patterns.widths == self.patterns.widths:
-                self.use_patterns(patterns)
-            else:
-                network = self.network
-                is_deep = network.n_hidden if network.n_units else self.rule.starts_random
-                hidden = (hidden or 2 * patterns.widths[0]) if is_deep else 0
-                self._build_to_fit(patterns, hidden, kind)
-            self.name_units(input_names)
-            self.name_units(output_names, self.network.outputs.start)
-
-    def _build_to_fit(self, patterns: PatternSet, hidden: int, title: str) -> None:
-        n_inputs, n_outputs = patterns.widths
-        network = self._layered([n_inputs, *([hidden] if hidden else []), n_outputs])
-        run = self._started_by_any_rule(network, patterns)
-        self._replace_network("new network", run, title=title, template=None)
-        self.remarks.append(f"Built a {wiring.shape(network)} network to fit these patterns.")
-
-    def randomize_targets(self, seed: int | None = None) -> None:
-        """Give every pattern random targets of 0 or 1."""
-        patterns = generators.with_random_targets(self.need_patterns().patterns, self._random(seed))
-        self.use_patterns(patterns, "random targets")
-
-    def choose_subset(self, count: int, seed: int | None = None) -> None:
-        """Train on `count` patterns chosen at random, and hold out the rest."""
-        count = to_integer(count, "a number of patterns")
-        patterns = generators.with_random_subset(self.patterns, count, self._random(seed))
-        self.use_patterns(patterns, "random subset")
-
-    def _random(self, seed: int | None) -> np.random.Generator:
-        seed = self.run.settings["seed"] if seed is None else to_integer(seed, "a seed")
-        return generators.pattern_random(seed)
-
-    def set_pattern_count(self, count: int) -> None:
-        """Train on the first `count` patterns and hold out the rest. New ones are all 0."""
-        patterns = _padded(self.need_network().patterns, to_integer(count, "a number of patterns"))
-        flags = np.arange(len(patterns)) >= count
-        self.use_patterns(replace(patterns, held_out=flags), "set npatterns")
-
-
-def _padded(patterns: PatternSet, count: int) -> PatternSet:
-    if count <= len(patterns):
-        return patterns
-    check_pattern_count(count, sum(patterns.widths))
-    names = [f"p{row}" for row in range(len(patterns), count)]
-    inputs, targets = (np.zeros((len(names), width)) for width in patterns.widths)
-    return patterns.followed_by(PatternSet.of(inputs, targets, names))
 
 
 def _with_copy_backs_renumbered(patterns: PatternSet, old_units: Ints, old: Network) -> PatternSet:

@@ -12,12 +12,12 @@ from pdpsim.learning.rule import Rule
 from pdpsim.model.errors import PdpError, UnsuitableError, blame, counted
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.wiring import usual_hidden
-from pdpsim.simulation.building import Building
+from pdpsim.simulation.pattern_editing import PatternEditing
 
 _CODES = "negative numbers as copy-backs and don't-cares"
 
 
-class PatternFiles(Building):
+class PatternFiles(PatternEditing):
     def load_patterns(self, file: str | Path) -> None:
         """Load a .pat file or a spreadsheet. With no network yet, a spreadsheet gets one."""
         path = files.find(Path(), file)
