@@ -159,14 +159,12 @@ def _clamped_biases(case: Case) -> Iterator[Finding]:
     network = case.run.network
     if network.n_hidden and network.output_bias_state == "clamped":
         blank = np.flatnonzero(~case.inputs.any(axis=1))
-        example = f" On {case.names(blank)}, where every input is 0, nothing else can." * len(
-            blank[:1]
-        )
+        example = f" On {case.names(blank)}, where every input is 0, nothing else can."
         yield Finding(
             "clamped",
             "The output biases are clamped.",
             "The outputs cannot shift their own thresholds, so a hidden unit may be used up "
-            f"doing that for them.{example}",
+            f"doing that for them.{example if len(blank) else ''}",
             "Free the output biases, or add a hidden unit.",
             case.rows(blank),
         )

@@ -19,7 +19,7 @@ from pdpsim.simulation.representations import to_state
 from pdpsim.simulation.training import Steps
 
 _MOST_LISTED = 64
-_KINDS = {**dict(zip(KINDS, KINDS, strict=True)), "error": "delta"}
+_KINDS = {kind: kind for kind in KINDS} | {"error": "delta"}
 
 
 @command("explain", "KIND UNIT [WORD...]", choices=_KINDS)

@@ -28,7 +28,7 @@ def open_command(shell: Shell, first: Path, more: list[str]) -> Steps[None]:
 @command("start", "RULE [TEMPLATE] [FILE]", choices=RULES)
 def start(shell: Shell, rule: str, template: str | None, startup: Path | None) -> Steps[None]:
     """Begin afresh as a 1988 program did, with a template (or -) and a start-up file."""
-    found = None if template in (None, "-") else shell.existing(template or "")
+    found = None if template is None or template == "-" else shell.existing(template)
     yield from starting(shell, rule, found, startup)
     if startup:
         shell.folder = startup.absolute().parent

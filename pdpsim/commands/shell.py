@@ -101,7 +101,7 @@ class Shell:
         with words.blamed():
             while (word := words.peek()) is not None:
                 if word.startswith("#"):
-                    words.rest_of_line()
+                    words.skip_line()
                     continue
                 # Set for each command, since typed commands can come between those of a file.
                 self.words, self._files = words, files

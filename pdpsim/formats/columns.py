@@ -172,12 +172,13 @@ def to_patterns(sheet: Sheet, choices: Choices) -> Imported:
     with blame(sheet.source):
         if not choices.inputs or not choices.targets:
             raise PdpError("expected at least one column of inputs and one of targets")
-        for column in {k for k in choices.used if choices.used.count(k) > 1}:
+        column, uses = Counter(choices.used).most_common(1)[0]
+        if uses > 1:
             raise PdpError(f"{sheet.label(column)} can be used for only one thing")
         _check_no_stray_cells(sheet, choices)
         _check_no_total(sheet)
         kinds = {k: _classes(sheet, k) for k in choices.classes & {*choices.used}}
-        width = sum(len(kinds.get(k, "1")) for k in choices.inputs + choices.targets)
+        width = sum(len(kinds[k]) if k in kinds else 1 for k in choices.inputs + choices.targets)
         check_pattern_count(len(sheet.lines), width)
         held_out = _held_out(sheet, choices.held_out)
         inputs, input_names = _units(sheet, choices.inputs, kinds, choices.scale, ~held_out)

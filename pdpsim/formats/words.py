@@ -102,6 +102,5 @@ class Words:
     def more_on_line(self) -> bool:
         return bool(self._ahead)
 
-    def rest_of_line(self) -> list[str]:
-        rest, self._ahead = list(self._ahead), deque()
-        return rest
+    def skip_line(self) -> None:
+        self._ahead.clear()

@@ -267,10 +267,8 @@ class SpreadsheetDialog(CommandDialog):
         self.classes.setChecked(bool(selected) and choices.classes >= {*selected})
 
     def plan(self) -> tuple[str, str]:
-        sheet, choices = (
-            self.model.sheet,
-            replace(self.model.choices, scale=self.scale.currentData()),
-        )
+        sheet = self.model.sheet
+        choices = replace(self.model.choices, scale=self.scale.currentData())
         patterns = to_patterns(sheet, choices).patterns
         n_inputs, n_outputs = patterns.widths
         fits = self._fits(patterns)

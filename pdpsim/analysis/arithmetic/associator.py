@@ -42,10 +42,8 @@ class AssociatorExplainer(Explainer):
         if self.settings["noise"]:
             self.notes.append("The input and the target include their noise.")
         label = f"rate × {signal} of {self.labels[unit]} × {source}"
-        terms, change = (
-            [term(label, self.before.plan.rates[place], amount, sent)],
-            self.moved(place),
-        )
+        terms = [term(label, self.before.plan.rates[place], amount, sent)]
+        change = self.moved(place)
         formula = f"learning rate × {signal} × input"
         return [Equation("change", formula, terms, change), self.new_value(place, change), *sources]
 

@@ -15,10 +15,9 @@ class ChirExplainer(Explainer):
             entry = self._entry(unit)
             verdict = "agrees" if entry == state else "disagrees"
             self.notes.append(f"The table has {entry:+d} for {label}, and the network {verdict}.")
-        formula, terms = "+1 if the net input is 0 or more, else −1", self.core.net[unit]
-        return Equation(
-            f"activation of {label}", formula, [term("net input", terms)], state, "sign"
-        )
+        formula = "+1 if the net input is 0 or more, else −1"
+        terms = [term("net input", self.core.net[unit])]
+        return Equation(f"activation of {label}", formula, terms, state, "sign")
 
     def delta(self, unit: int) -> list[Equation]:
         if unit in self.network.hidden:
