@@ -288,7 +288,7 @@ def _refuse(sheet: Sheet, k: int, row: int, what: str) -> NoReturn:
 
 def _summary(sheet: Sheet, choices: Choices, patterns: PatternSet) -> str:
     def titles(columns: Sequence[int]) -> str:
-        return listing([sheet.columns[k].title or f"column {k + 1}" for k in columns], most=6)
+        return listing([sheet.heading(k) for k in columns], most=6)
 
     page = f" from the sheet {quoted(sheet.page)}" if len(sheet.pages) > 1 else ""
     parts = [f"Read {counted(len(patterns), 'pattern')}{page}"]

@@ -95,6 +95,9 @@ class Sheet:
     pages: tuple[str, ...] = ()
     """In a workbook, the name of this sheet and the names of all."""
 
+    def heading(self, column: int) -> str:
+        return self.columns[column].title or f"column {column + 1}"
+
     def label(self, column: int) -> str:
         title = self.columns[column].title
         return f"column {column + 1}" + (f" ({title[:40]})" if title else "")

@@ -133,8 +133,7 @@ class SheetModel(QAbstractTableModel):
             return self.sheet.lines[section]
         use = self.choices.use_of(section)
         classes = section in self.choices.classes and use in ("input", "target")
-        title = self.sheet.columns[section].title or f"column {section + 1}"
-        return f"{title}\n{use.upper()}{' classes' if classes else ''}"
+        return f"{self.sheet.heading(section)}\n{use.upper()}{' classes' if classes else ''}"
 
 
 class SpreadsheetDialog(CommandDialog):
