@@ -55,6 +55,11 @@ def find(folder: Path, name: str | Path) -> Path:
         return found
 
 
+def existing(name: str | Path) -> Path:
+    """The file that a name means in the working folder."""
+    return find(Path(), name)
+
+
 def read_bytes(path: Path) -> bytes:
     with file_errors(path, "read"):
         check_limit(path.stat().st_size, MAX_FILE_BYTES, "bytes")

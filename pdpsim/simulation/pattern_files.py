@@ -20,7 +20,7 @@ _CODES = "negative numbers as copy-backs and don't-cares"
 class PatternFiles(PatternEditing):
     def load_patterns(self, file: str | Path) -> None:
         """Load a .pat file or a spreadsheet. With no network yet, a spreadsheet gets one."""
-        path = files.find(Path(), file)
+        path = files.existing(file)
         if path.suffix.lower() in table.SUFFIXES:
             self.use_sheet(read_sheet(path))
             return

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pdpsim.formats.cells import cell_text, delimiter_of, rows_of
-from pdpsim.formats.files import read_text
+from pdpsim.formats.files import existing, read_text
 from pdpsim.model.arrays import Array
 from pdpsim.model.errors import PdpError, blame, counted, quoted
 from pdpsim.model.patterns import number_table
@@ -83,7 +83,7 @@ class Representations(Base):
     def load_representations(self, file: str | Path) -> None:
         """Supply a table from text or CSV, as `read_representations` takes it."""
         self.need_table()
-        path = Path(file)
+        path = existing(file)
         with blame(path):
             self.supply_representations(read_representations(self.run, read_text(path), path))
 

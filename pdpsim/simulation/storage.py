@@ -37,11 +37,11 @@ class Storage(PatternFiles):
 
     def load_network(self, file: File) -> None:
         """Load a network for the present rule. The template stays, and patterns that fit."""
-        self._load_network(_existing(file), partial(self._started, self.rule))
+        self._load_network(files.existing(file), partial(self._started, self.rule))
 
     def open_network(self, file: File) -> None:
         """Load a network as a new model: with no template, and with a rule that suits it."""
-        path = _existing(file)
+        path = files.existing(file)
         self._load_network(path, self._started_by_any_rule, title=path.stem, template=None)
 
     def _load_network(
@@ -70,20 +70,20 @@ class Storage(PatternFiles):
         )
 
     def load_weights(self, file: File) -> None:
-        path, run = _existing(file), self.need_network()
+        path, run = files.existing(file), self.need_network()
         with blame(path):
             run = changes.with_loaded_weights(run, wts.read_weights(path, run.network))
         self._commit("open weights", run)
         self.update_screen()
 
     def load_template(self, file: File) -> None:
-        template = tem.read_template(_existing(file), all_variable_names())
+        template = tem.read_template(files.existing(file), all_variable_names())
         if self.network.n_units:
             screen.check_fit(template, self.run)
         self._commit("open template", template=template)
 
     def load_project(self, file: File) -> None:
-        document, journal = project.load_project(path := _existing(file))
+        document, journal = project.load_project(path := files.existing(file))
         self.log(None)
         self._replace_document("open project", document)
         self.journal.clear()
@@ -152,10 +152,6 @@ class Storage(PatternFiles):
         before = self.document
         self._restore(document)
         self._record(label, before)
-
-
-def _existing(file: File) -> Path:
-    return files.find(Path(), file)
 
 
 def _defined(run: Run, settings: Settings, name: str, value: str) -> Settings:

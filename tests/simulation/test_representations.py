@@ -90,3 +90,9 @@ def test_a_bad_file_changes_nothing(chir, folder, text, message):
 def test_other_rules_have_no_table():
     with pytest.raises(PdpError, match="only CHIR"):
         pdpsim.command(pdpsim.example("xor"), "inrep")
+
+
+def test_a_table_is_found_in_any_letter_case_as_other_files_are(chir, folder):
+    (folder / "TABLE.TXT").write_text("\n".join(f"{a} {b}" for a, b in OR_AND))
+    chir.load_representations("table.txt")
+    assert chir.representations.tolist() == OR_AND
