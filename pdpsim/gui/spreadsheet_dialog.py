@@ -23,7 +23,8 @@ from PySide6.QtWidgets import (
 from pdpsim.commands import Shell
 from pdpsim.commands.spreadsheets import import_command
 from pdpsim.figures.theme import Theme
-from pdpsim.formats.columns import Choices, Use, guess, to_patterns
+from pdpsim.formats.columns import Choices, Use, to_patterns
+from pdpsim.formats.guessing import guess
 from pdpsim.formats.sheet import SAMPLE_ROWS, Sheet, parse_sheet, read_sheet
 from pdpsim.gui.build_dialogs import CommandDialog
 from pdpsim.gui.controller import Controller

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pdpsim.formats import columns, files, pat, table
 from pdpsim.formats.columns import Choices
+from pdpsim.formats.guessing import guess
 from pdpsim.formats.sheet import Sheet, read_sheet
 from pdpsim.learning import RULES
 from pdpsim.learning.rule import Rule
@@ -38,7 +39,7 @@ class PatternFiles(PatternEditing):
     ) -> None:
         """Take the patterns from a spreadsheet's columns. With `hidden`, build a network too."""
         stays = hidden is None and self.network.n_units > 0
-        choices = columns.guess(sheet, self.network if stays else None, choices)
+        choices = guess(sheet, self.network if stays else None, choices)
         patterns, input_names, output_names, summary = columns.to_patterns(sheet, choices)
         with blame(sheet.source), self.as_one_step("open patterns"):
             self.remarks.append(summary)
