@@ -1,7 +1,7 @@
 """The table of commands, and how words find their way through it."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
@@ -35,7 +35,7 @@ class Command:
     classic: bool = False
     """Whether the 1988 programs had it. Their abbreviations win over newer names."""
     listed: bool = True
-    choices: tuple[str, ...] = ()
+    choices: Collection[str] = ()
     """What completion offers for its first argument."""
 
     @property
@@ -48,14 +48,14 @@ _MAKERS: list[Callable[[Rule], Iterable[Command]]] = []
 
 
 def command(
-    name: str, usage: str = "", *, classic: bool = False, choices: Iterable[str] = ()
+    name: str, usage: str = "", *, classic: bool = False, choices: Collection[str] = ()
 ) -> Callable[[H], H]:
     """Enter a function in the table. Its docstring is its help."""
 
     def enter(handler: H) -> H:
         meaning = " ".join((handler.__doc__ or "").split())
         path = tuple(name.split())
-        _COMMANDS.append(Command(path, usage, meaning, handler, classic, choices=tuple(choices)))
+        _COMMANDS.append(Command(path, usage, meaning, handler, classic, choices=choices))
         return handler
 
     return enter

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import pdpsim
+from pdpsim.commands.guide import completions
 from pdpsim.figures.parts import Part
 from pdpsim.learning import RULES
 
@@ -37,6 +38,10 @@ def test_a_project_goes_on_exactly(folder):
     opened.train(3)
     assert np.array_equal(opened.weights, sim.weights)
     assert opened.run.own.lessons[0] == 8 * 3
+
+
+def test_completion_offers_it(folder):
+    assert completions(trained().run, folder, "set rule i") == ["instar"]
 
 
 def test_an_experiment_varies_its_parameter():
