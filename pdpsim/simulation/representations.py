@@ -19,7 +19,7 @@ from pdpsim.simulation.variables import variables_of
 
 
 def has_table(run: Run) -> bool:
-    is_kept = "table" in run.rule.per_pattern and run.settings["variant"] != "minimal"
+    is_kept = "table" in run.rule.per_pattern and run.settings.get("variant") == "paper"
     return is_kept and run.network.n_hidden > 0
 
 
