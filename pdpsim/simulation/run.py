@@ -80,7 +80,7 @@ class Run(State):
     ) -> Self:
         activation, net, error, delta = (np.zeros(network.n_units) for _ in range(4))
         core = Core(
-            weights=starting_weights(rule, network, settings),
+            weights=aligned(starting_weights(rule, network, settings)),
             activation=activation,
             net=net,
             error=error,
@@ -94,9 +94,10 @@ class Run(State):
         streams = np.random.SeedSequence([settings["seed"], 1]).generate_state(2, np.uint64)
         core.clock["random"] = streams[0]
         own = rule.new_arrays(network, patterns)
+        own = own._replace(**{name: aligned(getattr(own, name)) for name in rule.per_place})
         run = cls(network, patterns, settings, core, own, plan, rule, encoded, int(streams[1]))
         run.restart_search()
-        return run.copy()  # A copy's arrays are aligned.
+        return run
 
     def restarted(self, seed: int | None = None) -> Self:
         """The run at epoch 0. Frozen and clamped weights keep their values."""

@@ -71,5 +71,5 @@ def _share_outside_kernel(simulation: pdpsim.Simulation) -> float:
         return point
 
     with mock.patch.object(simulation.rule, "loop", timed):
-        total = seconds(lambda: ensemble(simulation, SEEDS // 4, jobs=1), time.process_time)
+        total = seconds(lambda: ensemble(simulation, SEEDS, jobs=1), time.process_time)
     return 1 - inside / (total - extra)
