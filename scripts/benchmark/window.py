@@ -20,7 +20,7 @@ from .long_runs import LARGE_SET, large_file
 from .measuring import FOREVER, Bench, Table, at_least, model, named, seconds, under
 
 SHAPES = (2, 2, 1), (8, 16, 1), (35, 21, 9), (64, 128, 10), (203, 120, 26), (480, 500, 20)
-ROUNDS, SECONDS_PER_ROUND = 3, 0.8
+ROUNDS, SECONDS_PER_ROUND = 5, 0.6
 
 
 def tables(bench: Bench) -> Iterator[Table]:
@@ -68,7 +68,7 @@ def _flat_out(bench: Bench, driver: Driver) -> Table:
         table.add(
             named(shape),
             f"{simulation.network.present.sum():,}",
-            at_least(100 * median(rates) / median(headless), 80, "%"),
+            at_least(100 * max(rates) / max(headless), 80, "%"),
             at_least(median(frames), 30),
             under(1000 * max(edits), 100, " ms"),
             under(1000 * max(stops), 100, " ms"),
