@@ -25,6 +25,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     parser, subcommands = _parser()
     if not arguments or not (arguments[0] in subcommands or arguments[0].startswith("-")):
+        if "--batch" in arguments:
+            parser.error(f"--batch needs a rule first ({', '.join(RULES)}): pdpsim bp --batch FILE")
         arguments.insert(0, "open")
     if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected, Windows would refuse such as ∞.
         sys.stdout.reconfigure(encoding="utf-8")

@@ -79,7 +79,7 @@ def _divergence(case: Case) -> Iterator[Finding]:
         detail += " The Hebb rule never looks at the error, so the weights grow with every epoch."
         advice = "Reset, and train for fewer epochs or use the delta rule."
     else:
-        detail += f" Each step overshoots; {case.names([longest])} has the largest inputs."
+        detail += f" Each step overshoots; pattern {case.names([longest])} has the largest inputs."
         advice = f"Set the learning rate below {1 / max(lengths[longest], 1e-9):.2g}, then reset."
     yield Finding("divergence", "Training is diverging.", detail, advice, case.rows([longest]))
 
@@ -140,7 +140,7 @@ def _plateau(case: Case, *, is_explained: bool) -> Iterator[Finding]:
     if case.results.tss < low / 2:  # A change by hand has left the curve behind.
         return
     worst, swings = case.worst(case.results.pss), high > 1.2 * low
-    course = f"swung between {low:.3g} and {high:.3g}" if swings else f"stayed near {low:.3g}"
+    course = f"swung between {low:.4g} and {high:.4g}" if swings else f"stayed near {low:.4g}"
     advice = "A plateau can end by itself, so train on. If it lasts, try a new start"
     advice += " or another hidden unit." if case.run.network.n_hidden else "."
     if swings and "lrate" in case.run.settings:

@@ -71,7 +71,7 @@ class Case:
 
     @property
     def goal(self) -> float:
-        return 0.0 if "ecrit" in self.run.rule.unused else float(self.run.settings["ecrit"])
+        return self.run.goal or 0.0
 
     @property
     def is_learned(self) -> bool:

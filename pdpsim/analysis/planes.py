@@ -93,8 +93,9 @@ def finding_regions(run: Run, output: int = 0) -> Steps[Plane]:
         core=run.core._replace(pattern_error=np.zeros(len(grid))),
     )
     results = yield from evaluating(probe, np.arange(len(grid)), every_unit=False)
-    ground, targets = results.outputs[:, output].reshape(GRID, GRID), run.encoded.targets[:, output]
-    if run.encoded.coded:
-        targets = np.where(targets < 0, np.nan, targets)
+    ground, targets = (
+        results.outputs[:, output].reshape(GRID, GRID),
+        run.cared_for(run.encoded.targets[:, output]),
+    )
     unit = network.outputs[output]
     return Plane(run, (0, 1), points, unit, targets, limits, _lines(run, (0, 1)), ground)

@@ -2,7 +2,7 @@
 
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
-from pdpsim.model.errors import PdpError
+from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.generators import KINDS
 from pdpsim.model.values import full_name, to_integer, to_pattern_value
 
@@ -68,7 +68,9 @@ def add_pattern(shell: Shell, name: str, words: list[str]) -> None:
 @command("remove patterns", "PATTERN...")
 def remove_patterns(shell: Shell, patterns: list[str]) -> None:
     """Remove patterns."""
+    before = len(shell.simulation.patterns)
     shell.simulation.remove_patterns(patterns)
+    shell.say(f"Removed {counted(before - len(shell.simulation.patterns), 'pattern')}.")
 
 
 @command("fill", "N N N VALUE...")

@@ -33,10 +33,10 @@ def get_weights(shell: Shell, file: Path) -> None:
     shell.simulation.load_weights(file)
 
 
-@command("get project", "FILE")
-def get_project(shell: Shell, file: Path) -> None:
+@command("get project", "| FILE")
+def get_project(shell: Shell) -> None:
     """Open a project (.pdp), exactly as it was saved."""
-    shell.simulation.load_project(file)
+    shell.simulation.load_project(shell.existing(_project_name(shell)))
 
 
 @command("get template", "FILE")
@@ -64,10 +64,15 @@ def save_screen(shell: Shell, file: Path) -> None:
     shell.simulation.save_screen(file)
 
 
-@command("save project", "NEWFILE")
-def save_project(shell: Shell, file: Path) -> None:
-    """Save everything in one file (.pdp)."""
-    shell.simulation.save_project(file)
+@command("save project", "| NEWFILE")
+def save_project(shell: Shell) -> None:
+    """Save everything in one file. A name with no ending gets .pdp."""
+    shell.simulation.save_project(shell.writable(_project_name(shell)))
+
+
+def _project_name(shell: Shell) -> str:
+    name = shell.words.take("a file's name")
+    return name if Path(name).suffix else f"{name}.pdp"
 
 
 @command("save network", "NEWFILE")

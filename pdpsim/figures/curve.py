@@ -22,8 +22,8 @@ def learning_curve(snapshot: Snapshot, *, log: bool = False) -> Chart:
         series.append(Series(epochs, values, "test patterns", colour=1, dash=1))
     chart = _chart(snapshot, series, "tss (total error)", log)
     chart.title, chart.lazy_table = "learning curve", lambda: curve_table(snapshot)
-    if "ecrit" not in run.rule.unused and run.settings["ecrit"]:
-        chart.y_marks = {run.settings["ecrit"]: "goal"}
+    if run.goal:
+        chart.y_marks = {run.goal: "goal"}
     return chart
 
 

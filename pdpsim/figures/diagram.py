@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from pdpsim.figures.diagram_layout import Layout, Link, lay_out
-from pdpsim.figures.figure import LEFT, RIGHT, number, without_leading_zero, write
+from pdpsim.figures.figure import LEFT, RIGHT, number, write, write_number
 from pdpsim.figures.marks import Cells, draw_cells, draw_lines
 from pdpsim.figures.parts import Part, PartFigure, weight_scale
 from pdpsim.figures.theme import Theme
@@ -102,9 +102,8 @@ class Diagram(PartFigure):
         painter.setBrush(ground)
         painter.drawEllipse(circle)
         if radius > 0.5 * em:
-            text = without_leading_zero(number(value, whole=True))
             painter.setFont(theme.font(0.85))
-            write(painter, circle, text if theme.width_of(text, 0.85) < 2 * radius - 1 else "", ink)
+            write_number(painter, circle, value, ink, whole=True)
         if unit >= network.n_inputs and self._shows_biases:
             place = np.array([[network.n_slots + unit]])
             cell = Cells(run.weights[place], place >= 0, ~network.learns[place])

@@ -53,7 +53,7 @@ def _fitted(text: str, width: int, face: Face) -> str:
     """A number with fewer digits if it must be, and empty if even that does not fit."""
     if not text or advance(text, face) <= width:
         return text
-    if advance(shorter := without_leading_zero(text), face) <= width:
+    if advance(shorter := _without_leading_zero(text), face) <= width:
         return shorter
     places = len(text.partition(".")[2]) - 1
     value = float(text.replace("−", "-"))
@@ -97,7 +97,7 @@ def number(value: float, decimals: int = 2, *, whole: bool = False) -> str:
     return f"−{text}" if value < 0 and text.strip("0.") else text
 
 
-def without_leading_zero(text: str) -> str:
+def _without_leading_zero(text: str) -> str:
     return re.sub(r"^(−?)0\.", r"\1.", text)
 
 

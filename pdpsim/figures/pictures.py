@@ -76,6 +76,8 @@ class Pictures(PartFigure):
 
     def _caption(self, painter: QPainter, unit: int | None, text: str, theme: Theme) -> None:
         box, em = self._boxes[unit], theme.em
+        if theme.width_of(text, 0.88) > box.width() + 8:
+            text = text.rpartition(": ")[0] or text
         write(
             painter,
             QRectF(box.x() - 4, box.y() - 1.3 * em, box.width() + 8, 1.3 * em),

@@ -1,8 +1,12 @@
 """A template's text screen, as its author laid it out."""
 
+from collections.abc import Iterator
+
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter
 
+from pdpsim.figures.marks import fill_rects
 from pdpsim.figures.parts import Kind, Part, PartFigure
 from pdpsim.figures.theme import Theme
 from pdpsim.model.template import Template
@@ -24,16 +28,14 @@ class TemplateScreen(PartFigure):
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self._boxes: list[tuple[Part, QRectF]] = []
+        self._shown: list[Field] = []
+        self._cell = QRectF()
+        """Where row 0, column 0 is."""
 
     def fields(self) -> list[Field]:
         """The engine's own numbers, as in 1988; but a hand edit shows in them at once."""
         snapshot = self.snapshot
-        run = (
-            snapshot.shown
-            if snapshot.run.edited and snapshot.run.pattern is not None
-            else snapshot.run
-        )
+        run = snapshot.shown if snapshot.run.edited else snapshot.run
         template = snapshot.document.template or Template()
         return [
             field
@@ -63,24 +65,40 @@ class TemplateScreen(PartFigure):
         )
         baseline = (height + metrics.capHeight()) / 2
         left = rect.x() + max(0, rect.width() - columns * width) / 2
-        self._boxes = []
-        paper, ink = QColor(theme.paper), QColor(theme.ink)
+        self._cell = QRectF(left, rect.y() - first * height, width, height)
+        self._shown = shown
+        # Drawing whole rows is far quicker than drawing each number. Later items cover earlier.
+        characters, is_reversed = np.full((rows, columns), " "), np.zeros((rows, columns), bool)
         for field in shown:
-            y = rect.y() + (field.row - first) * height
-            box = QRectF(left + field.column * width, y, len(field.text) * width, height)
-            painter.fillRect(box, paper)  # A later item covers an earlier one.
-            if field.reverse:
-                blanks = len(field.text) - len(field.text.lstrip())
-                painter.fillRect(box.adjusted(blanks * width, 0.5, 0, -0.5), QColor(theme.negative))
-            painter.setPen(paper if field.reverse else ink)
-            painter.drawText(QPointF(box.x(), y + baseline), field.text)
-            if field.variable in _KINDS:
-                part = Part(_KINDS[field.variable], *field.at)
-                if part.is_in(self.snapshot.network):
-                    self._boxes.append((part, box))
+            span = field.row - first, slice(field.column, field.column + len(field.text))
+            characters[span], is_reversed[span] = list(field.text), field.reverse
+        is_reversed &= characters != " "
+        down, across = np.nonzero(is_reversed)
+        corners = np.column_stack([left + across * width, rect.y() + down * height + 0.5])
+        fill_rects(
+            painter,
+            np.hstack([corners, np.tile([width, height - 1], (len(down), 1))]),
+            theme.negative,
+        )
+        for colour, chosen in (theme.ink, ~is_reversed), (theme.paper, is_reversed):
+            painter.setPen(QColor(colour))
+            for row, line in enumerate(np.where(chosen, characters, " ").tolist()):
+                painter.drawText(
+                    QPointF(left, rect.y() + row * height + baseline), "".join(line).rstrip()
+                )
+
+    def _boxes(self) -> Iterator[tuple[Part, QRectF]]:
+        """The parts on the screen, the uppermost first."""
+        cell = self._cell
+        for field in reversed(self._shown):
+            part = Part(_KINDS[field.variable], *field.at) if field.variable in _KINDS else None
+            if part and part.is_in(self.snapshot.network):
+                box = cell.translated(field.column * cell.width(), field.row * cell.height())
+                box.setWidth(len(field.text) * cell.width())
+                yield part, box
 
     def part_at(self, point: QPointF) -> Part | None:
-        return next((part for part, box in reversed(self._boxes) if box.contains(point)), None)
+        return next((part for part, box in self._boxes() if box.contains(point)), None)
 
     def rect_of(self, part: Part) -> QRectF | None:
-        return next((QRectF(box) for shown, box in reversed(self._boxes) if shown == part), None)
+        return next((box for shown, box in self._boxes() if shown == part), None)

@@ -161,7 +161,7 @@ class WeightMatrix(PartFigure):
                 pixels = np.where(np.isnan(values), 0, theme.shade_all(values))[rows, None]
                 draw_pixels(painter, self._row_end[kind].adjusted(4, 0, -4, 0), pixels)
             return
-        whole = run.rule.off < 0  # A rule of two-state units deals in whole numbers where it can.
+        whole = run.rule.has_two_states
         for unit in rows:
             net, activation, target, delta = (self._end_rect(kind, unit) for kind in ROW_END[1:])
             inset = max(0.5, (net.height() - 1.6 * em) / 2)

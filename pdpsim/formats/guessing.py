@@ -66,7 +66,7 @@ def _is_notes(column: Column, is_last: bool) -> bool:
     if not column.title or _TARGET_TITLE.fullmatch(column.title):
         return False
     if column.is_numeric:
-        return not is_last and not any(column.cells())
+        return not (is_last or any(column.sample) or any(column.cells()))
     is_sparse = 2 * sum(map(bool, column.sample)) <= len(column.sample)
     return is_sparse or (_seldom_repeats(column) and not (is_last and len(column.sample) < 30))
 

@@ -18,6 +18,7 @@ class Area(QTabWidget):
         self.enlarge_button = IconButton(controller, "enlarge", "Fill the window with this panel")
         self.enlarge_button.setCheckable(True)
         corner, self._tools = QWidget(), []
+        corner.setObjectName("tools")
         row = _tight_row(corner)
         for panel in panels:
             self.addTab(panel, panel.title)
@@ -30,6 +31,8 @@ class Area(QTabWidget):
         row.addWidget(self.enlarge_button)
         self.setCornerWidget(corner, Qt.Corner.TopRightCorner)
         self.tabBar().setDrawBase(False)
+        self.setUsesScrollButtons(False)  # A shortened title is easier to find than a hidden one.
+        self.setElideMode(Qt.TextElideMode.ElideRight)
         self.currentChanged.connect(self._show_tools)
         controller.changed.connect(self._show_tabs)
         self._show_tools()

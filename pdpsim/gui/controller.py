@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -14,6 +15,7 @@ from pdpsim.model.errors import PdpError
 from pdpsim.model.values import locate
 from pdpsim.simulation.training import Steps
 
+T = TypeVar("T")
 FRAME_MS = 30
 
 
@@ -45,41 +47,50 @@ class Controller(QObject):
         command: str,
         *,
         gesture: object = None,
-        is_draft: bool = False,
+        may_be_long: bool = False,
         then: Callable[[], object] | None = None,
     ) -> None:
         """Have a command carried out, and echo it in the console.
 
-        Commands with the same `gesture` object are one undo step. A draft, such as each move of a
-        drag, is not echoed. `then` is called once the command has succeeded and shows.
+        Commands with the same `gesture` object are one undo step. `then` is called once the
+        command has succeeded and shows.
         """
-        if is_draft:
-            self.submit(lambda shell: shell.reading([command]), gesture, is_draft=True, then=then)
-        else:
-            self.tell("command", command if len(command) < 2000 else command[:2000] + " …")
-            self.submit(lambda shell: shell.running(command), gesture, then=then)
+        self.tell("command", command if len(command) < 2000 else command[:2000] + " …")
+        request = Request(lambda shell: shell.running(command), gesture, may_be_long=may_be_long)
+        self._submit(request, then)
+
+    def send_draft(self, command: str, gesture: object) -> None:
+        """One move of a drag. It is not echoed, and the next move may overtake it."""
+        self._submit(Request(lambda shell: shell.reading([command]), gesture, is_draft=True), None)
 
     def train(self, command: str) -> None:
         """Send a command that trains. Stop is on offer at once, before the worker has begun."""
-        self.send(command)
+        self.send(command, may_be_long=True)
         self._show_activity(is_expected=True)
 
     def send_alone(self, command: str, then: Callable[[], object] | None = None) -> None:
         """Like `send`, for a command that ends any training first."""
         if self.activity is not Activity.IDLE:
             self.stop()
-        self.send(command, then=then)
+        self.send(command, may_be_long=True, then=then)
 
     def submit(
-        self,
-        start: Callable[[Shell], Steps[None]],
-        gesture: object = None,
-        *,
-        is_draft: bool = False,
-        then: Callable[[], object] | None = None,
+        self, start: Callable[[Shell], Steps[None]], then: Callable[[], object] | None = None
     ) -> None:
         """Have the worker's thread run any job on the shell."""
-        request = Request(start, gesture, is_draft)
+        self._submit(Request(start, may_be_long=True), then)
+
+    def call(self, function: Callable[[Shell], T], then: Callable[[T], object]) -> None:
+        """Have the worker's thread call a function, and pass its result to `then` in this one."""
+        results: list[T] = []
+
+        def job(shell: Shell) -> Steps[None]:
+            results.append(function(shell))
+            yield from ()
+
+        self._submit(Request(job), lambda: then(results[0]))
+
+    def _submit(self, request: Request, then: Callable[[], object] | None) -> None:
         self._pending.append((request, then))
         self._stopping = False
         self.worker.submit(request)
@@ -121,12 +132,16 @@ class Controller(QObject):
             self.tell("error", str(error))
         else:
             if success:
-                self.tell("output", success)
+                self.tell("done", success)
 
     @property
     def is_idle(self) -> bool:
         """Whether everything that was sent is done and shows."""
         return not self._pending and self.snapshot.compiled
+
+    @property
+    def has_edits_on_the_way(self) -> bool:
+        return any(not (r.may_be_long or r.succeeded.done()) for r, _ in self._pending)
 
     @property
     def folder(self) -> Path:
@@ -148,10 +163,11 @@ class Controller(QObject):
     def _collect(self) -> None:
         # Found first, so that the snapshot taken next already shows what these did.
         done = [entry for entry in self._pending if entry[0].succeeded.done()]
-        self._pending = [entry for entry in self._pending if not any(entry is d for d in done)]
+        self._pending = [entry for entry in self._pending if entry not in done]
         if (snapshot := self.worker.snapshot) is not self.snapshot:
+            is_same_model = snapshot.document.identity is self.snapshot.document.identity
             self.snapshot = snapshot
-            if self.selected and not self.selected.is_in(snapshot.network):
+            if self.selected and not (is_same_model and self.selected.is_in(snapshot.network)):
                 self.selected = None
             self.changed.emit()
         self.worker.wants_snapshot = True

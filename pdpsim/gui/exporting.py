@@ -15,7 +15,6 @@ from pdpsim.figures.registry import FIGURES
 from pdpsim.formats.table import table_text, write_table
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.widgets import action, choose_save_path, suggested_path
-from pdpsim.simulation.training import Steps
 
 FIGURE_KINDS = {"png": "Picture", "svg": "Scalable picture", "pdf": "PDF"}
 TABLE_KINDS = {"csv": "Comma-separated values", "xlsx": "Excel workbook", "tsv": "Tab-separated"}
@@ -48,7 +47,7 @@ def figure_actions(
 
     def copy() -> None:
         QGuiApplication.clipboard().setImage(export.to_image(figure, size))
-        controller.tell("output", "Copied the figure.")
+        controller.tell("done", "Copied the figure.")
 
     suggestion = suggested_path(controller, figure.title)
     actions = [
@@ -69,26 +68,19 @@ def table_actions(
 ) -> list[QAction]:
     """A table may be huge, so `make` is called in the worker's thread. It must not use widgets."""
 
-    def in_background(use: Callable[[Table], object], then: Callable[[], object]) -> None:
-        def job(shell: Shell) -> Steps[None]:
-            use(make() or Table([], []))
-            yield from ()
-
-        controller.submit(job, then=then)
-
     def save(path: Path) -> None:
         _echo(controller, "table", TABLES, title, path)
-        in_background(
-            lambda table: write_table(path, *table),
-            lambda: controller.tell("output", f"Saved {path.name}."),
+        controller.call(
+            lambda shell: write_table(path, *(make() or Table([], []))),
+            lambda _: controller.tell("done", f"Saved {path.name}."),
         )
 
+    def as_text(shell: Shell) -> str:
+        header, rows = make() or Table([], [])
+        return table_text([header, *rows])
+
     def copy() -> None:
-        texts: list[str] = []
-        in_background(
-            lambda table: texts.append(table_text([table.header, *table.rows])),
-            lambda: QGuiApplication.clipboard().setText(texts[0]),
-        )
+        controller.call(as_text, QGuiApplication.clipboard().setText)
 
     suggestion = suggested_path(controller, title)
     return [

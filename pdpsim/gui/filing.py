@@ -16,7 +16,6 @@ from pdpsim.gui.exporting import TABLE_KINDS
 from pdpsim.gui.recovery import Recovery
 from pdpsim.gui.spreadsheet_dialog import open_spreadsheet
 from pdpsim.gui.widgets import ask, choose_files, choose_save_path, suggested_path
-from pdpsim.simulation.training import Steps
 
 MOST_RECENT = 10
 PARTS = {
@@ -93,14 +92,13 @@ class Filing(QObject):
     def recover(self, path: Path) -> None:
         """Open a recovery copy as unsaved work, so that Save asks where it should go."""
 
-        def job(shell: Shell) -> Steps[None]:
+        def load(shell: Shell) -> str:
             simulation = shell.simulation
             simulation.load_project(path)
             simulation.document = replace(simulation.document, file=None, unsaved=True)
-            shell.say("Your work is back. Save it to keep it.")
-            yield from ()
+            return "Your work is back. Save it to keep it."
 
-        self._controller.submit(job)
+        self._controller.call(load, partial(self._controller.tell, "output"))
 
     def offer_rescue(self) -> None:
         if path := self.recovery.rescue():

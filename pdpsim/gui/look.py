@@ -64,4 +64,7 @@ def dress(application: QApplication, theme: Theme) -> None:
 
 def _sheet(theme: Theme) -> str:
     # A style sheet keeps widgets from following a change of the application's font.
-    return f"QWidget {{ font-size: {theme.em}px; }}" + _STYLE.format_map(vars(theme))
+    sizes = f"QWidget {{ font-size: {theme.em}px; }}"
+    # Tabs are for whoever is at the controls, and at a projector's size they would not fit.
+    sizes += f"QTabBar, #tools QWidget {{ font-size: {min(theme.em, 14)}px; }}"
+    return sizes + _STYLE.format_map(vars(theme))

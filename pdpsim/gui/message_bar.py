@@ -49,7 +49,7 @@ class MessageBar(QWidget):
 
     @property
     def shows_error(self) -> bool:
-        return self._message.kind != "output"
+        return self._message.is_bad
 
     def _dress(self) -> None:
         em = self._controller.theme.em
@@ -61,16 +61,20 @@ class MessageBar(QWidget):
     def _hear(self, message: Message) -> None:
         if message.kind == "command":
             self._message = Message("output")
-        elif message.kind in ("output", "error", "fault") and "\n" not in message.text:
+        elif message.kind in ("output", "done", "error", "fault") and "\n" not in message.text:
             self._message = message
         self._show_message()
 
     def _show_message(self) -> None:
-        kind, text = self._message
-        if kind == "output" and not self._controller.snapshot.compiled:
+        text, snapshot = self._message.text, self._controller.snapshot
+        if not self.shows_error and not snapshot.compiled:
             text = PREPARING
         elif not text and (part := self._controller.selected):
             text = describe(self._controller, part).replace("\n", ". ")
+        elif not text and snapshot.network.n_units and not len(snapshot.patterns):
+            text = (
+                "There are no patterns to train on yet. Open a pattern file, or see the Build menu."
+            )
         text = sentence(text)
         colour = self._controller.theme.alarm if self.shows_error else self._controller.theme.ink
         if self.text.styleSheet() != (style := f"color: {colour};"):
@@ -95,6 +99,8 @@ class MessageBar(QWidget):
 
 def _last_epochs_tss(snapshot: Snapshot) -> float | None:
     curve, run = snapshot.document.timeline.curve, snapshot.run
+    if curve.stride > 1:  # The curve no longer has every epoch, so the engine's own sum stands in.
+        return float(run.core.pattern_error[run.patterns.training_rows].sum())
     point = (run.epochs_done - curve.start - 1) // curve.stride
     return float(curve.low[point]) if 0 <= point < len(curve.low) else None
 

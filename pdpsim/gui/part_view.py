@@ -259,7 +259,11 @@ class PartView(FigureView):
         if part.place(run.network) is None:
             return None
         # A step is about a fiftieth of the scale, and whole where the weights all are.
-        step = 1.0 if run.rule.off < 0 and not np.any(run.weights % 1) else weight_scale(run) / 50
+        step = (
+            1.0
+            if run.rule.has_two_states and not np.any(run.weights % 1)
+            else weight_scale(run) / 50
+        )
         return _Gesture(part, round(part.value(run) / step) * step, step)
 
     def _nudge(self, part: Part, notches: float) -> bool:
@@ -275,4 +279,6 @@ class PartView(FigureView):
     def _send(self, gesture: _Gesture, *, is_draft: bool = False) -> None:
         if gesture.part.is_in(self.controller.snapshot.network):
             command = part_edits.set_command(self.controller, gesture.part, gesture.value)
-            self.controller.send(command, gesture=gesture, is_draft=is_draft)
+            (self.controller.send_draft if is_draft else self.controller.send)(
+                command, gesture=gesture
+            )

@@ -1,10 +1,10 @@
 """Keeps unsaved work on the disk, so that neither a crash nor opening something else loses it."""
 
 import logging
-import time
 import uuid
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -15,7 +15,7 @@ from pdpsim.simulation.history import Document
 from pdpsim.simulation.project import save_project
 
 AUTOSAVE_MS = 10_000
-MOST_SET_ASIDE = 12
+MOST_SET_ASIDE = 30
 
 
 class Recovery(QObject):
@@ -63,11 +63,7 @@ class Recovery(QObject):
 
     def _follow(self) -> None:
         old, self._document = self._document, self._controller.snapshot.document
-        new = self._document
-        is_another_model = new.run.network is not old.run.network and (
-            not new.unsaved or new.title != old.title
-        )
-        if old.unsaved and old.run.network.n_units and is_another_model:
+        if old.unsaved and old.run.network.n_units and old.identity is not self._document.identity:
             self._writer.submit(self._write, self._name_aside(old.title), old)
 
     def _autosave(self) -> None:
@@ -87,7 +83,7 @@ class Recovery(QObject):
 
     def _write(self, path: Path, document: Document) -> None:
         try:
-            save_project(path, document, self._controller.worker.shell.simulation.journal.copy())
+            save_project(path, document)
         except PdpError as error:
             logging.getLogger("pdpsim").warning("No recovery copy: %s", error)
             raise PdpError(f"the copy that guards against a crash {error.message}") from error
@@ -96,7 +92,8 @@ class Recovery(QObject):
 
     def _name_aside(self, title: str) -> Path:
         words = "".join(c if c.isalnum() or c in " ×" else " " for c in title)[:40].strip()
-        return self._aside / f"{time.strftime('%Y-%m-%d %H.%M.%S')} {words}.pdp"
+        stamp = f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]
+        return self._aside / f"{stamp} {words}.pdp"
 
 
 def _lock_of(path: Path) -> QLockFile:

@@ -20,13 +20,13 @@ from PySide6.QtWidgets import (
 
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.part_edits import typed_number
-from pdpsim.gui.widgets import having, plain_label, tip
+from pdpsim.gui.widgets import Field, having, plain_label, tip
 from pdpsim.gui.worker import Message
 from pdpsim.learning import RULES
 from pdpsim.learning.rule import Rule
 from pdpsim.model.parameters import Parameter, spelled
 
-Field = QCheckBox | QComboBox | QLineEdit
+Control = QCheckBox | QComboBox | QLineEdit
 _BIAS_CHOICES = {
     "free": "The output units' biases learn.",
     "clamped": "Hold the output units' biases at 0. One that you then set by hand stays there.",
@@ -40,7 +40,7 @@ class SettingsForm(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._controller = controller
-        self.fields: dict[str, Field] = {}
+        self.fields: dict[str, Control] = {}
         self._rule: Rule | None = None
         self._shown: object = None
 
@@ -142,7 +142,7 @@ class SettingsForm(QScrollArea):
             previous = field
         self._show_more()
 
-    def _field(self, parameter: Parameter) -> Field:
+    def _field(self, parameter: Parameter) -> Control:
         send = self._controller.send
         if parameter.choices:
             box = QComboBox()
@@ -154,7 +154,7 @@ class SettingsForm(QScrollArea):
             check = QCheckBox(parameter.label)
             check.clicked.connect(lambda: send(parameter.command(check.isChecked())))
             return check
-        line = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        line = Field(alignment=Qt.AlignmentFlag.AlignRight)
         line.editingFinished.connect(partial(self._typed, parameter, line))
         return line
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -28,14 +28,12 @@ from pdpsim.formats.guessing import guess
 from pdpsim.formats.sheet import SAMPLE_ROWS, Sheet, parse_sheet, read_sheet
 from pdpsim.gui.build_dialogs import CommandDialog
 from pdpsim.gui.controller import Controller
-from pdpsim.gui.widgets import having, plain_label
+from pdpsim.gui.widgets import Index, having, plain_label
 from pdpsim.model import wiring
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.patterns import PatternSet
-from pdpsim.simulation.training import Steps
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 USES: dict[Use, str] = {
@@ -77,9 +75,8 @@ def _read(
     page: str | None = None,
 ) -> None:
     """On the worker's thread, since a large sheet takes seconds. It also reports any fault."""
-    found: list[tuple[Sheet, Choices]] = []
 
-    def job(shell: Shell) -> Steps[None]:
+    def read(shell: Shell) -> tuple[Sheet, Choices]:
         if isinstance(source, Path):
             sheet = read_sheet(source, header=header, page=page)
         else:
@@ -88,10 +85,9 @@ def _read(
         with suppress(PdpError):  # The dialog shows what is wrong, and the user may mend it there.
             choices = guess(sheet, shell.simulation.network)
             to_patterns(sheet, choices)  # This leaves each column's numbers ready.
-        found.append((sheet, choices))
-        yield from ()
+        return sheet, choices
 
-    controller.submit(job, then=lambda: then(*found[0]))
+    controller.call(read, lambda found: then(*found))
 
 
 class SheetModel(QAbstractTableModel):

@@ -9,8 +9,11 @@ _compiled: set[str] = set()
 
 
 class WarmUp:
-    def __init__(self, on_ready: Callable[[], None]) -> None:
-        self._on_ready = on_ready
+    def __init__(
+        self, guarded: Callable[[Callable[[], object]], bool], on_done: Callable[[], None]
+    ) -> None:
+        """`guarded` runs a function, reports any fault in it, and says whether it went well."""
+        self._guarded, self._on_done = guarded, on_done
         self.threads: dict[str, threading.Thread] = {}
 
     def is_ready(self, run: Run) -> bool:
@@ -25,6 +28,6 @@ class WarmUp:
         return False
 
     def _compile(self, run: Run) -> None:
-        run.refreshed()
-        _compiled.add(run.rule.name)
-        self._on_ready()
+        if self._guarded(run.refreshed):
+            _compiled.add(run.rule.name)
+        self._on_done()

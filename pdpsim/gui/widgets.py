@@ -6,14 +6,23 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QToolButton, QWidget
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+    QToolButton,
+    QWidget,
+)
 
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.icons import icon
 
 W = TypeVar("W", bound=QWidget)
+Index = QModelIndex | QPersistentModelIndex
 Shortcut = str | QKeySequence.StandardKey
 
 
@@ -47,6 +56,32 @@ def menu_text(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def commit_typing() -> bool:
+    """Accept a value that is typed but not yet entered, and say whether there was one.
+
+    Toolbar buttons, menus and shortcuts leave the focus where it is, so nothing else would.
+    """
+    field = QApplication.focusWidget()
+    if not (isinstance(field, QLineEdit) and field.isModified()):
+        return False
+    field.clearFocus()
+    if field.isVisible():
+        field.setFocus()
+    return True
+
+
+class Field(QLineEdit):
+    """Undo and Redo mean the model's, unless there is typing here to take back."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            if not self.isModified() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+                event.ignore()
+                return True
+        return super().event(event)
+
+
 def action(
     parent: QWidget,
     text: str,
@@ -55,7 +90,7 @@ def action(
     help_text: str = "",
 ) -> QAction:
     made = QAction(text, parent)
-    made.triggered.connect(lambda: do())
+    made.triggered.connect(lambda: (commit_typing(), do()))
     if shortcut is not None:
         made.setShortcut(QKeySequence(shortcut))
     if help_text:

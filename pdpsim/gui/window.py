@@ -19,7 +19,7 @@ from pdpsim.gui.panels import PANELS
 from pdpsim.gui.panels.panel import Corner
 from pdpsim.gui.sidebar import Sidebar
 from pdpsim.gui.toolbar import Toolbar
-from pdpsim.gui.widgets import ask
+from pdpsim.gui.widgets import ask, commit_typing
 from pdpsim.gui.worker import Message, Question
 
 _USUAL_SIZE = QSize(1440, 880)
@@ -173,7 +173,9 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         document = self.controller.worker.snapshot.document
-        if not self._may_close and document.unsaved and document.run.network.n_units:
+        commit_typing()
+        is_unsaved = document.unsaved or self.controller.has_edits_on_the_way
+        if not self._may_close and is_unsaved and document.run.network.n_units:
             event.ignore()
             self.controller.stop()
             ask(

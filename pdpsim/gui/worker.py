@@ -43,12 +43,17 @@ class Activity(Enum):
     WAITING = "waiting"
 
 
-MessageKind = Literal["command", "output", "error", "fault", "screen", "quit"]
+MessageKind = Literal["command", "output", "done", "error", "fault", "screen", "quit"]
+"""`done` says that an export or the like went well."""
 
 
 class Message(NamedTuple):
     kind: MessageKind
     text: str = ""
+
+    @property
+    def is_bad(self) -> bool:
+        return self.kind in ("error", "fault")
 
 
 def fault_message(error: BaseException) -> Message:
@@ -65,13 +70,15 @@ class Question(NamedTuple):
     reply: "Future[str | None]"
 
 
-@dataclass
+@dataclass(eq=False)
 class Request:
     start: Callable[[Shell], Steps[None]]
     gesture: object = None
     """Requests with the same gesture are one undo step."""
     is_draft: bool = False
     """Whether a later request of its gesture makes this one needless."""
+    may_be_long: bool = False
+    """Whether Stop drops it if it has not begun. An edit that was sent is always made."""
     succeeded: "Future[bool]" = field(default_factory=Future)
 
 
@@ -97,7 +104,7 @@ class Worker(Host):
         self.speed = Speed(0)
         self.wants_snapshot = True
         """Set by the reader once it has drawn the last one."""
-        self.warm_up = WarmUp(on_ready=lambda: self._inbox.put(self._publish))
+        self.warm_up = WarmUp(self._guarded, on_done=lambda: self._inbox.put(self._publish))
         self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._waiting: deque[Request] = deque()
         self._jobs: list[_Job] = []
@@ -181,8 +188,8 @@ class Worker(Host):
                 job.activity = Activity.TRAINING
 
     def _stop_jobs(self) -> None:
-        dropped = [*self._waiting]
-        self._waiting.clear()
+        dropped = [request for request in self._waiting if request.may_be_long]
+        self._waiting = deque(request for request in self._waiting if not request.may_be_long)
         while self._jobs:
             job = self._jobs.pop()
             self._guarded(job.steps.close)

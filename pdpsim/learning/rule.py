@@ -89,6 +89,11 @@ class Rule(ABC):
     def parameters(self) -> Mapping[str, Parameter]:
         return {parameter.name: parameter for parameter in (*self.own_parameters, *COMMON)}
 
+    @property
+    def has_two_states(self) -> bool:
+        """Whether its units are only ever +1 or -1, so that whole numbers are usual."""
+        return self.off < 0
+
     def defaults(self) -> Settings:
         return {name: p.default for name, p in self.parameters.items() if not p.stands_for}
 

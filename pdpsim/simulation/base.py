@@ -20,9 +20,8 @@ from pdpsim.model.wiring import no_connection
 from pdpsim.simulation import changes, screen
 from pdpsim.simulation.history import Document, History
 from pdpsim.simulation.run import Run
+from pdpsim.simulation.timeline import Timeline
 from pdpsim.simulation.variables import variables_of
-
-MAX_JOURNAL = 100_000
 
 
 def empty_document(rule: Rule) -> Document:
@@ -33,14 +32,10 @@ class Base:
     def __init__(self, rule: str = "bp") -> None:
         self.document = empty_document(rule_named(rule))
         self.history = History()
-        self.journal: deque[str] = deque(maxlen=MAX_JOURNAL)
-        """The commands that were given, for a project file to keep."""
         self.remarks: deque[str] = deque(maxlen=20)
         """Things that the user should know, such as how a file was read. A shell prints them."""
         self.gesture: Hashable = None
         """Changes made while this stays the same, and is not None, are one undo step."""
-        self.revision = 0
-        """Rises with every change to the document."""
         self.screen_is_clear = False
         self._last_gesture: Hashable = None
         self._groups = 0
@@ -51,6 +46,10 @@ class Base:
     @property
     def run(self) -> Run:
         return self.document.run
+
+    @property
+    def journal(self) -> deque[str]:
+        return self.document.journal
 
     @property
     def rule(self) -> Rule:
@@ -138,7 +137,7 @@ class Base:
         if rule is not old.rule:
             run = self._started(rule, old.network, old.patterns)
             run.keep_held(old)
-            self._begin_again(f"switch to {rule.title}", run)
+            self._begin_again(f"switch to {rule.title}", run, timeline=Timeline())
 
     def undo(self) -> str:
         """Take back the last change, and say what it was."""
@@ -228,7 +227,6 @@ class Base:
         before = self.document
         parts = {"on_timeline": False, "unsaved": True, **parts}
         self.document = replace(before, run=run or before.run.copy(), **parts)
-        self.revision += 1
         self._record(label, before)
 
     def _record(self, label: str, before: Document) -> None:
@@ -240,7 +238,6 @@ class Base:
 
     def _restore(self, document: Document) -> None:
         self.document, self._last_gesture = document, None
-        self.revision += 1
         self._era += 1
 
     @property

@@ -156,9 +156,11 @@ class Building(Base):
             names = old.network.names
             kept = (*names[:n_inputs], *[""] * run.network.n_hidden, *names[-n_outputs:])
             run.network = replace(run.network, names=kept)
-        self._begin_again(label, run, timeline=Timeline(), **parts)
+        self._begin_again(label, run, timeline=Timeline(), identity=object(), file=None, **parts)
         if len(old.patterns) and not len(run.patterns):
-            self.remarks.append("The patterns did not fit the new network, so it has none yet.")
+            self.remarks.append(
+                "The earlier patterns did not fit the new network, and were put away."
+            )
         if run.rule is not old.rule:
             self.remarks.append(
                 f"{old.rule.title} cannot train this network; the rule is {run.rule.title}."

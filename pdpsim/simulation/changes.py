@@ -6,7 +6,7 @@ import numpy as np
 
 from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.network import ZERO, Network, Status
-from pdpsim.model.parameters import Parameter, Settings, Value
+from pdpsim.model.parameters import Parameter, Settings, Value, spelled
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.wiring import Rewired
 from pdpsim.simulation.run import Run
@@ -85,6 +85,12 @@ def with_patterns(run: Run, patterns: PatternSet) -> Run:
     patterns.check_widths(run.network.n_inputs, run.network.n_outputs)
     new = run.copy()
     new.patterns, new.encoded = patterns, run.rule.encode(run.network, patterns, run.settings)
+    new.edited = new.repatterned = True
+    if (row := run.pattern) is not None and len(patterns) != len(run.patterns):
+        name = run.patterns.names[row]  # Rows may have moved; if it is gone, the next stands in.
+        new.core.stats["patno"] = (
+            patterns.names.index(name) if name in patterns.names else min(row, len(patterns) - 1)
+        )
     if len(patterns) == len(run.patterns) and np.array_equal(
         patterns.held_out, run.patterns.held_out
     ):
@@ -112,3 +118,17 @@ def rewired(run: Run, wiring: Rewired) -> Run:
         new.core.clock[field] = run.core.clock[field]
     new.core.clock["epoch"], new.test_random = run.epochs_done, run.test_random
     return new
+
+
+def differences(old: Run, new: Run) -> list[str]:
+    """What else than the weights differs between two states of one run, in a few words each."""
+    found = [
+        f"{name} {spelled(value)}"
+        for name, value in new.settings.items()
+        if old.settings.get(name) != value
+    ]
+    if (biases := new.network.output_bias_state) != old.network.output_bias_state:
+        found.append(f"{biases} output biases")
+    elif new.network is not old.network:
+        found.append("the network's units and connections")
+    return found + ["the patterns"] * (new.patterns is not old.patterns)

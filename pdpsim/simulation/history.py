@@ -1,5 +1,6 @@
 """Undo and redo."""
 
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from pdpsim.simulation.run import Run
 from pdpsim.simulation.timeline import Timeline
 
 MAX_STEPS = 1000
+MAX_JOURNAL = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,11 @@ class Document:
     """The project file that it came from or was saved to."""
     unsaved: bool = False
     """Whether it holds work that no file has."""
+
+    identity: object = field(default_factory=object)
+    """The same through edits and training; another for each model that is opened or built."""
+    journal: deque[str] = field(default_factory=lambda: deque(maxlen=MAX_JOURNAL))
+    """The commands that were given. It only grows, and is shared with earlier states."""
 
     def sizes(self) -> Sizes:
         timeline = self.timeline

@@ -3,7 +3,6 @@
 The kernels do not check their indices, so everything that is read is checked here.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,7 +25,7 @@ _NETWORK_ARRAYS = ("first", "count", "letter", "status")
 _PATTERN_ARRAYS = ("inputs", "targets", "held_out")
 
 
-def save_project(path: Path, document: Document, journal: Iterable[str]) -> None:
+def save_project(path: Path, document: Document) -> None:
     run, timeline = document.run, document.timeline
     network, patterns, state = run.network, run.patterns, _state_arrays(run)
     curves = [*timeline.earlier, timeline.curve]
@@ -60,13 +59,12 @@ def save_project(path: Path, document: Document, journal: Iterable[str]) -> None
             (epoch, None if errors is None else np.nan_to_num(errors).tolist(), test_tss)
             for epoch, errors, test_tss in timeline.samples
         ],
-        journal=list(journal),
+        journal=list(document.journal.copy()),
     )
     pdp.write(path, header, arrays)
 
 
-def load_project(path: Path) -> tuple[Document, list[str]]:
-    """The document, and the journal of its commands."""
+def load_project(path: Path) -> Document:
     with pdp.reading(path) as archive:
         header = archive.header
         settings = {rule: _settings(rule, values) for rule, values in header.settings.items()}
@@ -76,7 +74,8 @@ def load_project(path: Path) -> tuple[Document, list[str]]:
         _restore_state(archive, run)
         expect(header.template is None or header.template.is_sound, "its template is faulty")
         document = Document(run, _timeline(archive), header.template, settings, header.title)
-        return document, header.journal
+        document.journal.extend(header.journal)
+        return document
 
 
 def _finite(number: float) -> float:

@@ -60,6 +60,8 @@ class Run(State):
     """Tests draw from a stream of their own, so that they do not change the course of training."""
     edited: bool = True
     """Whether weights or settings have changed by hand since the activations were worked out."""
+    repatterned: bool = False
+    """Whether the patterns have changed since then."""
 
     @classmethod
     def start(cls, rule: Rule, network: Network, patterns: PatternSet, settings: Settings) -> Self:
@@ -154,6 +156,16 @@ class Run(State):
         return self.epoch - self.mid_epoch
 
     @property
+    def goal(self) -> float | None:
+        """The tss below which training stops; None for a rule that has its own test."""
+        return None if "ecrit" in self.rule.unused else float(self.settings["ecrit"])
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether nothing has been presented yet."""
+        return not self.presented and self.pattern is None and not self.core.activation.any()
+
+    @property
     def presented(self) -> int:
         return int(self.core.clock["presented"][0])
 
@@ -176,7 +188,7 @@ class Run(State):
         )
         before = self.weights.copy()
         point = self.rule.loop(self.plan, self.own, self.core, job)
-        self.edited = False
+        self.edited = self.repatterned = False
         if not -MAX_MAGNITUDE <= self.weights.min() <= self.weights.max() <= MAX_MAGNITUDE:
             self.weights[:], point = before, DIVERGED
         if point == DIVERGED:
@@ -198,21 +210,22 @@ class Run(State):
 
     def standing(self) -> Encoded:
         """The inputs and targets that the units have now, as a pattern."""
-        inputs, targets = self.core.activation[: self.network.n_inputs], self.core.target
-        if self.encoded.coded:
-            targets = np.where(targets < 0, np.nan, targets)
-        return Encoded(inputs[None].copy(), targets[None].copy())
+        inputs = self.core.activation[: self.network.n_inputs]
+        return Encoded(inputs[None].copy(), self.cared_for(self.core.target[None]))
+
+    def cared_for(self, targets: Floats) -> Floats:
+        """A copy of some encoded targets, with NaN for each don't-care."""
+        return np.where(self.encoded.coded & (targets < 0), np.nan, targets)
 
     def refreshed(self) -> Self:
         """A scratch copy in which the standing inputs have gone through the present weights."""
         run = self.scratch()
         run.core.clock["phase"] = 0
-        if self.presented or self.pattern is not None or self.core.activation.any():
-            test, row = run.begin_test(np.zeros(1, np.int64), self.standing()), self.pattern
-        elif len(self.patterns):  # Nothing has been presented yet.
-            test, row = run.begin_test(np.zeros(1, np.int64)), 0
+        row = 0 if self.is_fresh and len(self.patterns) else self.pattern
+        if row is not None and (self.is_fresh or self.repatterned):
+            test = run.begin_test(np.array([row]))
         else:
-            test, row = run.begin_test(np.zeros(1, np.int64), self.standing()), None
+            test = run.begin_test(np.zeros(1, np.int64), self.standing())
         test.plan = self.rule.without_noise(self.plan)
         test.advance()
         run.core.stats[["patno", "tss"]] = -1 if row is None else row, self.core.stats["tss"][0]
@@ -223,9 +236,7 @@ class Run(State):
         rows = np.arange(len(self.patterns)) if rows is None else rows
         activations = np.zeros((len(rows), self.network.n_units))
         pss = self._tested_aside(rows, activations)
-        targets = self.encoded.targets[rows]
-        if self.encoded.coded:
-            targets[targets < 0] = np.nan
+        targets = self.cared_for(self.encoded.targets[rows])
         outputs = activations[:, self.network.outputs.start :]
         return Results(activations, outputs, targets, pss)
 
@@ -273,7 +284,8 @@ class Test:
         run = self.run
         job = self.job._replace(budget=budget, pause=pause)
         point = run.rule.loop(self.plan, run.own, self.core, job)
-        run.test_random, run.edited = int(self.core.clock["random"][0]), False
+        run.test_random = int(self.core.clock["random"][0])
+        run.edited = run.repatterned = False
         return point
 
     @property

@@ -31,9 +31,8 @@ class Storage(PatternFiles):
         """Put everything away, and start with nothing but a rule's defaults."""
         self.log(None)
         self.declared_sizes = None
-        self._replace_document(
-            "close", replace(empty_document(rule_named(rule or self.rule.name)), title=title)
-        )
+        empty = empty_document(rule_named(rule or self.rule.name))
+        self._replace_document("close", replace(empty, title=title, journal=self.journal))
 
     def load_network(self, file: File) -> None:
         """Load a network for the present rule. The template stays, and patterns that fit."""
@@ -83,18 +82,15 @@ class Storage(PatternFiles):
         self._commit("open template", template=template)
 
     def load_project(self, file: File) -> None:
-        document, journal = project.load_project(path := files.existing(file))
+        document = project.load_project(path := files.existing(file))
         self.log(None)
-        self._replace_document("open project", document)
-        self.journal.clear()
-        self.journal.extend(journal)
-        self.document = replace(self.document, file=path.absolute())
+        self._replace_document("open project", replace(document, file=path.absolute()))
 
     def save_project(self, file: File) -> None:
         """Save everything, so that the run can go on later exactly as it would now."""
         self.need_network()
         path = Path(file).absolute()
-        project.save_project(path, self.document, self.journal)
+        project.save_project(path, self.document)
         self.history.note_save(self.document.file, path)
         self.document = replace(self.document, unsaved=False, file=path)
 

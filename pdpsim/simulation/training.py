@@ -16,9 +16,10 @@ from numpy.typing import ArrayLike
 from pdpsim.learning import passes
 from pdpsim.learning.rule import Encoded
 from pdpsim.model.arrays import Floats, Ints
-from pdpsim.model.errors import DivergedError, PdpError
+from pdpsim.model.errors import DivergedError, PdpError, counted
 from pdpsim.model.patterns import PatternSet, number_table
-from pdpsim.model.values import Key, choose, to_integer
+from pdpsim.model.values import Key, choose, listing, to_integer
+from pdpsim.simulation import changes
 from pdpsim.simulation.base import Base
 from pdpsim.simulation.run import UNBOUNDED, Results, Run, Test
 
@@ -222,7 +223,6 @@ class Training(Base):
             if not run.mid_epoch and (run.epochs_done == stop or point >= passes.SOLVED):
                 timeline = timeline.sampled(run)
         self.document = replace(self.document, timeline=timeline, on_timeline=True, unsaved=True)
-        self.revision += 1
         return point, bool(len(curve))
 
     def _pause(self, run: Run) -> int:
@@ -236,8 +236,8 @@ class Training(Base):
         if point == passes.DIVERGED:
             raise DivergedError(
                 f"training stopped in epoch {epoch:,} because the weights were growing without "
-                "limit. Lower the learning rate (try a tenth of it) or scale the inputs down, "
-                "then reset"
+                "limit. Lower the learning rate or scale the inputs down, then reset. "
+                "The diagnosis says how far"
             )
         if era != self._era:
             ending, message = Ending.INTERRUPTED, "Training stopped."
@@ -269,6 +269,8 @@ class Training(Base):
             number_table(given, "targets").reshape(1, -1),
             ["typed"],
         )
+        if (count := probe.widths[0]) != run.network.n_inputs:
+            raise PdpError(f"expected {counted(run.network.n_inputs, 'input')}, found {count}")
         probe.check_widths(*run.patterns.widths)
         encoded, row = run.rule.encode(run.network, probe, run.settings), -1
         if targets is None:
@@ -366,3 +368,5 @@ class Training(Base):
         if era == self._era:
             self._commit(f"rewind to epoch {epoch:,}", run, timeline=timeline)
             self._era += 1
+            if changed := changes.differences(present, run):
+                self.remarks.append(f"Also back as at epoch {epoch:,}: {listing(changed)}.")

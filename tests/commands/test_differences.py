@@ -61,16 +61,16 @@ def test_a_startup_file_writes_only_under_its_own_folder(folder, monkeypatch, ve
 
 @pytest.mark.parametrize("answer", [False, True])
 def test_a_startup_file_asks_once_even_about_a_file_that_the_user_just_saved(folder, answer):
-    commands = "save weights new\nsave weights new\nsave weights mine\nsave weights mine"
+    commands = "save weights new\nsave weights new\nsave weights mine.pdp\nsave weights mine.pdp"
     shell = guarded_shell(folder, commands, answer)
     shell.run("save project class/mine")
     if answer:
         shell.run("open class/t.str")
     else:
-        with pytest.raises(PdpError, match="line 3: mine was left as it is"):
+        with pytest.raises(PdpError, match=r"line 3: mine.pdp was left as it is"):
             shell.run("open class/t.str")
-    assert shell.host.asked == ["mine"]
-    assert (folder / "class" / "mine").read_bytes().startswith(b"PK") != answer
+    assert shell.host.asked == ["mine.pdp"]
+    assert (folder / "class" / "mine.pdp").read_bytes().startswith(b"PK") != answer
 
 
 def test_a_file_that_runs_itself_is_stopped(folder):

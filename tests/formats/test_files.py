@@ -87,11 +87,11 @@ def test_a_full_disk_leaves_the_old_file_and_the_work_unsaved(folder, monkeypatc
 
     sim = pdpsim.example("xor")
     sim.train(1)
-    (folder / "kept").write_text("old")
+    (folder / "kept.dat").write_text("old")
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(PdpError, match="kept: could not be saved: No space left"):
-        pdpsim.command(sim, f"save {what} kept")
-    assert {path.name: path.read_text() for path in folder.iterdir()} == {"kept": "old"}
+    with pytest.raises(PdpError, match=r"kept.dat: could not be saved: No space left"):
+        pdpsim.command(sim, f"save {what} kept.dat")
+    assert {path.name: path.read_text() for path in folder.iterdir()} == {"kept.dat": "old"}
     assert sim.document.unsaved
 
 

@@ -234,3 +234,26 @@ def test_every_table_exports_its_numbers(student, folder):
         student.snapshot.tested_tss
     )
     assert float(tables["Learning curve"][2]["tss"]) == student.run.core.stats["tss"][0]
+
+
+def test_a_new_network_is_never_saved_over_the_last_project(student, exercise):
+    for command in f'open "{exercise}/CODE.NET"', "build 3 1", "generate parity 5":
+        student.command("save project homework")
+        assert student.snapshot.document.file.name == "homework.pdp"
+        student.command(command)
+        assert student.snapshot.document.file is None
+
+
+def test_work_is_set_aside_even_when_the_same_example_replaces_it(student):
+    student.command("set weight h1 a 4.25")
+    student.command("example xor set mode biases clamped")
+    student.wait_for(student.window.filing.recovery.set_aside)
+    assert pdpsim.open(student.window.filing.recovery.set_aside()[0]).run.weights[0] == 4.25
+
+
+def test_closing_asks_about_a_value_that_is_still_being_typed(student):
+    field = student.window.settings_form.fields["lrate"]
+    field.setFocus()
+    student.qtbot.keyClicks(field, "1")
+    assert not student.window.close()
+    student.answer("Cancel")

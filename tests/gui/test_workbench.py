@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 
 from pdpsim.gui.build_dialogs import GenerateDialog, NewNetworkDialog, SubsetDialog
 
-Key = Qt.Key
+Key, Flag = Qt.Key, QItemSelectionModel.SelectionFlag
 
 
 def select(table, top, left, bottom, right):
     model = table.model()
+    table.selectionModel().setCurrentIndex(model.index(top, left), Flag.Clear)
     block = QItemSelection(model.index(top, left), model.index(bottom, right))
-    table.selectionModel().select(block, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+    table.selectionModel().select(block, Flag.ClearAndSelect)
     table.setFocus()
 
 
@@ -195,3 +196,56 @@ def test_every_control_can_be_reached_by_keyboard_and_has_a_name(student):
                 checked += 1
     assert checked > 100
     assert all(field.toolTip() for field in student.window.settings_form.fields.values())
+
+
+def test_what_is_typed_but_not_entered_counts_when_a_button_is_pressed(student):
+    field = student.window.settings_form.fields["lrate"]
+    field.setFocus()
+    field.selectAll()
+    student.qtbot.keyClicks(field, "0")
+    before = student.run.weights.copy()
+    student.press("epoch")
+    assert student.run.epoch == 1
+    assert np.array_equal(student.run.weights, before)
+
+    table = student.panel("Patterns").table
+    table.edit(table.model().index(3, 3))
+    student.qtbot.keyClicks(table.findChild(QLineEdit), "1")
+    student.press("test")
+    assert student.run.core.target[0] == 1
+
+
+def test_undo_from_a_field_undoes_the_model(student):
+    field = student.window.settings_form.fields["lrate"]
+    field.setFocus()
+    student.type(field, "0.2")
+    QTest.keySequence(field, QKeySequence.StandardKey.Undo)
+    student.settle()
+    assert (student.run.settings["lrate"], field.text()) == (0.5, "0.5")
+
+
+def test_an_edit_sent_just_before_stop_is_still_made(student):
+    student.press("train", settle=False)
+    student.controller.send("set param lrate .25")
+    student.press("reset")
+    assert student.run.settings["lrate"] == 0.25
+
+
+def test_delete_clears_cells_and_the_weights_panel_follows_the_patterns(student):
+    student.command("test both")
+    table = student.panel("Patterns").table
+    select(table, 3, 1, 3, 1)
+    QTest.keySequence(table, QKeySequence.StandardKey.Delete)
+    student.settle()
+    assert student.snapshot.patterns.inputs[3].tolist() == [0, 1]
+    assert student.snapshot.shown.core.activation[:2].tolist() == [0, 1]
+    student.command("test neither remove patterns neither")
+    shown = student.snapshot.shown
+    assert shown.patterns.names[shown.pattern] == "second"
+    assert (shown.core.activation[:2].tolist(), shown.core.target[0]) == ([0, 1], 1)
+
+
+def test_rewinding_says_what_else_it_took_back(student):
+    student.command("train 9 set param lrate .1 set mode biases clamped")
+    student.command("rewind 4")
+    assert student.message == "Also back as at epoch 4: lrate 0.5 and free output biases."

@@ -108,3 +108,10 @@ def test_an_oversized_project_is_neither_read_nor_written(saved, folder, monkeyp
         with pytest.raises(PdpError, match="unpacked bytes are more than"):
             act("m.pdp")
     assert (folder / "m.pdp").read_bytes() == data
+
+
+def test_undoing_the_opening_of_a_project_brings_back_the_journal(folder):
+    sim = pdpsim.example("xor")
+    for line in "save project first", "train 3", "get project first", "undo":
+        pdpsim.command(sim, line)
+    assert "train 3" in sim.journal

@@ -30,10 +30,9 @@ def presenting_again(run: Run, *, learn: bool) -> Steps[DryRun]:
     """The pattern that stands, with any noise that it was given. At first that is pattern 0."""
     after, row = run.copy(), run.pattern
     after.core.clock["phase"] = 0
-    is_fresh = row is None and not run.presented and not run.core.activation.any()
-    if is_fresh and len(run.patterns):
+    if run.is_fresh and len(run.patterns):
         row = 0
-    if row is None or (run.settings.get("noise") and not is_fresh):
+    if row is None or (run.settings.get("noise") and not (run.is_fresh or run.repatterned)):
         test = after.begin_test(np.zeros(1, np.int64), run.standing())
     else:
         test = after.begin_test(np.array([row]))

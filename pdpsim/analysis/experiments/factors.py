@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.limits import check_limit
 from pdpsim.model.parameters import Parameter, Value, spelled
 from pdpsim.model.patterns import PatternSet
-from pdpsim.model.values import choose, listing, to_integer
+from pdpsim.model.values import choose, full_name, listing, to_integer
 from pdpsim.simulation import Simulation
 from pdpsim.simulation.history import Document
 from pdpsim.simulation.timeline import Timeline
@@ -44,12 +44,12 @@ class Factor:
     meaning: str
     apply: Callable[[_Draft, str], None]
     read: Callable[[Condition], Value]
-    choices: tuple[str, ...] = ()
+    choices: Collection[str] = ()
 
     def parse(self, value: Value) -> str:
         if not self.choices:
             return spelled(value)
-        return self.choices[choose(str(value), self.choices, f"a value for {self.name}")]
+        return full_name(str(value), self.choices, f"a value for {self.name}")
 
 
 def _set_hidden(draft: _Draft, value: str) -> None:
@@ -86,7 +86,7 @@ FACTORS = {factor.name: factor for factor in (
            "How many there are. Units are added like the last one, or taken from the end.",
            _set_hidden, lambda c: c.model.run.network.n_hidden),
     Factor("rule", "Learning rule", "Each rule runs with its own parameters.",
-           lambda d, v: d.simulation.use_rule(v), lambda c: c.model.run.rule.name, tuple(RULES)),
+           lambda d, v: d.simulation.use_rule(v), lambda c: c.model.run.rule.name, RULES),
     Factor("biases", "Output biases", "clamped: held at 0. free: they learn.",
            lambda d, v: d.simulation.clamp_output_biases(v == "clamped"),
            lambda c: c.model.run.network.output_bias_state, ("clamped", "free")),

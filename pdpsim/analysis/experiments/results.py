@@ -110,7 +110,7 @@ def cautions(conditions: Sequence[Condition]) -> list[str]:
     """What would make the results useless, or easy to misread."""
     runs = [condition.model.run for condition in conditions]
     found = []
-    if any("ecrit" not in run.rule.unused and not run.settings["ecrit"] for run in runs):
+    if any(run.goal == 0 for run in runs):
         found.append("The error goal (ecrit) is 0, so no run that it applies to counts as solved.")
     if not all(run.settings["lflag"] for run in runs):
         found.append("Learning is off (lflag), so the runs learn nothing.")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -18,9 +18,8 @@ from PySide6.QtWidgets import (
 from pdpsim.analysis.experiments import Condition, Experiment
 from pdpsim.analysis.experiments.report import amount, percent
 from pdpsim.analysis.experiments.trial import Trial
-from pdpsim.gui.widgets import action, having, plain_label
+from pdpsim.gui.widgets import Index, action, having, plain_label
 
-Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
 
 

@@ -24,7 +24,6 @@ from pdpsim.gui.exporting import table_actions
 from pdpsim.gui.widgets import action, menu_text, tip
 from pdpsim.gui.worker import Activity, Message
 from pdpsim.model.errors import PdpError
-from pdpsim.simulation.training import Steps
 
 if TYPE_CHECKING:
     from pdpsim.gui.window import MainWindow
@@ -126,9 +125,8 @@ class ResultsWindow(QWidget):
 
     def _hear(self, message: Message) -> None:
         """How an export went is told in the main window, which this one may be hiding."""
-        is_news = message.kind in ("error", "fault") or message.text.startswith(("Saved", "Copied"))
-        if is_news and not self._main.isActiveWindow():
-            self.progress.say(message.text, is_error=message.kind != "output")
+        if (message.is_bad or message.kind == "done") and not self._main.isActiveWindow():
+            self.progress.say(message.text, is_error=message.is_bad)
 
 
 def _bring_forward(window: QWidget) -> None:
@@ -163,29 +161,28 @@ class ExperimentWindow(ResultsWindow):
     def run(self) -> None:
         """The worker sets it up, so that it has the model with every edit that was sent."""
         self.form.runs.interpretText()
-        runs, made = self.form.runs.value(), list[Experiment | PdpError]()
+        runs = self.form.runs.value()
         try:
             words = self.form.words()
         except PdpError as error:
             self._refuse(error)
             return
 
-        def set_up(shell: Shell) -> Steps[None]:
+        def set_up(shell: Shell) -> Experiment | PdpError:
             try:
-                made.append(planned_from(shell, runs, words))
+                return planned_from(shell, runs, words)
             except PdpError as error:
-                made.append(error)
-            yield from ()
+                return error
 
-        def begin() -> None:
-            if isinstance(made[0], PdpError):
-                self._refuse(made[0])
+        def begin(made: Experiment | PdpError) -> None:
+            if isinstance(made, PdpError):
+                self._refuse(made)
             elif self.isVisible():
-                latest[self.controller.worker.shell.simulation] = made[0]
+                latest[self.controller.worker.shell.simulation] = made
                 self.controller.tell("command", " ".join(["ensemble", *map(quote, [runs, *words])]))
-                self.progress.run(made[0])
+                self.progress.run(made)
 
-        self.controller.submit(set_up, then=begin)
+        self.controller.call(set_up, begin)
 
     def _refuse(self, error: PdpError) -> None:
         self.progress.say(f"Not started: {error}.", is_error=True)

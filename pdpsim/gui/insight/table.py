@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, Qt
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QTableView, QToolButton, QVBoxLayout
 
@@ -15,14 +15,13 @@ from pdpsim.gui.controller import Controller
 from pdpsim.gui.exporting import table_actions
 from pdpsim.gui.figure_view import pop_up
 from pdpsim.gui.insight.answering import AnsweringPanel
-from pdpsim.gui.widgets import action, choose_files, having, plain_label, tip
+from pdpsim.gui.widgets import Index, action, choose_files, having, plain_label, tip
 from pdpsim.gui.worker import Activity
 from pdpsim.model.errors import PdpError
 from pdpsim.simulation.representations import has_table, read_representations
 from pdpsim.simulation.snapshot import Snapshot
 from pdpsim.simulation.training import Steps
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 FLIPPED, DISAGREES = "*", "≠"

@@ -1,6 +1,7 @@
 """The console: every command and its output, and a prompt with history and completion."""
 
 import os
+from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import (
@@ -11,15 +12,16 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
 )
-from PySide6.QtWidgets import QLineEdit, QTextEdit
+from PySide6.QtWidgets import QTextEdit
 
 from pdpsim.commands.guide import completions
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.widgets import Field
 from pdpsim.gui.worker import Message
 
 
-class Prompt(QLineEdit):
+class Prompt(Field):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.setAccessibleName("Command")
@@ -51,7 +53,7 @@ class Prompt(QLineEdit):
                 self._history.append(line)
             self._recalled = len(self._history)
             self.clear()
-            self._controller.send(line)
+            self._controller.send(line, may_be_long=True)
 
     def _complete(self) -> None:
         line, controller = self.text(), self._controller
@@ -82,6 +84,9 @@ class ConsolePanel(Panel):
             self.column.addWidget(widget)
         self.setFocusProxy(self.prompt)
         controller.told.connect(self._write)
+        controller.theme_changed.connect(
+            partial(self.transcript.moveCursor, QTextCursor.MoveOperation.End)
+        )
 
     def _write(self, message: Message) -> None:
         if not message.text:
@@ -89,7 +94,7 @@ class ConsolePanel(Panel):
         style, kind = QTextCharFormat(), message.kind
         if kind == "command":
             style.setFontWeight(700)
-        elif kind != "output":  # Red in both themes, since old lines are not coloured again.
+        elif message.is_bad:  # Red in both themes, since old lines are not coloured again.
             style.setForeground(QColor("#e0483c"))
         cursor = QTextCursor(self.transcript.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)

@@ -78,4 +78,5 @@ class CurvePanel(Panel):
         if self.controller.activity in (Activity.TRAINING, Activity.WAITING):
             self.controller.stop()
         command = f"rewind {self.timeline.value()}"
-        self.controller.send(command, gesture=self._gesture, is_draft=self.timeline.isSliderDown())
+        send = self.controller.send_draft if self.timeline.isSliderDown() else self.controller.send
+        send(command, gesture=self._gesture)

@@ -8,9 +8,9 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 
 from pdpsim.commands import quote
 from pdpsim.gui.controller import Controller
-from pdpsim.gui.panels.weight_table import ROOT, Index, Role
+from pdpsim.gui.panels.weight_table import ROOT, Role
 from pdpsim.gui.part_edits import typed_number
-from pdpsim.gui.widgets import tip
+from pdpsim.gui.widgets import Index, tip
 from pdpsim.model.values import exact
 from pdpsim.simulation.run import Results
 from pdpsim.simulation.snapshot import QUICK_WORK, Snapshot

@@ -125,7 +125,7 @@ class PatternTable(QTableView):
         elif group == "error":
             share = min(1.0, math.sqrt(value / run.network.n_outputs))
             painter.fillRect(box.adjusted(0, 0, (share - 1) * box.width(), 0), QColor(theme.fixed))
-            text = number(value, 3, whole=run.rule.off < 0)
+            text = number(value, 3, whole=run.rule.has_two_states)
             write(painter, box.adjusted(0, 0, -3, 0), text, theme.ink, RIGHT)
         elif run.encoded.coded and value < 0 and group == "targets":
             write(painter, box, "any", theme.muted)

@@ -13,7 +13,7 @@ from pdpsim.gui.controller import Controller
 from pdpsim.gui.exporting import table_actions
 from pdpsim.gui.figure_view import pop_up
 from pdpsim.gui.panels.panel import Panel
-from pdpsim.gui.panels.pattern_model import PatternModel
+from pdpsim.gui.panels.pattern_model import EDITABLE, PatternModel
 from pdpsim.gui.panels.pattern_painting import GROUP_GAP, PatternTable
 from pdpsim.gui.part_edits import typed_number
 from pdpsim.gui.spreadsheet_dialog import open_pasted
@@ -49,7 +49,7 @@ class PatternsPanel(Panel):
         for text, do, key in (
             ("Copy", self.copy, keys.Copy),
             ("Paste", self.paste, keys.Paste),
-            ("Remove", self._remove, keys.Delete),
+            ("Delete", self._delete, keys.Delete),
         ):
             entry = action(table, text, do, key)
             entry.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -104,7 +104,7 @@ class PatternsPanel(Panel):
         name_width = min(theme.width_of(longest) * 1.1 + 1.5 * em, 12 * em)
         is_whole = {
             "inputs": not (patterns.inputs[:100] % 1).any(),
-            "hidden": self.model.snapshot.run.rule.off < 0,
+            "hidden": self.model.snapshot.run.rule.has_two_states,
         }
         least = [1.7 * em if is_whole.get(column.group) else 2.5 * em for column in columns[1:]]
         room = self.width() - name_width - 5 * GROUP_GAP - 3 * em
@@ -135,6 +135,20 @@ class PatternsPanel(Panel):
         if rows := self._selected_rows():
             word = self.controller.pattern_word if len(rows) <= 20 else str
             self.controller.send(f"{command} {' '.join(map(word, rows))}")
+
+    def _delete(self) -> None:
+        """On a name it removes the pattern; elsewhere it clears the cells, as in a spreadsheet."""
+        spans = self.table.selectionModel().selection().toList()
+        if any(span.left() == 0 for span in spans):
+            self._remove()
+            return
+        editable, gesture = sum(column.group in EDITABLE for column in self.model.columns), object()
+        for span in spans:
+            if (width := min(span.right() + 1, editable) - span.left()) > 0:
+                zeros = " 0" * width * span.height()
+                self.controller.send(
+                    f"fill {span.top()} {span.left()} {width}{zeros}", gesture=gesture
+                )
 
     def _remove(self) -> None:
         self._send_for_rows("remove patterns")

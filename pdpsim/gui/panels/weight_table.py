@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QTableView
 
@@ -15,10 +15,9 @@ from pdpsim.gui.controller import Controller
 from pdpsim.gui.exporting import table_actions
 from pdpsim.gui.figure_view import pop_up
 from pdpsim.gui.panels.panel import Panel
-from pdpsim.gui.widgets import having
+from pdpsim.gui.widgets import Index, having
 from pdpsim.simulation.snapshot import Snapshot
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 
