@@ -26,6 +26,7 @@ from pdpsim.simulation.run import UNBOUNDED, Results, Run, Test
 T = TypeVar("T")
 
 SECONDS_PER_CALL = 0.015
+CALL_SECONDS_PER_WEIGHT = 3e-8
 SECONDS_PER_MARK = 0.05
 MARK_SECONDS_PER_WEIGHT = 2e-6
 """A large network is marked less often, so that copying it takes only a hundredth of the time."""
@@ -85,6 +86,8 @@ class Meter:
     def __init__(self, run: Run) -> None:
         cycles = 1 if run.rule.resume_phase(run) is None else 100
         self.budget = max(1, 2_000_000 // ((run.network.size + 100) * cycles))
+        # Each call copies and checks the weights, which must not outweigh the training.
+        self._seconds = max(SECONDS_PER_CALL, CALL_SECONDS_PER_WEIGHT * run.network.size)
         self._started = time.perf_counter()
 
     def start(self) -> None:
@@ -93,7 +96,7 @@ class Meter:
     def stop(self, presented: int) -> float:
         seconds = time.perf_counter() - self._started
         if presented >= self.budget:
-            self.budget = max(1, int(self.budget * min(4, SECONDS_PER_CALL / max(seconds, 1e-9))))
+            self.budget = max(1, int(self.budget * min(4, self._seconds / max(seconds, 1e-9))))
         return seconds
 
 
