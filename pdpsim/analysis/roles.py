@@ -175,7 +175,8 @@ class Responses:
         parity = "an odd number of inputs are on", "an even number of inputs are on"
         formulas = [Formula(count % 2 == 1, parity, ("XOR", "XNOR"))]
         for least in np.unique(count)[1:]:
-            texts = f"{least} or more inputs are on", f"{least - 1} or fewer inputs are on"
+            few = f"{least - 1} or fewer inputs are on" if least > 1 else "no input is on"
+            texts = f"{least} or more inputs are on", few
             formulas.append(Formula(count >= least, texts, roles))
         return formulas
 
@@ -189,7 +190,8 @@ class Responses:
             count, voters = agrees[:, :size].sum(axis=1), np.argsort(bits[:size])
             among = f"({', '.join(names[k] for k in voters)})"
             for least in range(1, size + 1):
-                texts = f"{least} or more of {among}", f"{least - 1} or fewer of {among}"
+                few = f"{least - 1} or fewer" if least > 1 else "none"
+                texts = f"{least} or more of {among}", f"{few} of {among}"
                 yield Formula(count >= least, texts, (role, role))
 
     def _combinations(self, bits: Ints) -> Iterator[Formula]:

@@ -32,6 +32,9 @@ def start(shell: Shell, rule: str, template: str | None, startup: Path | None) -
     yield from starting(shell, rule, found, startup)
     if startup:
         shell.folder = startup.absolute().parent
+        if shell.simulation.network.n_units and not len(shell.simulation.patterns):
+            _load_namesake_patterns(shell, startup)
+            shell.simulation.mark_unchanged()
 
 
 @command("example", "NAME", choices=examples())

@@ -7,7 +7,7 @@ import xml.etree.ElementTree as ET
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -33,6 +33,7 @@ def export(student, title, entry):
     student.popup(entry)
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Older Qt has no other constructor.
 def test_files_open_by_menu_by_recent_files_and_by_dropping(student, exercise):
     student.menu("File", "Open…")
     student.choose_file(exercise / "CODE.TEM")
@@ -45,7 +46,7 @@ def test_files_open_by_menu_by_recent_files_and_by_dropping(student, exercise):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(exercise / "CODE.STR")])
     how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(student.window, QDragEnterEvent(QPointF(9, 9), *how))
+    QApplication.sendEvent(student.window, QDragEnterEvent(QPoint(9, 9), *how))
     QApplication.sendEvent(student.window, QDropEvent(QPointF(9, 9), *how))
     student.settle()
     assert student.snapshot.document.template.name == "CODE.TEM"
@@ -257,3 +258,11 @@ def test_closing_asks_about_a_value_that_is_still_being_typed(student):
     student.qtbot.keyClicks(field, "1")
     assert not student.window.close()
     student.answer("Cancel")
+
+
+def test_a_call_in_the_1988_style_brings_the_namesake_patterns(open_window, exercise):
+    (exercise / "CODE.STR").write_text("get network code.net\n")
+    student = open_window(f'start bp "{exercise}/code.tem" "{exercise}/code.str"')
+    assert len(student.snapshot.patterns) == 8
+    assert student.snapshot.document.template.name == "CODE.TEM"
+    assert not student.window.isWindowModified()

@@ -180,7 +180,8 @@ def test_dark_and_projector_themes_change_the_picture_and_are_remembered(open_wi
 
 
 def is_qts_own(widget):
-    return widget.objectName().startswith(("qt_", "Scroll"))
+    """Such as the corner of a table, which selects all as Ctrl+A does."""
+    return type(widget) is QAbstractButton or widget.objectName().startswith(("qt_", "Scroll"))
 
 
 def test_every_control_can_be_reached_by_keyboard_and_has_a_name(student):

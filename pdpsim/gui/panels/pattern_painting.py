@@ -12,7 +12,7 @@ from pdpsim.gui.controller import Controller
 from pdpsim.gui.panels.pattern_model import PatternModel
 
 GROUP_GAP = 8
-MANY_INPUTS, MOST_MOVED_OUTPUTS = 12, 30
+MANY_COLUMNS, MOST_MOVED_OUTPUTS = 12, 30
 
 
 class PatternHeader(QHeaderView):
@@ -27,9 +27,12 @@ class PatternHeader(QHeaderView):
         model.modelAboutToBeReset.connect(self._undo_moves)
 
     def arrange(self) -> None:
-        """Many inputs would push the results out of sight, so then the results come first."""
+        """Many inputs and targets would push the results out of sight, so then the results come first."""
         network, columns = self._model.snapshot.network, list(enumerate(self._model.columns))
-        if network.n_inputs > MANY_INPUTS and network.n_outputs <= MOST_MOVED_OUTPUTS:
+        if (
+            sum(self._model.snapshot.patterns.widths) > MANY_COLUMNS
+            and network.n_outputs <= MOST_MOVED_OUTPUTS
+        ):
             groups = "error", "outputs", "targets"
             first = [k for group in groups for k, column in columns if column.group == group]
             for place, k in enumerate(first, 1):
