@@ -27,7 +27,7 @@ class PatternHeader(QHeaderView):
         model.modelAboutToBeReset.connect(self._undo_moves)
 
     def arrange(self) -> None:
-        """Many inputs and targets would push the results out of sight, so then the results come first."""
+        """Many inputs and targets would push the results out of sight, so then those lead."""
         network, columns = self._model.snapshot.network, list(enumerate(self._model.columns))
         if (
             sum(self._model.snapshot.patterns.widths) > MANY_COLUMNS
