@@ -67,6 +67,8 @@ class Reader(QTextBrowser):
         share = bar.value() / max(1, bar.maximum())
         document.setDefaultFont(theme.font())
         document.setMarkdown(self._text, _FEATURES)
+        batch = QTextCursor(document)
+        batch.beginEditBlock()  # Else a long page is laid out again after every change.
         document.setDocumentMargin(0.9 * theme.em)
         document.setIndentWidth(1.6 * theme.em)
         block = document.begin()
@@ -84,6 +86,7 @@ class Reader(QTextBrowser):
                 style.setCellSpacing(0)
                 style.setCellPadding(theme.em / 3)
                 frame.setFormat(style)
+        batch.endEditBlock()
         bar.setValue(round(share * bar.maximum()))
 
     def _mark_links_and_answers(self) -> None:
@@ -102,7 +105,8 @@ class Reader(QTextBrowser):
                     is_covered = last_link > self._reached
                     style.setForeground(QColor(theme.fixed if is_covered else theme.ink))
                     style.setBackground(QColor(theme.fixed if is_covered else theme.paper))
-                cursor.mergeCharFormat(style)
+                if style.properties():
+                    cursor.mergeCharFormat(style)
             block = block.next()
 
     def _space_out(self, block: QTextBlock) -> None:
