@@ -62,7 +62,7 @@ def set_bias(shell: Shell, unit: str, value: float | None) -> None:
 
 @command("set config epsilon", "RECEIVER SENDER [X]", classic=True)
 def set_epsilon(shell: Shell, receiver: str, sender: str | None, value: float | None) -> None:
-    """Give one weight its own learning rate. At 0 it is fixed."""
+    """Give one weight its own learning rate. At 0, only its leftover momentum moves it."""
     simulation = shell.simulation
     if value is None:
         place = simulation.place(receiver, sender)
@@ -73,7 +73,7 @@ def set_epsilon(shell: Shell, receiver: str, sender: str | None, value: float | 
 
 @command("set config bepsilon", "UNIT [X]", classic=True)
 def set_bepsilon(shell: Shell, unit: str, value: float | None) -> None:
-    """Give one bias its own learning rate. At 0 it is fixed."""
+    """Give one bias its own learning rate. At 0, only its leftover momentum moves it."""
     set_epsilon(shell, unit, None, value)
 
 

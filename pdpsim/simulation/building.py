@@ -37,7 +37,7 @@ class Building(Base):
         self._commit("freeze" if frozen else "unfreeze", run)
 
     def set_rate(self, receiver: Key, sender: Key | None, rate: float) -> None:
-        """Give one weight its own learning rate. At 0 it is fixed."""
+        """Give one weight its own learning rate. At 0 it coasts on its momentum, as in 1988."""
         places, rate = self._places(receiver, sender), to_number(rate, "a learning rate")
         if not 0 <= rate <= 1e6:
             raise PdpError(f"a learning rate must be from 0 to 1,000,000, not {rate:g}")
@@ -46,8 +46,7 @@ class Building(Base):
             network = network.with_status(places, Status.LEARNS if rate else Status.FIXED)
         rates = {place: own for place, own in network.own_rates.items() if place != places[0]}
         rates |= {int(places[0]): rate} if rate else {}
-        run = changes.with_network(self.run, replace(network, own_rates=rates))
-        self._commit("set rate", run if rate else changes.stilled(run, places))
+        self._commit("set rate", changes.with_network(self.run, replace(network, own_rates=rates)))
 
     @property
     def output_biases(self) -> Literal["clamped", "free", "mixed"]:

@@ -41,14 +41,9 @@ def with_network(run: Run, network: Network) -> Run:
 
 def with_status(run: Run, places: Ints, status: Status) -> Run:
     new = with_network(run, run.network.with_status(places, status))
-    return stilled(new, places) if status == Status.HELD else new
-
-
-def stilled(run: Run, places: Ints) -> Run:
-    """Without the momentum that would go on moving places that have stopped learning."""
-    new = replace(run, own=run.copy().own)
-    for name in run.rule.per_place:
-        getattr(new.own, name)[places] = 0
+    if status == Status.HELD:
+        for name in run.rule.per_place:  # Else momentum would go on moving it.
+            getattr(new.own, name)[places] = 0
     return new
 
 

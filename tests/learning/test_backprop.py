@@ -115,13 +115,13 @@ def test_clamped_biases_never_move(rule, lgrain):
     assert sim.output_biases == "free" and np.any(sim.biases[outputs] != start)
 
 
-def test_a_weight_whose_rate_is_set_to_0_is_not_carried_on_by_momentum():
+def test_a_weight_whose_rate_is_set_to_0_coasts_on_its_momentum_as_in_1988():
     sim = pdpsim.example("xor")
-    sim.train(5)
+    sim.train(3)
+    bias, last_change = sim.biases[4], sim["dbias"][4]
     sim.set_rate("xor", None, 0)
-    bias = sim.biases[4]
-    sim.train(5)
-    assert (sim.output_biases, sim.biases[4]) == ("clamped", bias)
+    sim.train(2)
+    assert sim.biases[4] == pytest.approx(bias + last_change * sum(0.9**k for k in range(1, 9)))
 
 
 def test_ptrain_presents_every_pattern_once_in_ever_new_orders():
