@@ -126,3 +126,11 @@ def test_the_handbooks_xor_stops_at_epoch_289(student, handbook):
     student.menu("Edit", "Undo")
     student.menu("Train", "Train until solved")
     assert student.run.epoch == 289
+
+
+def test_a_panel_that_lags_in_training_catches_up_when_it_ends(student):
+    panel = student.panel("Patterns")
+    panel.seconds_between = 1000
+    student.command("set nepochs 30")
+    student.press("train")
+    assert panel.model.snapshot.run.epoch == 30

@@ -43,6 +43,7 @@ class Panel(QWidget):
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self.follow)
         controller.changed.connect(self.follow)
+        controller.activity_changed.connect(self.follow)  # The end of training shows at once.
 
     def refresh(self, snapshot: Snapshot) -> None:
         """Show this snapshot. Called only while the panel is on view."""
