@@ -74,7 +74,7 @@ class Filing(QObject):
     def _save_project(self, path: Path, then: Callable[[], object] | None) -> None:
         def saved() -> None:
             self._remember(path)
-            self._controller.tell("output", f"Saved {path.name}.")
+            self._controller.tell("done", f"Saved {path.name}.")
             if then:
                 then()
 
@@ -82,7 +82,7 @@ class Filing(QObject):
 
     def save_part(self, part: str) -> None:
         def save(path: Path) -> None:
-            saved = partial(self._controller.tell, "output", f"Saved {path.name}.")
+            saved = partial(self._controller.tell, "done", f"Saved {path.name}.")
             self._controller.save(f"save {part}", path, saved)
 
         choose_save_path(

@@ -172,9 +172,11 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        document = self.controller.worker.snapshot.document
         commit_typing()
-        is_unsaved = document.unsaved or self.controller.has_edits_on_the_way
+        # Asked first: an edit that ends just now is then in the snapshot that is read next.
+        is_unsaved = self.controller.has_edits_on_the_way
+        document = self.controller.worker.snapshot.document
+        is_unsaved |= document.unsaved
         if not self._may_close and is_unsaved and document.run.network.n_units:
             event.ignore()
             self.controller.stop()
