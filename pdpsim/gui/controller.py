@@ -177,9 +177,8 @@ class Controller(QObject):
             (self.asked if isinstance(news, Question) else self.told).emit(news)
         for request, then in done:
             if then and request.succeeded.result():
-                QTimer.singleShot(
-                    0, self, then
-                )  # It may open a dialog, which must not hold this timer.
+                # It may open a dialog, which must not hold up this timer.
+                QTimer.singleShot(0, self, then)
 
     def _show_activity(self, *, is_expected: bool = False) -> None:
         activity = self.worker.activity

@@ -86,9 +86,7 @@ class MessageBar(QWidget):
     def _follow(self) -> None:
         snapshot = self._controller.snapshot
         run = snapshot.run
-        if (
-            self._selected != self._controller.selected
-        ):  # Its description takes the message's place.
+        if self._selected != self._controller.selected:  # Its description replaces the message.
             self._selected, self._message = self._controller.selected, Message("output")
         self.stage.setText(run.rule.activity(run) if run.network.n_units else "")
         self.readings["epoch"].setText(f"{run.epoch:,}")
@@ -101,7 +99,7 @@ def _last_epochs_tss(snapshot: Snapshot) -> float | None:
     curve, run = snapshot.document.timeline.curve, snapshot.run
     if curve.stride > 1:  # The curve no longer has every epoch, so the engine's own sum stands in.
         return float(run.core.pattern_error[run.patterns.training_rows].sum())
-    point = (run.epochs_done - curve.start - 1) // curve.stride
+    point = run.epochs_done - curve.start - 1
     return float(curve.low[point]) if 0 <= point < len(curve.low) else None
 
 

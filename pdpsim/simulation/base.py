@@ -18,7 +18,7 @@ from pdpsim.model.patterns import PatternSet
 from pdpsim.model.values import Key, look_up, to_integer, to_number
 from pdpsim.model.wiring import no_connection
 from pdpsim.simulation import changes, screen
-from pdpsim.simulation.history import Document, History
+from pdpsim.simulation.history import Document, HasDocument, History
 from pdpsim.simulation.run import Run
 from pdpsim.simulation.timeline import Timeline
 from pdpsim.simulation.variables import variables_of
@@ -28,7 +28,7 @@ def empty_document(rule: Rule) -> Document:
     return Document(Run.start(rule, NO_NETWORK, PatternSet.empty(0, 0), rule.defaults()))
 
 
-class Base:
+class Base(HasDocument):
     def __init__(self, rule: str = "bp") -> None:
         self.document = empty_document(rule_named(rule))
         self.history = History()
@@ -44,24 +44,12 @@ class Base:
         self._log_lines: list[str] = []
 
     @property
-    def run(self) -> Run:
-        return self.document.run
-
-    @property
     def journal(self) -> deque[str]:
         return self.document.journal
 
     @property
     def rule(self) -> Rule:
         return self.run.rule
-
-    @property
-    def network(self) -> Network:
-        return self.run.network
-
-    @property
-    def patterns(self) -> PatternSet:
-        return self.run.patterns
 
     @property
     def epoch(self) -> int:

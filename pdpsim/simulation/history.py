@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from pdpsim.model.network import Network
 from pdpsim.model.parameters import Settings
+from pdpsim.model.patterns import PatternSet
 from pdpsim.model.template import Template
 from pdpsim.simulation.memory import Sizes, arrays_of, sizes_of
 from pdpsim.simulation.run import Run
@@ -50,6 +52,24 @@ class Document:
         for mark in timeline.marks:
             sizes |= mark.sizes
         return sizes
+
+
+class HasDocument:
+    """Short ways to the parts of a document, for a simulation and a snapshot alike."""
+
+    document: Document
+
+    @property
+    def run(self) -> Run:
+        return self.document.run
+
+    @property
+    def network(self) -> Network:
+        return self.run.network
+
+    @property
+    def patterns(self) -> PatternSet:
+        return self.run.patterns
 
 
 class Step(NamedTuple):

@@ -161,6 +161,11 @@ class Run(State):
         return None if "ecrit" in self.rule.unused else float(self.settings["ecrit"])
 
     @property
+    def may_have_memory(self) -> bool:
+        """Whether a response could depend on earlier patterns, judged without reading them."""
+        return self.encoded.coded or self.network.is_recurrent
+
+    @property
     def is_fresh(self) -> bool:
         """Whether nothing has been presented yet."""
         return not self.presented and self.pattern is None and not self.core.activation.any()

@@ -4,10 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from pdpsim.model.network import Network
-from pdpsim.model.patterns import PatternSet
 from pdpsim.simulation.base import Base
-from pdpsim.simulation.history import Document
+from pdpsim.simulation.history import Document, HasDocument
 from pdpsim.simulation.run import Run
 
 QUICK_WORK = 4_000_000
@@ -15,7 +13,7 @@ QUICK_WORK = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class Snapshot(HasDocument):
     document: Document
     compiled: bool = True
     """Whether the rule's kernel can be called without waiting for the compiler."""
@@ -37,18 +35,6 @@ class Snapshot:
             future[-1].label if future else "",
             simulation.screen_is_clear,
         )
-
-    @property
-    def run(self) -> Run:
-        return self.document.run
-
-    @property
-    def network(self) -> Network:
-        return self.run.network
-
-    @property
-    def patterns(self) -> PatternSet:
-        return self.run.patterns
 
     @cached_property
     def shown(self) -> Run:

@@ -316,8 +316,7 @@ class Training(Base):
         """A test is no undo step, but the run that the history holds must not change with it."""
         run = self.run.copy()
         test = run.begin_test(rows, encoded)
-        matters = run.encoded.coded or run.network.is_recurrent
-        on_timeline = self.document.on_timeline and not matters
+        on_timeline = self.document.on_timeline and not run.may_have_memory
         self.document = replace(self.document, run=run, on_timeline=on_timeline)
         return test
 

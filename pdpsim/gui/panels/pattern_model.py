@@ -18,6 +18,7 @@ from pdpsim.simulation.variables import variables_of
 
 Group = Literal["pattern", "inputs", "targets", "outputs", "error", "hidden"]
 EDITABLE: tuple[Group, ...] = ("pattern", "inputs", "targets")
+GROUP_GAP = 8
 _PAGE = 16
 
 
@@ -26,6 +27,11 @@ class Column(NamedTuple):
     rank: int
     """Its place within its group."""
     unit: int | None = None
+
+    @property
+    def gap(self) -> int:
+        """The pixels that part it from the group before."""
+        return GROUP_GAP if self.rank == 0 and self.group != "pattern" else 0
 
 
 class PatternModel(QAbstractTableModel):
@@ -88,7 +94,7 @@ class PatternModel(QAbstractTableModel):
         run, page = self.snapshot.run, row // _PAGE
         if page not in self._pages:
             first, stop = page * _PAGE, min((page + 1) * _PAGE, self._rows)
-            if run.encoded.coded or run.network.is_recurrent:  # A pattern depends on those before.
+            if run.may_have_memory:
                 first = max(0, first - min(2000, QUICK_WORK // run.network.size))
             self._pages[page] = first, run.evaluate(np.arange(first, stop))
         return self._pages[page]

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from pdpsim.figures.figure import CENTRE, LEFT, RIGHT, number, shaded_number, write
 from pdpsim.gui.controller import Controller
-from pdpsim.gui.panels.pattern_model import PatternModel
+from pdpsim.gui.panels.pattern_model import GROUP_GAP, PatternModel
 
-GROUP_GAP = 8
 MANY_COLUMNS, MOST_MOVED_OUTPUTS = 12, 30
 
 
@@ -93,7 +92,7 @@ class PatternTable(QTableView):
         top = self.rowViewportPosition(rows.start)
         with QPainter(self.viewport()) as painter:
             for column in map(header.logicalIndex, places):
-                gap = GROUP_GAP if column and model.columns[column].rank == 0 else 0
+                gap = model.columns[column].gap
                 x, width = self.columnViewportPosition(column) + gap, self.columnWidth(column) - gap
                 chosen = [
                     range(s.top(), s.bottom() + 1) for s in spans if s.left() <= column <= s.right()
@@ -109,7 +108,7 @@ class PatternTable(QTableView):
                     QRectF(self.visualRect(self.currentIndex())),
                     self.currentIndex().column(),
                 )
-                gap = GROUP_GAP if column and model.columns[column].rank == 0 else 0
+                gap = model.columns[column].gap
                 self._outline(painter, box.adjusted(gap, 1, -1, -1), 2)
         self.paint_seconds = time.thread_time() - began
 

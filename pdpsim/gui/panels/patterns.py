@@ -13,8 +13,8 @@ from pdpsim.gui.controller import Controller
 from pdpsim.gui.exporting import table_actions
 from pdpsim.gui.figure_view import pop_up
 from pdpsim.gui.panels.panel import Panel
-from pdpsim.gui.panels.pattern_model import EDITABLE, PatternModel
-from pdpsim.gui.panels.pattern_painting import GROUP_GAP, PatternTable
+from pdpsim.gui.panels.pattern_model import EDITABLE, GROUP_GAP, PatternModel
+from pdpsim.gui.panels.pattern_painting import PatternTable
 from pdpsim.gui.part_edits import typed_number
 from pdpsim.gui.spreadsheet_dialog import open_pasted
 from pdpsim.gui.widgets import IconButton, action, having, plain_label
@@ -115,7 +115,7 @@ class PatternsPanel(Panel):
             is_alone = column.rank == 0 and (k + 1 == len(columns) or columns[k + 1].rank == 0)
             heading = min(theme.width_of(self.model.heading(k), 0.88) + 5, 6 * em)
             width = max(width * stretch, 3.8 * em * is_alone, heading)
-            self.table.setColumnWidth(k, round(width) + GROUP_GAP * (k > 0 and column.rank == 0))
+            self.table.setColumnWidth(k, round(width) + column.gap)
 
     def _arrived(self, index: QModelIndex) -> None:
         """By keyboard. A click presents its row on release; entering the table presents none."""
