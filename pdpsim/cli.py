@@ -14,6 +14,7 @@ from pdpsim.analysis.experiments.factors import FACTORS
 from pdpsim.analysis.experiments.report import Report
 from pdpsim.analysis.studies import catalogue, study_named
 from pdpsim.commands import QuitRequest, Shell, quote
+from pdpsim.formats.files import check_writable
 from pdpsim.learning import RULES
 from pdpsim.model.errors import PdpError
 from pdpsim.model.values import listing
@@ -140,17 +141,19 @@ def _carry_out(
     experiment: Experiment, report: Callable[[Experiment], Report], options: argparse.Namespace
 ) -> int:
     """Ctrl-C stops it, and the runs so far are still reported and saved."""
-    if options.csv and (options.csv.is_dir() or not options.csv.absolute().parent.is_dir()):
-        raise PdpError("expected a file's name in a folder that exists", options.csv)
+    if options.csv:
+        check_writable(options.csv)
     progress = sys.stderr if sys.stderr.isatty() else io.StringIO()
     with suppress(KeyboardInterrupt), closing(experiment.running(options.jobs)) as steps:
         for _ in steps:
             print(f"{experiment.done:,} of {experiment.total:,} runs", end="\r", file=progress)
     experiment.wait()
     print(" " * 30, end="\r", file=progress)
-    if options.csv and experiment.done:
-        save_runs(experiment, options.csv)
-    print(report(experiment))
+    try:
+        if options.csv and experiment.done:
+            save_runs(experiment, options.csv)
+    finally:  # Neither a full disk nor a closed pipe costs both the file and the report.
+        print(report(experiment))
     return 0 if experiment.done == experiment.total else 130
 
 

@@ -58,7 +58,7 @@ def test_quit_ends_it_but_quit_n_does_not(batch):
 )
 def test_the_first_error_ends_it_with_a_message(batch, files, typed, message):
     status, out, errors = batch(*files, typed=typed)
-    assert (status, out) == (1, "")
+    assert status == 1 and "lrate" not in out
     assert errors.startswith(f"pdpsim: {message}") and errors.count("\n") == 1
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import pdpsim
-from pdpsim.formats.pdp import VERSION
+from pdpsim.formats.pdp import RELEASED
 
 FOLDER = Path(__file__).parent / "projects"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text("utf-8"))
@@ -24,5 +24,6 @@ def test_a_released_project_opens_whole_and_goes_on_as_it_would_have(name):
     assert sim.run.weights == pytest.approx(expected["weights"])
 
 
-def test_the_present_format_has_its_samples():
-    assert any(name.startswith(f"format{VERSION}-") for name in EXPECTED)
+def test_every_released_format_has_its_samples():
+    for version in RELEASED:
+        assert any(name.startswith(f"format{version}-") for name in EXPECTED)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pdpsim.analysis.findings import Case, Diagnosis, Finding
 from pdpsim.analysis.obstacles import finding_obstacles
-from pdpsim.analysis.units import evaluating, has_memory
+from pdpsim.analysis.units import evaluating
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.values import listing
 from pdpsim.simulation.history import Document
@@ -183,7 +183,7 @@ def _two_errors(case: Case) -> Iterator[Finding]:
         detail += " Chance plays a part too: training draws its own noise and random outputs."
     if has_table(run):
         detail += " While the outputs are taught from the table, the running tss judges the table."
-    if has_memory(run):
+    if run.has_memory:
         detail += " Both depend on what the network remembers from the patterns before."
     running = case.curve.low[-1] if case.curve.stride == 1 else run.core.stats["tss"][0]
     headline = f"Running tss {running:.4g}, tested tss {case.results.tss:.4g}."

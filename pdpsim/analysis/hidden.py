@@ -49,7 +49,8 @@ class HiddenUnits:
 
     def sentence(self, index: int) -> str:
         """What one hidden unit does, with a warning if on and off are hardly different."""
-        text = self.descriptions[index].sentence(self.run.patterns.names)
+        found = self.descriptions[index] if self.descriptions else self.responses.describe(index)
+        text = found.sentence(self.run.patterns.names)
         low, high = self.activations[:, index].min(), self.activations[:, index].max()
         is_faint = high - low < 0.3 and abs((low + high) / 2 - self.responses.middle) < 0.3
         return f"{text} (faintly: it stays within {low:.2f} to {high:.2f})" if is_faint else text
@@ -90,13 +91,14 @@ class HiddenUnits:
         return "\n".join(filter(None, [*lines, *self.verdicts(), self.caveat]))
 
 
-def studying_hidden_units(run: Run) -> Steps[HiddenUnits]:
+def studying_hidden_units(run: Run, *, describe: bool = True) -> Steps[HiddenUnits]:
+    """Without `describe`, no descriptions are looked for, which is most of the work."""
     if not run.network.n_hidden or not len(run.patterns):
         raise PdpError("this needs a network with hidden units, and some patterns")
     run = run.copy()
     results = yield from evaluating(run, studied_rows(run))
     responses, descriptions = Responses.of(run, results), []
-    for index in range(run.network.n_hidden):
+    for index in range(run.network.n_hidden if describe else 0):
         descriptions.append(responses.describe(index))
         yield Tick()
     symmetries = {name: responses.symmetry(name) for name in REARRANGEMENTS}

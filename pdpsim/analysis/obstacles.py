@@ -6,7 +6,6 @@ import numpy as np
 
 from pdpsim.analysis.findings import Case, Finding
 from pdpsim.analysis.solvability import MOST_VALUES, inseparable, residuals, with_bias
-from pdpsim.analysis.units import has_memory
 from pdpsim.model.arrays import Bools, Floats, Ints
 from pdpsim.model.values import listing
 from pdpsim.simulation.representations import has_table
@@ -19,7 +18,7 @@ _REWIRE = "Free the bias or the fixed weights, or add the missing connections."
 
 def finding_obstacles(case: Case) -> Steps[list[Finding]]:
     found = list(_out_of_range(case))
-    if has_memory(case.run):  # Equal inputs may then rightly have different targets.
+    if case.run.has_memory:  # Equal inputs may then rightly have different targets.
         return found
     groups = _contradictory_groups(case)
     if groups:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdpsim.analysis.hidden import HiddenUnits
-from pdpsim.analysis.units import evaluating, has_memory, middle_of, units_of
+from pdpsim.analysis.units import evaluating, middle_of, units_of
 from pdpsim.learning.rule import Encoded
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError
@@ -81,7 +81,7 @@ def finding_regions(run: Run, output: int = 0) -> Steps[Plane]:
     network = run.network
     if network.n_inputs != 2:
         raise PdpError("decision regions are drawn for networks with exactly two inputs")
-    if has_memory(run):
+    if run.has_memory:
         raise PdpError("a network that remembers earlier patterns has no fixed decision regions")
     run, points = run.copy(), run.encoded.inputs
     limits = _limits(points, run.rule.off)

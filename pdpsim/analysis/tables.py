@@ -1,6 +1,7 @@
 """What the window shows, as tables to export."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from pdpsim.simulation.run import Run
 from pdpsim.simulation.snapshot import Snapshot
 
 Row = Sequence[str | float]
+MOST_EMPTY_CELLS = 250_000
 
 
 class Table(NamedTuple):
@@ -32,9 +34,14 @@ def sending_units(network: Network) -> range:
 
 
 def weights_table(snapshot: Snapshot) -> Table:
-    """A row for each receiver. A cell is empty where there is no connection."""
+    """A row for each receiver. A cell is empty where there is no connection.
+
+    If that would be a vast table of empty cells, there is a row for each weight instead.
+    """
     network, weights = snapshot.network, snapshot.run.weights
     senders, present = sending_units(network), np.where(network.present, weights, np.nan)
+    if len(senders) * len(network.receivers) > max(MOST_EMPTY_CELLS, 10 * network.size):
+        return _weight_list(network, weights)
 
     def row(unit: int) -> Row:
         incoming = network.matrix(present, range(unit, unit + 1), senders, np.nan)[0]
@@ -43,6 +50,18 @@ def weights_table(snapshot: Snapshot) -> Table:
 
     header = ["to", *(f"from {network.labels[unit]}" for unit in senders), "bias"]
     return Table(header, map(row, network.receivers))
+
+
+def _weight_list(network: Network, weights: Floats) -> Table:
+    def rows() -> Iterator[Row]:
+        for unit in network.receivers:
+            slots, to = network.slots(unit), network.labels[unit]
+            values = weights[slots][network.present[slots]].tolist()
+            for sender, value in zip(network.senders(unit).tolist(), values, strict=True):
+                yield to, network.labels[sender], value
+            yield to, "bias", float(weights[network.n_slots + unit])
+
+    return Table(["to", "from", "weight"], rows())
 
 
 def results_table(snapshot: Snapshot) -> Table:
@@ -68,29 +87,43 @@ def curve_table(snapshot: Snapshot) -> Table:
         columns["tss"] = curve.low.tolist()
     else:
         columns |= {"lowest tss": curve.low.tolist(), "highest tss": curve.high.tolist()}
-    if tested := {s.epoch: s.test_tss for s in timeline.samples if s.test_tss is not None}:
-        at_point = {int(np.searchsorted(curve.epochs, epoch)): t for epoch, t in tested.items()}
-        columns["test set tss"] = [at_point.get(k, "") for k in range(len(curve.low))]
+    for label, (epochs, values) in test_curves(snapshot).items():
+        at_point = dict(zip(np.searchsorted(curve.epochs, epochs).tolist(), values, strict=True))
+        columns[f"{label} tss"] = [at_point.get(k, "") for k in range(len(curve.low))]
     return Table(list(columns), zip(*columns.values(), strict=True))
 
 
+def test_curves(snapshot: Snapshot) -> dict[str, tuple[list[int], list[float]]]:
+    """Epochs and tss, for each stretch of the run in which the same patterns were held out."""
+    stretches = groupby(snapshot.document.timeline.samples, lambda sample: sample.test_set)
+    found = [[s for s in samples if s.test_tss is not None] for _, samples in stretches]
+    return {
+        f"test set {k}" if k > 1 else "test set": (
+            [s.epoch for s in samples],
+            [s.test_tss or 0.0 for s in samples],
+        )
+        for k, samples in enumerate(filter(None, found), 1)
+    }
+
+
 def pattern_curves_table(snapshot: Snapshot) -> Table:
-    """Each training pattern's pss, at the epochs that were sampled."""
-    patterns = snapshot.patterns
-    epochs, errors = pattern_curves(snapshot)
-    names = [patterns.names[row] for row in patterns.training_rows]
-    return Table(["epoch", *names], ([e, *r] for e, r in zip(epochs, errors.tolist(), strict=True)))
+    """Each pattern's pss, at the sampled epochs in which it was trained on."""
+    epochs, names, errors = pattern_curves(snapshot)
+    rows = ([epoch, *_blank_nan(row)] for epoch, row in zip(epochs, errors.tolist(), strict=True))
+    return Table(["epoch", *names], rows)
 
 
-def pattern_curves(snapshot: Snapshot) -> tuple[list[int], Floats]:
-    """Epochs, and for each a row with the pss of every training pattern."""
+def pattern_curves(snapshot: Snapshot) -> tuple[list[int], list[str], Floats]:
+    """Epochs, the patterns that have been trained on, and their pss: NaN while held out."""
     patterns = snapshot.patterns
     rows = {
-        epoch: errors[patterns.training_rows]
-        for epoch, errors, _ in snapshot.document.timeline.samples
-        if errors is not None and len(errors) == len(patterns)
+        sample.epoch: errors
+        for sample in snapshot.document.timeline.samples
+        if (errors := sample.errors_of(patterns)) is not None
     }
-    return list(rows), np.array(list(rows.values())).reshape(len(rows), len(patterns.training_rows))
+    table = np.array(list(rows.values())).reshape(len(rows), len(patterns))
+    shown = np.flatnonzero(~patterns.held_out | ~np.isnan(table).all(axis=0))
+    return list(rows), [patterns.names[row] for row in shown], table[:, shown]
 
 
 def activations_table(run: Run, values: Array) -> Table:

@@ -9,7 +9,6 @@ from pdpsim.learning.arithmetic import NET_LIMIT
 from pdpsim.learning.associator import RESPONSE
 from pdpsim.model.arrays import Ints
 from pdpsim.model.parameters import Settings
-from pdpsim.model.patterns import copied_units
 from pdpsim.simulation.run import Results, Run
 from pdpsim.simulation.training import Meter, Steps, Tick
 
@@ -58,19 +57,11 @@ def logistic(net: float) -> float:
     return float(1 / (1 + np.exp(-np.clip(net, -NET_LIMIT, NET_LIMIT))))
 
 
-def has_memory(run: Run) -> bool:
-    """Whether the response to a pattern depends on the patterns before it."""
-    copies_back = run.encoded.coded and len(copied_units(run.encoded.inputs)) > 0
-    return copies_back or run.network.is_recurrent
-
-
 def evaluating(run: Run, rows: Ints, *, every_unit: bool = True) -> Steps[Results]:
     """`run.evaluate` in bounded steps. To save memory, it can keep the outputs alone."""
     run, size, parts = run.scratch(), Meter(run).budget * 4, []
     for start in range(0, max(1, len(rows)), size):
         part = run.evaluate(rows[start : start + size])
-        if len(rows):
-            run.core.activation[:] = part.activations[-1]  # For a network with memory.
         if not every_unit:
             outputs = part.outputs.copy()
             part = part._replace(activations=outputs, outputs=outputs)

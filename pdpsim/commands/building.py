@@ -4,6 +4,7 @@ from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.generators import KINDS
+from pdpsim.model.negatives import WORDS
 from pdpsim.model.values import full_name, to_integer, to_pattern_value
 
 _WIRING_OPTIONS = ("skip", "chain")
@@ -95,6 +96,17 @@ def hold_in(shell: Shell, patterns: list[str]) -> None:
     """Train on these patterns again (by default, on all)."""
     simulation = shell.simulation
     simulation.hold_out(patterns or simulation.patterns.test_rows.tolist(), held_out=False)
+
+
+@command("negatives", "SIDE [MEANING]", choices=WORDS)
+def negatives(shell: Shell, side: str, meaning: str | None) -> None:
+    """Choose how backprop reads negative inputs or targets: as plain values, as off (-1 is read as
+    0), or as the 1988 codes for copy-backs and don't-cares. For example: negatives targets off."""
+    side = full_name(side, WORDS, "a side of the patterns")
+    if meaning is not None:
+        shell.simulation.read_negatives(side, meaning)
+    now = getattr(shell.simulation.patterns.negatives, side)
+    shell.say(f"Negative {side} are {WORDS[side][now]}.")
 
 
 @command("generate", "KIND [N]", choices=KINDS)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from pdpsim.commands.shell import QuitRequest, Shell
-from pdpsim.commands.table import command
+from pdpsim.commands.table import command, quote
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError
 from pdpsim.model.values import choose, to_integer, to_pattern_value
@@ -67,7 +67,10 @@ def save_screen(shell: Shell, file: Path) -> None:
 @command("save project", "| NEWFILE")
 def save_project(shell: Shell) -> None:
     """Save everything in one file. A name with no ending gets .pdp."""
-    shell.simulation.save_project(shell.writable(_project_name(shell)))
+    name, simulation = _project_name(shell), shell.simulation
+    path = shell.writable(name, is_own=shell.target(name) == simulation.project_file)
+    overwrite = simulation.is_changed_elsewhere(path) and shell.host.may_replace_newer(path)
+    simulation.save_project(path, overwrite=overwrite)
 
 
 def _project_name(shell: Shell) -> str:
@@ -143,7 +146,15 @@ def test(shell: Shell, word: str) -> Steps[None]:
     patterns = simulation.need_network().patterns
     is_pair = word.startswith(("#", "?")) or (word.upper() == "E" and shell.words.more_on_line)
     if not (simulation.rule.tests_pairs and (is_pair or word == "E")):
-        _report(shell, (yield from simulation.testing(word)))
+        _report(shell, outputs := (yield from simulation.testing(word)))
+        run, row = simulation.run, patterns.row(word)
+        if run.has_memory and not np.allclose(
+            outputs, run.evaluate(np.array([row])).outputs, 0, 5e-4
+        ):
+            shell.say(
+                "As in 1988, test goes on from the activations that were there. To see this "
+                f"pattern after those before it, type: view {quote(word)}"
+            )
         return
     inputs, input_row = _test_values(shell, word, patterns.inputs)
     other = shell.words.take("a target: #PATTERN, ?PATTERN or E")
@@ -160,6 +171,13 @@ def _test_values(shell: Shell, word: str, table: Floats) -> tuple[Floats, int]:
         return table[row], row
     choose(word, ("#PATTERN", "?PATTERN", "E"), "a test pattern")
     return np.array([to_pattern_value(value) for value in shell.words.until_end("a value")]), -1
+
+
+@command("view", "PATTERN")
+def view(shell: Shell, pattern: str) -> Steps[None]:
+    """Show one pattern, as a click on its row does. A network with loops or copy-backs takes it
+    after the patterns before it, and training is not disturbed."""
+    _report(shell, (yield from shell.simulation.viewing(pattern)))
 
 
 @command("probe", "VALUE...")
@@ -192,21 +210,21 @@ def newstart(shell: Shell) -> None:
     shell.simulation.new_start()
 
 
-@command("undo")
+@command("undo", journaled=False)
 def undo(shell: Shell) -> None:
     """Take back the last edit, load, reset or training run."""
     shell.say(f"Undid: {shell.simulation.undo()}.")
 
 
-@command("redo")
+@command("redo", journaled=False)
 def redo(shell: Shell) -> None:
     """Do again what was undone."""
     shell.say(f"Redid: {shell.simulation.redo()}.")
 
 
-@command("journal")
+@command("journal", journaled=False)
 def journal(shell: Shell) -> None:
-    """List the commands that were given, by typing or clicking. A project keeps them."""
+    """List the commands that made this model, typed or clicked. A project keeps them."""
     shell.say("\n".join(shell.simulation.journal))
 
 

@@ -48,7 +48,7 @@ def describe(shell: Shell, unit: str | None) -> Steps[None]:
     network = shell.simulation.need_network().network
     if unit is not None and network.unit(unit) not in network.hidden:
         raise PdpError(f"{network.labels[network.unit(unit)]} is not a hidden unit")
-    study = yield from studying_hidden_units(shell.simulation.run)
+    study = yield from studying_hidden_units(shell.simulation.run, describe=unit is None)
     if unit is None:
         shell.say(str(study))
         return
@@ -67,7 +67,8 @@ def symmetry(shell: Shell, kind: str | None) -> Steps[None]:
     """Check that the hidden units respond alike when the input's halves are swapped, as in a+b and
     b+a (swap), or when it is read backward (mirror)."""
     name = full_name(kind or "swap", REARRANGEMENTS, "a symmetry")
-    shell.say((yield from studying_hidden_units(shell.simulation.need_network())).verdict(name))
+    study = yield from studying_hidden_units(shell.simulation.need_network(), describe=False)
+    shell.say(study.verdict(name))
 
 
 @command("inrep")

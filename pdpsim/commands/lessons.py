@@ -5,14 +5,16 @@ them. `show TITLE` brings one of the window's panels to the front.
 """
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from pdpsim.commands.examples import data_folder
-from pdpsim.commands.shell import Host, Shell
+from pdpsim.commands.shell import Host, QuitRequest, Shell
 from pdpsim.formats.files import read_text
 from pdpsim.model.errors import PdpError
 from pdpsim.simulation import Simulation
+from pdpsim.simulation.training import Steps
 
 SCHEME = "do:"
 
@@ -55,5 +57,10 @@ class LessonShell(Shell):
         self.folder = lesson.parent
         self.also_look_in = [data_folder("nets"), data_folder("patterns")]
 
-    def writable(self, name: str) -> Path:
+    def running(self, text: str) -> Steps[None]:
+        """A link is one undo step, and `quit` ends only the link."""
+        with self.simulation.as_one_step("lesson step"), suppress(QuitRequest):
+            yield from super().running(text)
+
+    def writable(self, name: str, *, is_own: bool = False) -> Path:
         raise PdpError("a lesson's link may not write files: use the File menu or the console")

@@ -65,7 +65,6 @@ def opening(
     with simulation.as_one_step(f"open {paths[0].name}"):
         if project := files.get(".pdp"):
             simulation.load_project(project)
-            shell.approved.add(project.resolve())
         begins_afresh = bool(startup and companions.network_of(startup))
         if startup and begins_afresh:
             template = template or companions.template_for(startup)

@@ -1,14 +1,17 @@
 """Runs commands on a simulation, from the prompt or from files."""
 
 import os
+import re
 from collections.abc import Generator, Iterable
+from contextlib import closing, suppress
 from pathlib import Path
 
-from pdpsim.commands.table import Command, Quoted, resolve, split
+from pdpsim.commands.table import Command, Quoted, quote, resolve, split
 from pdpsim.formats.files import as_path, file_errors, find, read_text
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.simulation import Simulation
+from pdpsim.simulation.base import Undoable
 from pdpsim.simulation.training import Steps, Tick, finish
 
 MAX_NESTING = 16
@@ -40,6 +43,10 @@ class Host:
         """Asked before a file that exists is written to."""
         return True
 
+    def may_replace_newer(self, path: Path) -> bool:
+        """Asked before a project is saved over work that was saved there by someone else."""
+        return False
+
     def choose_rule(self, startup: Path, rules: list[str]) -> str:
         raise PdpError(f"this could be for {' or '.join(rules)}: say which rule to use", startup)
 
@@ -69,13 +76,14 @@ class Shell:
         finish(self.running(text))
 
     def running(self, text: str) -> Steps[None]:
-        self.simulation.journal.append(text)
-        return self.reading(text.splitlines())
+        return self.reading(text.splitlines(), journaled=True)
 
-    def reading(self, lines: Iterable[str], name: Path | None = None) -> Steps[None]:
+    def reading(
+        self, lines: Iterable[str], name: Path | None = None, *, journaled: bool = False
+    ) -> Steps[None]:
         try:
             unmarked = (line.removeprefix("\ufeff").rstrip("\x1a") for line in lines)
-            yield from self._obeying(Words(unmarked, name, split), [])
+            yield from self._obeying(Words(unmarked, name, split), [], journaled)
         except UnicodeDecodeError as error:
             raise PdpError(f"expected text in {error.encoding}", name) from error
 
@@ -90,14 +98,16 @@ class Shell:
         if not outer:
             self._written = set()
         try:
-            with self.simulation.as_one_step(f"run {path.name}"):
+            ends_file = [QuitRequest] if self.host.guards_files else []
+            with self.simulation.as_one_step(f"run {path.name}"), suppress(*ends_file):
                 for _ in range(times):
                     yield from self._obeying(Words(lines, path, split), files)
                     yield Tick()
         finally:
             self._files = outer
 
-    def _obeying(self, words: Words, files: list[Path]) -> Steps[None]:
+    def _obeying(self, words: Words, files: list[Path], journaled: bool = False) -> Steps[None]:
+        offers: list[str] = []
         with words.blamed():
             while (word := words.peek()) is not None:
                 if word.startswith("#"):
@@ -105,17 +115,35 @@ class Shell:
                     continue
                 # Set for each command, since typed commands can come between those of a file.
                 self.words, self._files = words, files
+                words.taken = []
                 command = resolve(self.simulation.rule, words)
-                result = command.handler(self, *self._arguments(command))
-                if isinstance(result, Generator):
-                    yield from result
-                self._pass_on_remarks()
+                yield from self._carrying_out(command, words, journaled and command.journaled)
+                offers = self._pass_on_remarks()
                 if files:
                     yield Tick()
+        if offers:  # After any later command, Undo would take back something else.
+            self.say(Undoable(" ".join(offers)))
 
-    def _pass_on_remarks(self) -> None:
-        while self.simulation.remarks:
-            self.say(self.simulation.remarks.popleft())
+    def _carrying_out(self, command: Command, words: Words, journaled: bool) -> Steps[None]:
+        """It enters the journal once it has worked or, if it trains, once training has begun."""
+        result = command.handler(self, *self._arguments(command))
+        with closing(result if isinstance(result, Generator) else _no_steps()) as steps:
+            for tick in steps:
+                if journaled and tick.trained and not self._files:
+                    journaled = False
+                    self.simulation.note_command(_journal_entry(command, words.taken or []))
+                yield tick
+        if journaled:
+            self.simulation.note_command(_journal_entry(command, words.taken or []))
+
+    def _pass_on_remarks(self) -> list[str]:
+        """Say them, but for the offers of Undo, which are given back."""
+        remarks = list(self.simulation.remarks)
+        self.simulation.remarks.clear()
+        for remark in remarks:
+            if not isinstance(remark, Undoable):
+                self.say(remark)
+        return [remark for remark in remarks if isinstance(remark, Undoable)]
 
     @property
     def in_file(self) -> bool:
@@ -154,7 +182,7 @@ class Shell:
     def existing(self, name: str) -> Path:
         """The file that a command means to read. A command file's own folder comes first."""
         folders = [*(file.parent for file in self._files), self._home, *self.also_look_in]
-        if self._files and self._target(name) in self._written:
+        if self._files and self.target(name) in self._written:
             folders.insert(0, self._home)
         failures = []
         for folder in folders:
@@ -164,9 +192,12 @@ class Shell:
                 failures.append(str(error))
         raise PdpError(failures[0])
 
-    def writable(self, name: str) -> Path:
-        """The file that a command means to write, once it is clear that it may."""
-        path = self._target(name)
+    def writable(self, name: str, *, is_own: bool = False) -> Path:
+        """The file that a command means to write, once it is clear that it may.
+
+        A typed command may write to the model's own file without asking.
+        """
+        path = self.target(name)
         with file_errors(Path(name), "written"):
             exists = path.exists()
         if self.host.guards_files and self._files:
@@ -177,14 +208,29 @@ class Shell:
                     f"outside {own_folder}"
                 )
         allowed = self._written if self._files else self.approved
-        if exists and path not in allowed and not self.host.may_change(path):
+        is_allowed = path in allowed or (is_own and not self._files)
+        if exists and not is_allowed and not self.host.may_change(path):
             raise PdpError(f"{path.name} was left as it is")
         allowed.add(path)
         return path
 
-    def _target(self, name: str) -> Path:
+    def target(self, name: str) -> Path:
         return Path(os.path.realpath(self._home / as_path(name)))
 
     @property
     def _home(self) -> Path:
         return self._files[0].parent if self._files and self.host.guards_files else self.folder
+
+
+def _no_steps() -> Steps[None]:
+    yield from ()
+
+
+def _journal_entry(command: Command, words: list[str]) -> str:
+    """The command without folders or pasted cells, which are nobody else's business."""
+    name, arguments = words[: len(command.path)], words[len(command.path) :]
+    if command.usage.startswith("TEXT"):
+        arguments[0] = "..."
+    elif "FILE" in command.usage:
+        arguments = [w if re.match(r"\w+=", w) else as_path(w).name for w in arguments]
+    return " ".join(map(quote, [*name, *arguments]))

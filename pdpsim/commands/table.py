@@ -37,6 +37,7 @@ class Command:
     listed: bool = True
     choices: Collection[str] = ()
     """What completion offers for its first argument."""
+    journaled: bool = True
 
     @property
     def synopsis(self) -> str:
@@ -48,14 +49,21 @@ _MAKERS: list[Callable[[Rule], Iterable[Command]]] = []
 
 
 def command(
-    name: str, usage: str = "", *, classic: bool = False, choices: Collection[str] = ()
+    name: str,
+    usage: str = "",
+    *,
+    classic: bool = False,
+    choices: Collection[str] = (),
+    journaled: bool = True,
 ) -> Callable[[H], H]:
     """Enter a function in the table. Its docstring is its help."""
 
     def enter(handler: H) -> H:
         meaning = " ".join((handler.__doc__ or "").split())
         path = tuple(name.split())
-        _COMMANDS.append(Command(path, usage, meaning, handler, classic, choices=choices))
+        _COMMANDS.append(
+            Command(path, usage, meaning, handler, classic, choices=choices, journaled=journaled)
+        )
         return handler
 
     return enter

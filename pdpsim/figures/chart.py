@@ -1,8 +1,8 @@
 """Line, point and bar charts."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -142,7 +142,8 @@ class Chart(Figure):
         painter.setClipRect(plot.adjusted(-5, -5, 5, 5))
         self.paint_ground(painter, plot, x, y, theme)
         for series in self.series:
-            _paint_series(painter, series, x, y, theme)
+            for stretch in _stretches(series):
+                _paint_series(painter, stretch, x, y, theme)
         self._paint_marks(painter, plot, x, y, theme)
         painter.restore()
 
@@ -276,13 +277,18 @@ def _paint_points(
         painter.drawEllipse(QPointF(x, y), theme.em / 4, theme.em / 4)
 
 
+def _stretches(series: Series) -> Iterator[Series]:
+    """Its unbroken parts: no line is drawn across values that are missing."""
+    edges = np.flatnonzero(np.diff(np.isfinite(series.y), prepend=False, append=False))
+    for part in map(slice, edges[::2], edges[1::2]):
+        upper = None if series.upper is None else series.upper[part]
+        yield replace(series, x=series.x[part], y=series.y[part], upper=upper)
+
+
 def _paint_series(painter: QPainter, series: Series, x: Scale, y: Scale, theme: Theme) -> None:
-    known = np.isfinite(series.y)
-    if not known.any():
-        return
-    across, down = x.pixels(series.x[known]), y.pixels(series.y[known])
+    across, down = x.pixels(series.x), y.pixels(series.y)
     if series.kind == "bars":
-        left, right = (x.pixels(series.x[known] + s * series.bar_width) for s in (-0.45, 0.45))
+        left, right = (x.pixels(series.x + s * series.bar_width) for s in (-0.45, 0.45))
         bars = np.column_stack([left, down, right - left, y.start - down])
         fill_rects(painter, bars, _colour(series, theme))
         return
@@ -293,7 +299,7 @@ def _paint_series(painter: QPainter, series: Series, x: Scale, y: Scale, theme: 
     if series.kind == "steps":
         across, down = across.repeat(2)[1:], down.repeat(2)[:-1]
     elif len(across) > 1.5 * (x.end - x.start):
-        upper = down if series.upper is None else y.pixels(series.upper[known])
+        upper = down if series.upper is None else y.pixels(series.upper)
         _paint_envelope(painter, across, down, upper, _pen(series, theme))
         return
     painter.strokePath(arrayToQPath(across, down), _pen(series, theme))

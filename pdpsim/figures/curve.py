@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pdpsim.analysis.tables import curve_table, pattern_curves, pattern_curves_table
+from pdpsim.analysis.tables import curve_table, pattern_curves, pattern_curves_table, test_curves
 from pdpsim.figures.chart import Axis, Chart, Series
 from pdpsim.figures.figure import round_up
 from pdpsim.simulation.curve import Curve
@@ -14,12 +14,11 @@ MOST_NAMED, MOST_DRAWN = 6, 64
 def learning_curve(snapshot: Snapshot, *, log: bool = False) -> Chart:
     timeline, run = snapshot.document.timeline, snapshot.run
     series = [_series(curve, "earlier runs", None) for curve in timeline.earlier if curve.length]
-    tested = [(s.epoch, s.test_tss) for s in timeline.samples if s.test_tss is not None]
+    tested = test_curves(snapshot)
     label = "training patterns" if tested else "this run" if series else ""
     series.append(_series(timeline.curve, label, 0))
-    if tested:
-        epochs, values = np.array(tested).T
-        series.append(Series(epochs, values, "test patterns", colour=1, dash=1))
+    for k, (name, (epochs, values)) in enumerate(tested.items(), 1):
+        series.append(Series(np.array(epochs), np.array(values), name, colour=k, dash=1))
     chart = _chart(snapshot, series, "tss (total error)", log)
     chart.title, chart.lazy_table = "learning curve", lambda: curve_table(snapshot)
     if run.goal:
@@ -29,12 +28,12 @@ def learning_curve(snapshot: Snapshot, *, log: bool = False) -> Chart:
 
 def pattern_errors(snapshot: Snapshot, *, log: bool = False) -> Chart:
     """A curve for each pattern. Those that end with the most error are named."""
-    epochs, errors = pattern_curves(snapshot)
-    patterns, series = snapshot.patterns, []
+    epochs, names, errors = pattern_curves(snapshot)
+    series = []
     worst = np.argsort(-errors[-1], kind="stable")[:MOST_DRAWN] if epochs else np.zeros(0, int)
     for rank, k in enumerate(worst):
         is_named = rank < MOST_NAMED
-        name = patterns.names[patterns.training_rows[k]] if is_named else "others"
+        name = names[k] if is_named else "others"
         series.append(Series(np.array(epochs), errors[:, k], name, rank if is_named else None))
     chart = _chart(
         snapshot, series[MOST_NAMED:] + series[:MOST_NAMED], "pss (one pattern's error)", log

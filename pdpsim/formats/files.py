@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 import unicodedata
 import uuid
 from collections.abc import Iterator
@@ -14,6 +15,8 @@ from bs4.dammit import UnicodeDammit
 
 from pdpsim.model.errors import PdpError, blame
 from pdpsim.model.limits import MAX_FILE_BYTES, check_limit
+
+_PROCESS = uuid.uuid4().hex[:8]
 
 
 @contextmanager
@@ -86,25 +89,65 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def stamp_of(path: Path) -> object:
+    """Something that changes whenever the file is saved; None if there is no such file."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size, status.st_ino
+    return None
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write a file whole or not at all: the old one stays until the new one is on the disk."""
-    with file_errors(path, "saved"):
-        path = Path(os.path.realpath(path))
-        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-            raise OSError(errno.EACCES, "it is read-only, or not an ordinary file")
-        draft = path.with_name(f".pdpsim-{uuid.uuid4().hex[:12]}.tmp")
-        try:
-            with draft.open("xb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path)
-        finally:
+    with file_errors(path, "saved"), _draft_of(path) as (draft, real):
+        with draft.open("xb") as file:
+            _lock(file)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if real.exists():
+            shutil.copymode(real, draft)
+        draft.replace(real)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse now a file that could not be saved after long work."""
+    with file_errors(path, "saved"), _draft_of(path) as (draft, _):
+        draft.touch()
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[tuple[Path, Path]]:
+    """A free name beside the file, and the file itself without any links."""
+    path, own = Path(os.path.realpath(path)), f".pdpsim-{_PROCESS}"
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise OSError(errno.EACCES, "it is read-only, or not an ordinary file")
+    for old in path.parent.glob(".pdpsim-*.tmp"):  # Left by a pdpsim that was killed in mid-save.
+        if not old.name.startswith(own):
             with suppress(OSError):
-                draft.unlink()
+                with old.open("rb") as file:
+                    if _lock(file):
+                        continue
+                old.unlink()
+    draft = path.with_name(f"{own}-{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        yield draft, path
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _lock(file: BinaryIO) -> bool:
+    """Mark a draft as in use, and say whether it already was. Windows guards open files itself."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:  # Some network disks have no locks at all.
+            return isinstance(error, BlockingIOError)
+    return False
 
 
 def write_text(path: Path, text: str) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -25,7 +25,9 @@ from pdpsim.model.network import (
 from pdpsim.model.values import exact, full_name, to_integer, to_number
 
 SIZES = ("nunits", "ninputs", "noutputs")
-_SECTIONS = ("definitions:", "constraints:", "network:", "biases:")
+FROZEN = "frozen:"
+"""Our own section, for frozen values that the alphabet has no room for."""
+_SECTIONS = ("definitions:", "constraints:", "network:", "biases:", FROZEN)
 _ATTRIBUTES = ("random", "positive", "negative", "linked")
 _PREDEFINED = {
     "r": Constraint(random=True),
@@ -45,6 +47,8 @@ class NetworkFile(NamedTuple):
     network: Network
     definitions: list[Definition]
     """The settings that the file makes, other than the sizes."""
+    frozen: dict[int, float]
+    """Values by place, for the weights that are listed as frozen."""
 
 
 @dataclass
@@ -61,6 +65,7 @@ def read_network(path: Path, declared: Mapping[str, int] | None = None) -> Netwo
     sizes, definitions, constraints = dict(declared or {}), list[Definition](), dict(_PREDEFINED)
     blocks: list[_Block] | None = None
     biases: list[_Block] = []
+    listed: list[tuple[int, int | None, float]] = []
     with words.blamed():
         while words.peek() is not None:
             section = _section(words.take("a section"))
@@ -72,11 +77,27 @@ def read_network(path: Path, declared: Mapping[str, int] | None = None) -> Netwo
                 constraints |= _read_constraints(words)
             elif section == "network:":
                 blocks = (blocks or []) + _read_blocks(words, _checked(sizes), are_biases=False)
+            elif section == FROZEN:
+                listed += _read_frozen(words, _checked(sizes))
             else:
                 biases += _read_blocks(words, _checked(sizes), are_biases=True)
         if blocks is None:
             raise PdpError("expected a network: section, but the file ends")
-        return NetworkFile(_build(sizes, constraints, blocks, biases), definitions)
+        network, frozen = _build(sizes, constraints, blocks, biases), {}
+        for receiver, sender, value in listed:
+            if (place := network.place(receiver, sender)) is None:
+                raise PdpError(f"the frozen weight to {receiver} from {sender} is in no block")
+            frozen[place] = value
+        network = network.with_status(np.array(list(frozen), np.int64), Status.HELD)
+        return NetworkFile(network, definitions, frozen)
+
+
+def _read_frozen(words: Words, n_units: int) -> Iterator[tuple[int, int | None, float]]:
+    """Lines of a receiver, a sender (or `bias`) and a value."""
+    for word in words.until_end("a receiver"):
+        receiver = to_integer(word, "a receiver", 0, n_units - 1)
+        sender = None if words.accept("bias") else words.integer("a sender", 0, n_units - 1)
+        yield receiver, sender, words.number("a weight")
 
 
 def _section(word: str) -> str:
@@ -213,6 +234,7 @@ def network_text(network: Network, weights: Floats) -> str:
     """A file that the 1988 programs can read: each receiver is in one block only.
 
     A frozen or clamped value is written as a fixed letter of its own while the alphabet lasts.
+    The rest are listed in a section of our own.
     """
     codes, constraints = _assign_letters(network, weights)
     text = codes.tobytes().decode()
@@ -236,7 +258,18 @@ def network_text(network: Network, weights: Floats) -> str:
         elif used:
             lines += [f"% {where}", *rows]
     biases = f"% 0 {network.n_units}", text[network.n_slots :]
-    return "\n".join([*lines, "end", "biases:", *biases, "end", ""])
+    lines += ["end", "biases:", *biases, "end"]
+    if len(unlettered := np.flatnonzero((network.status == Status.HELD) & (codes == _DOT))):
+        receivers, senders = network.ends()
+        lines.append(FROZEN)
+        for place in unlettered.tolist():
+            is_bias = place >= network.n_slots
+            ends = (
+                (place - network.n_slots, "bias") if is_bias else (receivers[place], senders[place])
+            )
+            lines.append(f"{ends[0]} {ends[1]} {exact(weights[place])}")
+        lines.append("end")
+    return "\n".join([*lines, ""])
 
 
 def _attributes(constraint: Constraint) -> str:
@@ -268,7 +301,7 @@ def _assign_letters(network: Network, weights: Floats) -> tuple[Bytes, dict[str,
         if not (letter := letter_for(network.constraints[index])):
             raise PdpError("this network needs more than 26 letters; save it as a project")
         codes[places] = np.where(network.learns[places], ord(letter), ord(letter.upper()))
-    codes[held] = _DOT  # Fixed all the same, if no letter is left; the weight file has its value.
+    codes[held] = _DOT
     for value in np.unique(weights[held])[: len(string.ascii_lowercase)]:
         if letter := letter_for(Constraint(float(value))):
             codes[held & (weights == value)] = ord(letter.upper())

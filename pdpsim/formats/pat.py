@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from pdpsim.formats.files import read_text
 from pdpsim.formats.words import quick_numbers
 from pdpsim.model.errors import PdpError, blame, counted, quoted
 from pdpsim.model.limits import MAX_MAGNITUDE
+from pdpsim.model.negatives import judge
+from pdpsim.model.network import Network
 from pdpsim.model.patterns import PatternSet, check_pattern_count
 from pdpsim.model.values import exact, to_name, to_pattern_value
 
@@ -30,7 +33,8 @@ class _Entry(NamedTuple):
     starts_line: bool
 
 
-def read_patterns(path: Path, n_inputs: int, n_outputs: int) -> PatternFile:
+def read_patterns(path: Path, network: Network) -> PatternFile:
+    n_inputs, n_outputs = network.n_inputs, network.n_outputs
     text = read_text(path)
     if re.match(r"\s*SNNS pattern", text):
         raise PdpError("this is an SNNS pattern file; pdpsim reads the PDP handbook's", path, 1)
@@ -63,8 +67,9 @@ def read_patterns(path: Path, n_inputs: int, n_outputs: int) -> PatternFile:
     for row, column in np.argwhere(~(np.abs(table) <= MAX_MAGNITUDE))[:1]:
         with blame(path, starts[row]):
             to_pattern_value(table[row, column], f"a value in {quoted(names[row])}")
-    patterns = PatternSet.of(table[:, :n_inputs], table[:, n_inputs:], names, coded=True)
-    return PatternFile(patterns, starts)
+    patterns = PatternSet.of(table[:, :n_inputs], table[:, n_inputs:], names)
+    negatives = judge(patterns.inputs, patterns.targets, network.n_units)
+    return PatternFile(replace(patterns, negatives=negatives), starts)
 
 
 def _entries(lines: list[str], size: int) -> Iterator[_Entry]:

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -19,11 +19,14 @@ from pdpsim.formats.files import file_errors, replacing
 from pdpsim.model.arrays import Array
 from pdpsim.model.errors import PdpError
 from pdpsim.model.limits import MAX_PROJECT_BYTES, MAX_PROJECT_HEADER_BYTES, check_limit
+from pdpsim.model.negatives import Negatives
 from pdpsim.model.network import Constraint
 from pdpsim.model.parameters import Value
 from pdpsim.model.template import Template
 
-VERSION = 1
+VERSION = 2
+RELEASED = (1,)
+"""The formats that users have. Each has samples in tests/projects, and a migration here."""
 _FORMAT = "pdpsim project"
 _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _HEADER = "project.json"
@@ -59,15 +62,18 @@ class Header(msgspec.Struct, kw_only=True):
     """By rule."""
     network: NetworkHeader
     pattern_names: tuple[str, ...]
-    patterns_are_coded: bool
+    negatives: Negatives
+    stale: bool
+    """Whether the activations have still to follow an edit."""
     template: Template | None
     records: dict[str, dict[str, int | float]]
     """The run's counters, statistics and random state."""
     test_random: Annotated[int, msgspec.Meta(ge=0)]
     curves: list[CurveHeader]
     """Earlier curves, then the present one."""
-    samples: list[tuple[Count, list[float] | None, float | None]]
+    samples: list[tuple[Count, list[float | None] | None, float | None, int]]
     journal: list[str]
+    inherited_journal: tuple[str, ...] = ()
 
 
 class Archive:
@@ -88,7 +94,23 @@ class Archive:
                 f"this project is from a newer pdpsim (format {version}; this one reads up to "
                 f"{VERSION}): update pdpsim to open it"
             )
-        self.header = msgspec.json.decode(text, type=Header)
+        fields = msgspec.json.decode(text)
+        self.header = msgspec.convert(
+            self._from_1(fields) if version == 1 else fields, Header, str_keys=True
+        )
+
+    def _from_1(self, old: dict[str, Any]) -> dict[str, Any]:
+        signs = [
+            np.frombuffer(self._read(f"patterns/{side}"), "<f8") for side in ("inputs", "targets")
+        ]
+        negatives = ["codes" if (table < 0).any() else "values" for table in signs]
+        if not old["patterns_are_coded"]:
+            negatives = ["values"] * 2
+        elif all(np.all(np.abs(table) == 1) for table in signs):
+            negatives = ["off"] * 2
+        samples = [[*sample, 0] for sample in old["samples"]]
+        journal = {"journal": [], "inherited_journal": old["journal"]}
+        return {**old, **journal, "negatives": negatives, "stale": True, "samples": samples}
 
     def array(self, name: str, dtype: DTypeLike, *shape: int) -> Array:
         """The caller knows the size from the header, so nothing larger is ever unpacked."""
@@ -123,6 +145,7 @@ def reading(path: Path) -> Iterator[Archive]:
             NotImplementedError,
             OverflowError,
             RuntimeError,
+            TypeError,
             ValueError,
         ) as error:
             raise PdpError(f"this is not a pdpsim project, or it is damaged: {error}") from error

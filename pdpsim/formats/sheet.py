@@ -108,8 +108,12 @@ def read_sheet(path: Path, *, header: bool | None = None, page: str | None = Non
     if path.suffix.lower() != ".xlsx":
         return parse_sheet(read_text(path), path, header=header)
     with file_errors(path, "read"), workbook.opened(path) as book:
-        found = workbook.page_of(book, page)
-        sheet = _sheet(workbook.page_rows(found), path, "", header)
+        found, blanks = workbook.page_of(book, page), list[tuple[int, int]]()
+        try:
+            sheet = _sheet(workbook.page_rows(found, blanks), path, "", header)
+        finally:  # Missing values may also be why there was no table.
+            if blanks:
+                workbook.check_formulas(path, found.title, set(blanks))
         return replace(sheet, page=found.title, pages=tuple(p.title for p in book.worksheets))
 
 

@@ -45,6 +45,8 @@ class Words:
         self._lines = enumerate(lines, first_line)
         self._split = split
         self._ahead: deque[str] = deque()
+        self.taken: list[str] | None = None
+        """If it is a list, each word that is taken is added to it."""
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -69,6 +71,8 @@ class Words:
         if self.peek() is None:
             ends = "the file ends" if self.file else "nothing follows"
             raise PdpError(f"expected {what}, but {ends}")
+        if self.taken is not None:
+            self.taken.append(self._ahead[0])
         return self._ahead.popleft()
 
     def accept(self, keyword: str) -> bool:
@@ -76,7 +80,7 @@ class Words:
         word = self.peek()
         found = word is not None and word.lower() == keyword
         if found:
-            self._ahead.popleft()
+            self.take(keyword)
         return found
 
     def until_end(self, what: str) -> Iterator[str]:

@@ -3,9 +3,9 @@
 import io
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from pdpsim.model.values import choose
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Any]:
+def opened(path: Path, *, formulas: bool = False) -> Iterator[Any]:
     from openpyxl import load_workbook  # Slow to load, and seldom needed.
 
     data = io.BytesIO(read_bytes(path))
@@ -26,7 +26,7 @@ def opened(path: Path) -> Iterator[Any]:
             unpacked = sum(member.file_size for member in archive.infolist())
         check_limit(unpacked, MAX_FILE_BYTES, "unpacked bytes")
         with warnings.catch_warnings(action="ignore"):  # They are about styles and charts.
-            yield load_workbook(data, read_only=True, data_only=True, keep_links=False)
+            yield load_workbook(data, read_only=True, data_only=not formulas, keep_links=False)
     except (PdpError, MemoryError):
         raise
     except Exception as error:  # openpyxl reports damage with any kind of exception.
@@ -46,14 +46,38 @@ def page_of(book: Any, name: str | None) -> Any:
     return max(pages, key=lambda page: (page.sheet_state == "visible", holds_numbers(page)))
 
 
-def page_rows(page: Any) -> Iterator[Row]:
-    """The rows that are not empty. A formula gives the value that it had when it was saved."""
+def page_rows(page: Any, blanks: list[tuple[int, int]] | None = None) -> Iterator[Row]:
+    """The rows that are not empty. A formula gives the value that it had when it was saved.
+
+    `blanks` gathers the row and column of each cell that is in the file but has no value.
+    """
     page.reset_dimensions()  # Many programs state the size wrongly.
-    for line, values in enumerate(page.iter_rows(values_only=True), 1):
+    for line, row in enumerate(page.iter_rows(), 1):
         check_limit(line, MAX_PATTERNS, "rows")
-        cells = [_text(value) for value in values]
+        if blanks is not None:
+            blanks += (
+                (cell.row, cell.column)
+                for cell in row
+                if cell.value is None and cell.data_type == "n" and hasattr(cell, "row")
+            )
+        cells = [_text(cell.value) for cell in row]
         if any(map(str.strip, cells)):
             yield line, cells
+
+
+def check_formulas(path: Path, page_name: str, blanks: Collection[tuple[int, int]]) -> None:
+    """A program that writes a formula seldom works it out, and the cell then looks empty."""
+    with opened(path, formulas=True) as book:
+        page = book[page_name]
+        page.reset_dimensions()
+        for cell in chain.from_iterable(page.iter_rows()):
+            if cell.data_type == "f" and (cell.row, cell.column) in blanks:
+                raise PdpError(
+                    f"the formula in cell {cell.coordinate} has no saved value. Open the workbook "
+                    "in a spreadsheet program and save it again, which works the formulas out",
+                    path,
+                    cell.row,
+                )
 
 
 def _text(value: object) -> str:

@@ -15,7 +15,7 @@ from pdpsim.model.network import Network
 def read_weights(path: Path, network: Network) -> Floats:
     text = read_text(path)
     try:
-        values = np.array(text.split(), np.float64)
+        values = np.array(text.replace("_", "?").split(), np.float64)  # NumPy reads 1_0 as ten.
     except ValueError:
         values = _read_slowly(text, path)
     if not np.all(np.abs(values) <= MAX_MAGNITUDE):

@@ -1,15 +1,16 @@
 """One quarter of the window: some panels as tabs, with the front one's tools beside them."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.figure_view import pop_up
 from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.wheel import TabWidget
 from pdpsim.gui.widgets import IconButton, action
 
 
-class Area(QTabWidget):
+class Area(TabWidget):
     def __init__(self, controller: Controller, panels: list[Panel]) -> None:
         super().__init__()
         self._controller, self.panels = controller, panels

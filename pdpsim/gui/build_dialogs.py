@@ -6,16 +6,15 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
-    QSpinBox,
     QWidget,
 )
 
 from pdpsim.gui.controller import Controller
+from pdpsim.gui.wheel import ComboBox, SpinBox
 from pdpsim.gui.widgets import plain_label, sentence
 from pdpsim.model import generators, wiring
 from pdpsim.model.errors import PdpError, counted
@@ -60,8 +59,8 @@ class CommandDialog(QDialog):
         self.summary.setStyleSheet(f"color: {theme.ink if is_ready else theme.alarm}")
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(is_ready)
 
-    def number_box(self, label: str, value: int, low: int, high: int) -> QSpinBox:
-        box = QSpinBox(minimum=low, maximum=high, value=value)
+    def number_box(self, label: str, value: int, low: int, high: int) -> SpinBox:
+        box = SpinBox(minimum=low, maximum=high, value=value)
         box.valueChanged.connect(self.review)
         box.selectAll()  # So that typing replaces the number.
         self.form.addRow(label, box)
@@ -102,7 +101,7 @@ class NewNetworkDialog(CommandDialog):
 class GenerateDialog(CommandDialog):
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, controller, "Generate patterns")
-        self.kind = QComboBox(maxVisibleItems=len(generators.KINDS))
+        self.kind = ComboBox(maxVisibleItems=len(generators.KINDS))
         self.kind.addItems(list(generators.KINDS))
         self.form.addRow("&Kind", self.kind)
         self.count = self.number_box("Size", 2, 1, 2)

@@ -1,7 +1,7 @@
 """What the widgets share: the snapshot, the selection, the theme, and a way to send commands."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TypeVar
 
@@ -52,12 +52,16 @@ class Controller(QObject):
     ) -> None:
         """Have a command carried out, and echo it in the console.
 
-        Commands with the same `gesture` object are one undo step. `then` is called once the
-        command has succeeded and shows.
+        The commands of one click succeed or fail together. Those with the same `gesture` object
+        are one undo step. `then` is called once the command has succeeded and shows.
         """
+
+        def job(shell: Shell) -> Steps[None]:
+            with nullcontext() if may_be_long else shell.simulation.as_one_step():
+                yield from shell.running(command)
+
         self.tell("command", command if len(command) < 2000 else command[:2000] + " …")
-        request = Request(lambda shell: shell.running(command), gesture, may_be_long=may_be_long)
-        self._submit(request, then)
+        self._submit(Request(job, gesture, may_be_long=may_be_long), then)
 
     def send_draft(self, command: str, gesture: object) -> None:
         """One move of a drag. It is not echoed, and the next move may overtake it."""
@@ -79,6 +83,14 @@ class Controller(QObject):
     ) -> None:
         """Have the worker's thread run any job on the shell."""
         self._submit(Request(start, may_be_long=True), then)
+
+    def submit_in_turn(
+        self, start: Callable[[Shell], Steps[None]], then: Callable[[], object]
+    ) -> None:
+        """Like `submit`, after earlier jobs of this kind have ended. Other training is stopped."""
+        if not any(request.waits_its_turn for request, _ in self._pending):
+            self.stop()
+        self._submit(Request(start, may_be_long=True, waits_its_turn=True), then)
 
     def call(self, function: Callable[[Shell], T], then: Callable[[T], object]) -> None:
         """Have the worker's thread call a function, and pass its result to `then` in this one."""

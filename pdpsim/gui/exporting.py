@@ -64,14 +64,21 @@ def figure_actions(
 
 
 def table_actions(
-    parent: QWidget, controller: Controller, title: str, make: Callable[[], Table | None]
+    parent: QWidget,
+    controller: Controller,
+    title: str,
+    make: Callable[[], Table | None],
+    write: Callable[[Path], object] | None = None,
 ) -> list[QAction]:
-    """A table may be huge, so `make` is called in the worker's thread. It must not use widgets."""
+    """A table may be huge, so `make` is called in the worker's thread. It must not use widgets.
+
+    `write` saves the table, if there is more to that than writing it.
+    """
 
     def save(path: Path) -> None:
         _echo(controller, "table", TABLES, title, path)
         controller.call(
-            lambda shell: write_table(path, *(make() or Table([], []))),
+            lambda shell: write(path) if write else write_table(path, *(make() or Table([], []))),
             lambda _: controller.tell("done", f"Saved {path.name}."),
         )
 

@@ -19,7 +19,7 @@ QToolButton#train:disabled {{ background: {rule}; color: {muted}; }}
 QToolButton#choice {{ border-color: {rule}; background: {paper}; padding: 4px; }}
 QToolButton#choice:checked {{ border-color: {accent}; background: {accent}; color: {paper}; }}
 QToolButton#choice:focus {{ border-color: {ink}; }}
-QTabWidget::pane {{ border: 1px solid {rule}; background: {paper}; }}
+TabWidget::pane {{ border: 1px solid {rule}; background: {paper}; }}
 QTabBar::tab {{ padding: 5px 9px; color: {muted}; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {accent}; }}
 QTabBar::tab:hover {{ color: {ink}; }}

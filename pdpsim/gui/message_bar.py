@@ -1,12 +1,12 @@
 """The strip under the toolbar: the latest message, and where the run stands."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolButton, QWidget
 
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.part_edits import describe
-from pdpsim.gui.widgets import plain_label, sentence, tip
-from pdpsim.gui.worker import Message
+from pdpsim.gui.widgets import having, plain_label, sentence, tip
+from pdpsim.gui.worker import Activity, Message
 from pdpsim.simulation.snapshot import Snapshot
 
 PREPARING = "Preparing the learning rule. This takes a few seconds, the first time only…"
@@ -32,7 +32,10 @@ class MessageBar(QWidget):
         self.readings: dict[str, QLabel] = {}
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 0, 6, 0)
+        self.undo_button = having(QToolButton(), text="Undo", objectName="choice")
+        self.undo_button.clicked.connect(lambda: controller.send_alone("undo"))
         row.addWidget(self.text, 1)
+        row.addWidget(self.undo_button)
         row.addWidget(self.stage)
         for name, meaning in _MEANINGS.items():
             label, self.readings[name] = (
@@ -44,6 +47,7 @@ class MessageBar(QWidget):
                 row.addWidget(widget)
         controller.told.connect(self._hear)
         controller.changed.connect(self._follow)
+        controller.activity_changed.connect(self._show_message)
         controller.theme_changed.connect(self._dress)
         self._dress()
 
@@ -61,7 +65,10 @@ class MessageBar(QWidget):
     def _hear(self, message: Message) -> None:
         if message.kind == "command":
             self._message = Message("output")
-        elif message.kind in ("output", "done", "error", "fault") and "\n" not in message.text:
+        elif (
+            message.kind in ("output", "undoable", "done", "error", "fault")
+            and "\n" not in message.text
+        ):
             self._message = message
         self._show_message()
 
@@ -75,6 +82,8 @@ class MessageBar(QWidget):
             text = (
                 "There are no patterns to train on yet. Open a pattern file, or see the Build menu."
             )
+        is_idle = self._controller.activity is Activity.IDLE
+        self.undo_button.setVisible(self._message.kind == "undoable" and is_idle)
         text = sentence(text)
         colour = self._controller.theme.alarm if self.shows_error else self._controller.theme.ink
         if self.text.styleSheet() != (style := f"color: {colour};"):

@@ -56,7 +56,7 @@ def set_command(controller: Controller, part: Part, value: str) -> str:
 def toggle_command(controller: Controller, part: Part) -> str:
     """Turn an input on or off."""
     run = controller.snapshot.shown
-    uses_minus_one = run.encoded.inputs[:100].min(initial=0) == -1 and not run.encoded.coded
+    uses_minus_one = run.encoded.inputs[:100].min(initial=0) == -1 and not run.encoded.copy_backs
     off = -1.0 if uses_minus_one else run.rule.off
     return set_command(controller, part, exact(off if part.value(run) > 0.5 else 1))
 

@@ -25,6 +25,7 @@ from pdpsim.gui import part_edits
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.figure_view import FigureView, pop_up
 from pdpsim.gui.part_order import neighbour, next_weight
+from pdpsim.gui.wheel import WheelSteps, is_coasting
 from pdpsim.gui.widgets import action, tip
 from pdpsim.model.values import exact
 
@@ -88,8 +89,7 @@ class PartView(FigureView):
         super().__init__(controller)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
-        self.wheel_needs_selection = False
-        """Set where the wheel would otherwise be expected to scroll."""
+        self._wheel = WheelSteps()
         self.field = _Field(self, alignment=Qt.AlignmentFlag.AlignCenter)
         self.field.hide()
         self.field.editingFinished.connect(self._finish_typing)
@@ -168,15 +168,12 @@ class PartView(FigureView):
             self.mousePressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        part = self.part_at(event.position())
-        is_meant = part == self.controller.selected or not self.wheel_needs_selection
-        if not (
-            part
-            and is_meant
-            and not event.modifiers()
-            and self._nudge(part, event.angleDelta().y() / 120)
-        ):
+        part, network = self.part_at(event.position()), self.controller.snapshot.network
+        is_meant = part == self.controller.selected and not event.modifiers()
+        if not (part and is_meant and part.place(network) is not None):
             event.ignore()
+        elif not is_coasting(event) and (notches := self._wheel.take(event.angleDelta().y())):
+            self._nudge(part, notches)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         part, edits = self.controller.selected, []
@@ -266,15 +263,14 @@ class PartView(FigureView):
         )
         return _Gesture(part, round(part.value(run) / step) * step, step)
 
-    def _nudge(self, part: Part, notches: float) -> bool:
+    def _nudge(self, part: Part, notches: int) -> None:
         turn, now = self._turn, time.monotonic()
         if not (turn and turn.part == part and now - turn.at < _SECONDS_PER_GESTURE):
             turn = self._turn = self._begin(part)
-        if turn and notches:
+        if turn:
             turn.steps, turn.at = turn.steps + notches * (1 if turn.step >= 0.2 else 5), now
             self.controller.select(part)
             self._send(turn)
-        return turn is not None
 
     def _send(self, gesture: _Gesture, *, is_draft: bool = False) -> None:
         if gesture.part.is_in(self.controller.snapshot.network):

@@ -1,6 +1,7 @@
 """Shows Markdown: the lessons beside the model, and the manual."""
 
 import re
+from bisect import bisect_right
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -39,15 +40,16 @@ class Reader(QTextBrowser):
         self._controller = controller
         self.path: Path | None = None
         self._text = ""
-        self._reached = 0
-        """The position of the furthest link that has been followed."""
+        self._followed: set[int] = set()
+        """The links whose commands have all been carried out, by their positions."""
+        self._links: list[int] = []
         self.anchorClicked.connect(self._follow)
         controller.theme_changed.connect(self._typeset)
 
     def read(self, path: Path) -> bool:
         """Gives whether the file could be read."""
         try:
-            self._text, self.path, self._reached = read_text(path), path, 0
+            self._text, self.path, self._followed = read_text(path), path, set()
         except PdpError as error:
             self._controller.tell("error", str(error))
             return False
@@ -91,7 +93,8 @@ class Reader(QTextBrowser):
 
     def _mark_links_and_answers(self) -> None:
         """A number in bold is an answer. It is covered until the link before it is followed."""
-        theme, block, last_link = self._controller.theme, self.document().begin(), -1
+        theme, block, self._links = self._controller.theme, self.document().begin(), []
+        link_end, link = -1, ""
         while block.isValid():
             for span in block.textFormats():
                 start, style = block.position() + span.start, QTextCharFormat()
@@ -100,9 +103,12 @@ class Reader(QTextBrowser):
                 cursor.setPosition(start + span.length, QTextCursor.MoveMode.KeepAnchor)
                 if span.format.isAnchor():
                     style.setFontUnderline(True)
-                    last_link = start if span.format.anchorHref().startswith(SCHEME) else last_link
+                    goes_on = (start, span.format.anchorHref()) == (link_end, link)
+                    link_end, link = start + span.length, span.format.anchorHref()
+                    if link.startswith(SCHEME) and not goes_on:  # Else only the type changed.
+                        self._links.append(start)
                 elif span.format.font().bold() and _NUMBER.fullmatch(cursor.selectedText()):
-                    is_covered = last_link > self._reached
+                    is_covered = bool(self._links) and self._links[-1] not in self._followed
                     style.setForeground(QColor(theme.fixed if is_covered else theme.ink))
                     style.setBackground(QColor(theme.fixed if is_covered else theme.paper))
                 if style.properties():
@@ -132,8 +138,6 @@ class Reader(QTextBrowser):
         if self.path is None:
             return
         if target.startswith(SCHEME):
-            self._reached = max(self._reached, self.textCursor().position())
-            self._mark_links_and_answers()
             self._obey(target, self.path)
         elif url.scheme() in ("http", "https"):
             QDesktopServices.openUrl(url)
@@ -143,22 +147,28 @@ class Reader(QTextBrowser):
     def _obey(self, target: str, lesson: Path) -> None:
         controller, (commands, panels) = self._controller, parse_link(target)
 
+        clicked = max(0, bisect_right(self._links, self.textCursor().position()) - 1)
+        followed, link = self._followed, self._links[clicked : clicked + 1]
+
         def job(shell: Shell) -> Steps[None]:
-            with shell.simulation.as_one_step("lesson step"):
-                yield from LessonShell(shell.simulation, shell.host, lesson).running(
-                    "\n".join(commands)
-                )
+            return LessonShell(shell.simulation, shell.host, lesson).running("\n".join(commands))
 
         def show() -> None:
             for title in panels:
                 controller.panel_wanted.emit(title)
 
+        def done() -> None:
+            show()
+            followed.update(link)
+            self._mark_links_and_answers()
+
         show()  # Now, to watch it happen, and again for a panel that only the new model has.
+        for command in commands:
+            controller.tell("command", command)
         if commands:
-            controller.stop()
-            for command in commands:
-                controller.tell("command", command)
-            controller.submit(job, then=show)
+            controller.submit_in_turn(job, then=done)
+        else:
+            done()
 
 
 class Manual(Reader):

@@ -39,6 +39,7 @@ class Recovery(QObject):
         self.timer.timeout.connect(self._autosave)
         self.timer.start()
         controller.changed.connect(self._follow)
+        controller.worker.shell.simulation.on_displaced = self._put_aside
 
     def rescue(self) -> Path | None:
         """Set aside what windows that crashed have left, and give the newest."""
@@ -62,9 +63,11 @@ class Recovery(QObject):
         self._lock.unlock()
 
     def _follow(self) -> None:
-        old, self._document = self._document, self._controller.snapshot.document
-        if old.unsaved and old.run.network.n_units and old.identity is not self._document.identity:
-            self._writer.submit(self._write, self._name_aside(old.title), old)
+        self._document = self._controller.snapshot.document
+
+    def _put_aside(self, document: Document) -> None:
+        """Called in the worker's thread, so that even the last edit before an opening is kept."""
+        self._writer.submit(self._write, self._name_aside(document.title), document)
 
     def _autosave(self) -> None:
         document = self._document

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QFormLayout,
     QFrame,
     QHBoxLayout,
@@ -20,13 +19,14 @@ from PySide6.QtWidgets import (
 
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.part_edits import typed_number
+from pdpsim.gui.wheel import ComboBox
 from pdpsim.gui.widgets import Field, having, plain_label, tip
 from pdpsim.gui.worker import Message
 from pdpsim.learning import RULES
 from pdpsim.learning.rule import Rule
 from pdpsim.model.parameters import Parameter, spelled
 
-Control = QCheckBox | QComboBox | QLineEdit
+Control = QCheckBox | ComboBox | QLineEdit
 _BIAS_CHOICES = {
     "free": "The output units' biases learn.",
     "clamped": "Hold the output units' biases at 0. One that you then set by hand stays there.",
@@ -44,7 +44,7 @@ class SettingsForm(QScrollArea):
         self._rule: Rule | None = None
         self._shown: object = None
 
-        self.rule_box = having(QComboBox(), accessibleName="Learning rule")
+        self.rule_box = having(ComboBox(), accessibleName="Learning rule")
         self.rule_box.setToolTip(tip("Switching keeps the network and patterns, and starts again."))
         for rule in RULES.values():
             self.rule_box.addItem(rule.title, rule.name)
@@ -113,7 +113,7 @@ class SettingsForm(QScrollArea):
             value = run.rule.parameters[name].read(run.settings)
             if isinstance(field, QCheckBox):
                 field.setChecked(bool(value))
-            elif isinstance(field, QComboBox):
+            elif isinstance(field, ComboBox):
                 field.setCurrentIndex(field.findData(value))
             elif not field.isModified():
                 field.setText(spelled(value))
@@ -145,7 +145,7 @@ class SettingsForm(QScrollArea):
     def _field(self, parameter: Parameter) -> Control:
         send = self._controller.send
         if parameter.choices:
-            box = QComboBox()
+            box = ComboBox()
             for choice in parameter.choices:
                 box.addItem(choice, choice)
             box.activated.connect(lambda: send(parameter.command(box.currentData())))

@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QTabWidget
-
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.reader import Reader
 from pdpsim.gui.settings_form import SettingsForm
+from pdpsim.gui.wheel import TabWidget
 from pdpsim.gui.widgets import IconButton
 
 
-class Sidebar(QTabWidget):
+class Sidebar(TabWidget):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(tabBarAutoHide=True, documentMode=True)
+        super().__init__()
+        self.setTabBarAutoHide(True)
+        self.setDocumentMode(True)
         self._controller = controller
         self.settings_form = SettingsForm(controller)
         self.lesson = Reader(controller)

@@ -11,10 +11,8 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QHBoxLayout,
     QHeaderView,
-    QSpinBox,
     QTableView,
     QToolButton,
     QWidget,
@@ -28,6 +26,7 @@ from pdpsim.formats.guessing import guess
 from pdpsim.formats.sheet import SAMPLE_ROWS, Sheet, parse_sheet, read_sheet
 from pdpsim.gui.build_dialogs import CommandDialog
 from pdpsim.gui.controller import Controller
+from pdpsim.gui.wheel import ComboBox, SpinBox
 from pdpsim.gui.widgets import Index, having, plain_label
 from pdpsim.model import wiring
 from pdpsim.model.errors import PdpError, counted
@@ -176,7 +175,7 @@ class SpreadsheetDialog(CommandDialog):
         self.form.addRow(row)
 
     def _add_options(self, sheet: Sheet) -> None:
-        self.page = QComboBox()
+        self.page = ComboBox()
         self.page.addItems(sheet.pages)
         self.page.activated.connect(lambda: self._read_again(None))
         self.form.addRow("&Sheet", self.page)
@@ -184,14 +183,14 @@ class SpreadsheetDialog(CommandDialog):
         self.header = QCheckBox("The &first row holds the names of the units")
         self.header.clicked.connect(self._read_again)
         self.form.addRow("Header", self.header)
-        self.scale = QComboBox()
+        self.scale = ComboBox()
         for scale, text in SCALES.items():
             self.scale.addItem(text, scale)
         self.scale.currentIndexChanged.connect(self.review)
         self.form.addRow("In&puts", self.scale)
         self.build = QCheckBox("&Build a new one that fits, with")
         self.build.clicked.connect(self._set_wants_network)
-        self.hidden = QSpinBox(maximum=MAX_UNITS, suffix=" hidden units")
+        self.hidden = SpinBox(maximum=MAX_UNITS, suffix=" hidden units")
         self.hidden.setAccessibleName("Hidden units")
         self.hidden.valueChanged.connect(self.review)
         row = QHBoxLayout()

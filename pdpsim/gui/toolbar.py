@@ -4,10 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSlider, QToolBar, QToolButton
+from PySide6.QtWidgets import QToolBar, QToolButton
 
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.icons import icon
+from pdpsim.gui.wheel import Slider
 from pdpsim.gui.widgets import action, having, plain_label
 from pdpsim.gui.worker import Activity, Speed
 from pdpsim.model.errors import counted
@@ -69,7 +70,7 @@ class Toolbar(QToolBar):
             self.button(name).setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.button("train").setObjectName("train")
         self.addSeparator()
-        self.speed = having(QSlider(Qt.Orientation.Horizontal), accessibleName="Speed", pageStep=1)
+        self.speed = having(Slider(Qt.Orientation.Horizontal), accessibleName="Speed", pageStep=1)
         self.speed.setToolTip("The speed changes only how fast you see it, never the result.")
         self.speed.setRange(0, len(SPEEDS) - 1)
         self._speed_label = plain_label(role="muted")

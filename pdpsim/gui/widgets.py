@@ -27,7 +27,7 @@ Shortcut = str | QKeySequence.StandardKey
 
 
 def having(widget: W, **properties: object) -> W:
-    """Set Qt properties on a new widget: `having(QSlider(), accessibleName="Speed")`."""
+    """Set Qt properties on a new widget: `having(Slider(), accessibleName="Speed")`."""
     for name, value in properties.items():
         if not widget.setProperty(name, value):
             raise AttributeError(f"{type(widget).__name__} has no property {name} of that type")

@@ -8,9 +8,12 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
+from pdpsim.analysis.experiments import Experiment, save_runs
 from pdpsim.gui.appearance import Appearance
 from pdpsim.gui.area import Area
 from pdpsim.gui.controller import Controller
+from pdpsim.gui.experiments.menus import OpenWindows
+from pdpsim.gui.exporting import TABLE_KINDS
 from pdpsim.gui.filing import Filing
 from pdpsim.gui.icons import icon
 from pdpsim.gui.menus import add_menus
@@ -19,8 +22,9 @@ from pdpsim.gui.panels import PANELS
 from pdpsim.gui.panels.panel import Corner
 from pdpsim.gui.sidebar import Sidebar
 from pdpsim.gui.toolbar import Toolbar
-from pdpsim.gui.widgets import ask, commit_typing
+from pdpsim.gui.widgets import ask, choose_save_path, commit_typing, suggested_path
 from pdpsim.gui.worker import Message, Question
+from pdpsim.model.errors import counted
 
 _USUAL_SIZE = QSize(1440, 880)
 _USUAL_SHARES = {"rows": (5500, 4500), "top": (5700, 4300), "bottom": (5700, 4300)}
@@ -48,6 +52,8 @@ class MainWindow(QMainWindow):
         ]
         self._splitters: dict[str, QSplitter] = {}
         self._may_close = False
+        self.experiments = OpenWindows(self)
+        self._given_up: list[Experiment] = []
         self._assemble()
         add_menus(self)
         controller.changed.connect(self._show_title)
@@ -173,6 +179,12 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing()
+        unsaved = [e for e in self.experiments.unsaved() if e not in self._given_up]
+        if unsaved and not self._may_close:
+            event.ignore()
+            text = f"Save the experiment's {counted(unsaved[0].done, 'run')} before closing?"
+            ask(self, text, ["Save", "Don't save"], partial(self._answer_for_runs, unsaved[0]))
+            return
         # Asked first: an edit that ends just now is then in the snapshot that is read next.
         is_unsaved = self.controller.has_edits_on_the_way
         document = self.controller.worker.snapshot.document
@@ -188,7 +200,22 @@ class MainWindow(QMainWindow):
         self.controller.close()
         self.filing.recovery.close()
 
+    def _answer_for_runs(self, experiment: Experiment, answer: str | None) -> None:
+        def save(path: Path) -> None:
+            self.controller.call(lambda shell: save_runs(experiment, path), lambda _: self.close())
+
+        if answer == "Save":
+            experiment.stop()
+            suggestion = suggested_path(self.controller, "runs")
+            choose_save_path(self, "Save runs", suggestion, TABLE_KINDS, save)
+        elif answer:
+            self._given_up.append(experiment)
+            self.close()
+        else:
+            self._given_up.clear()
+
     def _answer_closing(self, answer: str | None) -> None:
+        self._given_up.clear()
         if answer == "Save":
             self.filing.save(then=self.close_without_asking)
         elif answer:

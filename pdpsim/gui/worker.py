@@ -21,6 +21,7 @@ from pdpsim.gui.warm_up import WarmUp
 from pdpsim.learning import RULES
 from pdpsim.model.errors import PdpError
 from pdpsim.simulation import Simulation
+from pdpsim.simulation.base import Undoable
 from pdpsim.simulation.run import UNBOUNDED
 from pdpsim.simulation.snapshot import Snapshot
 from pdpsim.simulation.training import Steps, Tick
@@ -43,8 +44,8 @@ class Activity(Enum):
     WAITING = "waiting"
 
 
-MessageKind = Literal["command", "output", "done", "error", "fault", "screen", "quit"]
-"""`done` says that an export or the like went well."""
+MessageKind = Literal["command", "output", "undoable", "done", "error", "fault", "screen", "quit"]
+"""`undoable` tells of something discarded. `done` says that an export or the like went well."""
 
 
 class Message(NamedTuple):
@@ -79,6 +80,8 @@ class Request:
     """Whether a later request of its gesture makes this one needless."""
     may_be_long: bool = False
     """Whether Stop drops it if it has not begun. An edit that was sent is always made."""
+    waits_its_turn: bool = False
+    """Whether it lets training end first. That training then runs flat out."""
     succeeded: "Future[bool]" = field(default_factory=Future)
 
 
@@ -131,7 +134,7 @@ class Worker(Host):
     # What the shell needs of its host.
 
     def say(self, text: str) -> None:
-        self.news.append(Message("output", text))
+        self.news.append(Message("undoable" if isinstance(text, Undoable) else "output", text))
 
     def show_screen(self, text: str) -> None:
         self.news.append(Message("screen"))
@@ -139,6 +142,13 @@ class Worker(Host):
     def may_change(self, path: Path) -> bool:
         text = f"{path.name} is already in {path.parent}. May it be changed?"
         return self._ask(text, ["Change it"]) is not None
+
+    def may_replace_newer(self, path: Path) -> bool:
+        text = (
+            f"Other work has been saved in {path.name} since you opened it, perhaps from another "
+            "window. Replace it with yours? To keep both, cancel and use Save project as."
+        )
+        return self._ask(text, ["Replace it"]) is not None
 
     def choose_rule(self, startup: Path, rules: list[str]) -> str:
         titles = [RULES[name].title for name in rules]
@@ -161,7 +171,8 @@ class Worker(Host):
             try:
                 self._inbox.get(timeout=self._seconds_free())()
             except queue.Empty:
-                self._work()
+                if self._seconds_free() == 0:
+                    self._work()
 
     def _seconds_free(self) -> float | None:
         """How long nothing is due; None for as long as no one asks."""
@@ -172,8 +183,13 @@ class Worker(Host):
         return max(0.0, self._jobs[-1].due - time.perf_counter())
 
     def _can_start(self) -> bool:
-        is_free = not self._jobs or self._jobs[-1].activity is not Activity.WORKING
-        return bool(self._waiting) and is_free
+        if not (self._waiting and self._jobs):
+            return bool(self._waiting)
+        return self._jobs[-1].activity is not Activity.WORKING and not self._is_awaited
+
+    @property
+    def _is_awaited(self) -> bool:
+        return bool(self._waiting) and self._waiting[0].waits_its_turn
 
     def _accept(self, request: Request) -> None:
         last = self._waiting[-1] if self._waiting else None
@@ -203,7 +219,7 @@ class Worker(Host):
             request = self._waiting.popleft()
             self._jobs.append(_Job(request, _deferred(request, self.shell)))
         job, simulation = self._jobs[-1], self.shell.simulation
-        rate = self.speed.rate
+        rate = 0 if self._is_awaited else self.speed.rate
         if self.speed.unit == "epoch":
             rate *= max(1, len(simulation.patterns.training_rows))
         simulation.pace = max(1, int(rate / 60)) if rate else UNBOUNDED

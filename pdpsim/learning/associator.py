@@ -217,3 +217,7 @@ class Associator(Rule):
 
     def without_noise(self, plan: Plan) -> Plan:
         return plan._replace(noise=0.0)
+
+    def without_chance(self, plan: Plan) -> Plan:
+        response = THRESHOLD if plan.response == STOCHASTIC else plan.response
+        return plan._replace(noise=0.0, response=response)

@@ -8,6 +8,7 @@ from pdpsim.learning.backprop_kernel import MORE_CYCLES, TALLY, Own, Plan
 from pdpsim.learning.blocks import blocks_of
 from pdpsim.learning.rule import Encoded, Rule, State, Variable, tallied
 from pdpsim.model.errors import UnsuitableError
+from pdpsim.model.negatives import is_copy_back
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import Parameter, Settings
 from pdpsim.model.patterns import PatternSet
@@ -56,6 +57,7 @@ class Backprop(Rule):
     title = "Backprop"
     loop = staticmethod(backprop_kernel.loop)
     phases = 3
+    knows_codes = True
     own_parameters = PARAMETERS
     variables = VARIABLES
     per_place = ("dweight", "wed", "last_wed")
@@ -87,22 +89,24 @@ class Backprop(Rule):
         )
 
     def encode(self, network: Network, patterns: PatternSet, settings: Settings) -> Encoded:
-        inputs, targets, remark = patterns.inputs, patterns.targets, ""
-        coded = patterns.coded and patterns.looks_coded
-        if coded and np.all(np.abs(inputs) == 1) and np.all(np.abs(targets) == 1):
-            inputs, targets, coded = np.maximum(inputs, 0), np.maximum(targets, 0), False
-            remark = "These patterns hold only +1 and -1, so backprop reads each -1 as 0."
-        if coded:
-            beyond = (inputs <= -network.n_units) & (inputs == np.floor(inputs))
-            for row, column in np.argwhere(beyond)[:1]:
-                raise UnsuitableError(
-                    f"pattern {patterns.names[row]} copies back from unit "
-                    f"{-inputs[row, column]:.0f}, but the last unit is {network.n_units - 1}",
-                    pattern=int(row),
-                )
+        inputs, targets = (
+            np.where(table == -1, 0.0, table) if meaning == "off" else table
+            for table, meaning in zip(
+                (patterns.inputs, patterns.targets), patterns.negatives, strict=True
+            )
+        )
+        if patterns.copied_units.max(initial=-1) >= network.n_units:
+            row, column = np.argwhere(is_copy_back(inputs) & (inputs <= -network.n_units))[0]
+            raise UnsuitableError(
+                f"pattern {patterns.names[row]} copies back from unit "
+                f"{-inputs[row, column]:.0f}, but the last unit is {network.n_units - 1}. "
+                "Plain negative numbers are read as such from a .csv file",
+                pattern=int(row),
+            )
         if (tmax := settings["tmax"]) != 1:
             targets = np.select([targets == 1, targets == 0], [tmax, 1 - tmax], targets)
-        return Encoded(inputs, targets, coded, remark)
+        copy_backs = bool(len(patterns.copied_units))
+        return Encoded(inputs, targets, copy_backs, patterns.negatives.targets == "codes")
 
     def rests_on_inputs_alone(self, state: State) -> bool:
         return not (state.settings["cascade"] or state.network.is_recurrent)

@@ -135,7 +135,7 @@ def _backward(plan: Plan, core: Core, job: Job, lowest: int) -> Number:
     first_output = error.size - core.target.size
     for unit in each(0, first_output):
         error[unit] = 0.0
-    least_target = where(job.coded, 0.0, -math.inf)  # Below it, or NaN, is "don't care".
+    least_target = where(job.dont_cares, 0.0, -math.inf)  # Below it, or NaN, is "don't care".
     for k in each(0, core.target.size):
         target, output = core.target[k], activation[first_output + k]
         error[first_output + k] = where(target >= least_target, target - output, 0.0)
@@ -238,7 +238,7 @@ def _after_change(plan: Plan, own: Own, core: Core) -> None:
 @inlined
 def _present(plan: Plan, own: Own, core: Core, job: Job, pattern: int) -> int:
     clock = core.clock[0]
-    if clock.phase == FORWARD and job.coded:
+    if clock.phase == FORWARD and job.copy_backs:
         _set_coded_pattern(plan, core, job, pattern)
     elif clock.phase == FORWARD:
         set_pattern(core, job, pattern)

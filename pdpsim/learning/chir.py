@@ -133,6 +133,9 @@ class Chir(Rule):
     def restart_search(self, state: State) -> None:
         chir_kernel.enter(state.plan, state.own, state.core, SETINREP, 0)
 
+    def keeps_per_pattern(self, settings: Settings) -> bool:
+        return bool(settings["keeptable"])
+
     def is_sound(self, state: State) -> bool:
         tally, plan = state.own.tally[0], state.plan
         hidden = range(1, plan.top)

@@ -3,11 +3,13 @@
 import hashlib
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -23,11 +25,30 @@ def inlined(function: F) -> F:
 
 def kernel(function: F) -> F:
     """An entry point. It is compiled at its first call, and releases the GIL while it runs."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE
     try:
-        return cast(F, numba.njit(cache=bool(_CACHE), nogil=True, **_OPTIONS)(function))
+        if _CACHE:
+            compiled._cache = _ForgivingCache(function)
     finally:
         numba.config.CACHE_DIR = users_choice
+    return cast(F, compiled)
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """The cache only saves time, so a damaged file or a full disk just means compiling."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # A cut-off pickle can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
 
 
 def _cache_folder() -> str:

@@ -56,8 +56,10 @@ class Job(NamedTuple):
 
     inputs: Floats
     targets: Floats
-    coded: bool
-    """Whether negative values are copy-backs and don't-cares."""
+    copy_backs: bool
+    """Whether an input of -n stands for the activation of unit n."""
+    dont_cares: bool
+    """Whether a negative target stands for none."""
     rows: Ints
     learn: bool
     shuffle: bool
@@ -107,6 +109,8 @@ def _begin_pass(core: Core, job: Job, is_epoch: bool) -> None:
     clock, order = core.clock[0], core.order
     clock.open, clock.position, clock.sum = 1, 0, 0.0
     clock.epoch += is_epoch
+    if is_epoch:
+        core.stats[0].tss = 0.0
     shuffle = is_epoch and (job.shuffle or clock.mix != 0)
     if shuffle or clock.shuffled:
         for k in range(len(order)):

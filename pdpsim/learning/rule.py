@@ -52,9 +52,8 @@ class Encoded(NamedTuple):
 
     inputs: Floats
     targets: Floats
-    coded: bool = False
-    remark: str = ""
-    """What the user should be told about how they were read."""
+    copy_backs: bool = False
+    dont_cares: bool = False
 
 
 class Rule(ABC):
@@ -84,6 +83,9 @@ class Rule(ABC):
     """Whether it is one of the 1988 programs."""
     tests_pairs: ClassVar[bool] = False
     """Whether `test` takes an input and a target, and adds to tss, as in the 1988 `pa`."""
+
+    knows_codes: ClassVar[bool] = False
+    """Whether it heeds `PatternSet.negatives`. To other rules every number is a plain value."""
 
     @cached_property
     def parameters(self) -> Mapping[str, Parameter]:
@@ -122,6 +124,14 @@ class Rule(ABC):
     def without_noise(self, plan: Any) -> Any:
         """A plan that takes the inputs and targets exactly as they are given."""
         return plan
+
+    def without_chance(self, plan: Any) -> Any:
+        """A plan with no noise, in which each unit also gives its likeliest response."""
+        return self.without_noise(plan)
+
+    def keeps_per_pattern(self, settings: Settings) -> bool:
+        """Whether the `per_pattern` arrays are the user's own work, which a reset must keep."""
+        return False
 
     def resume_phase(self, state: State) -> int | None:
         """If activation builds up over cycles, the phase that runs more of them."""

@@ -1,5 +1,6 @@
 """A set of named patterns: inputs and the targets that go with them."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 from pdpsim.model.arrays import Array, Bools, Floats, Ints
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.limits import MAX_MAGNITUDE, MAX_PATTERN_VALUES, MAX_PATTERNS, check_limit
+from pdpsim.model.negatives import PLAIN, WORDS, Negatives, Side, is_copy_back
 from pdpsim.model.values import Key, locate
 
 
@@ -32,11 +34,14 @@ def number_table(values: ArrayLike, what: str) -> Floats:
     return table[:, None] if table.ndim == 1 else table
 
 
-def copied_units(inputs: Floats) -> Floats:
-    """The units that coded inputs copy back from: a whole number -N stands for unit N."""
-    negatives = inputs[inputs < 0]
-    units: Floats = -negatives[negatives == np.floor(negatives)]
-    return units
+def rows_among(names: Sequence[str], earlier: Sequence[str]) -> Ints:
+    """Where each name was in an earlier list, or -1. One that was renamed keeps its row."""
+    if names == earlier:
+        return np.arange(len(names))
+    rows = {name: row for row, name in enumerate(earlier)}
+    found = np.array([rows.get(name, -1) for name in names], np.int64)
+    is_renaming = len(names) == len(earlier) and sum(map(str.__ne__, names, earlier)) == 1
+    return np.arange(len(names)) if is_renaming else found
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +53,8 @@ class PatternSet:
     targets: Floats
     held_out: Bools
     """The test set: patterns that are never trained on."""
-    coded: bool = False
-    """Whether backprop reads negative numbers as copy-backs and don't-cares, as in a .pat file."""
+    negatives: Negatives = PLAIN
+    """What its negative numbers mean to a rule that knows the 1988 codes."""
 
     @classmethod
     def of(
@@ -57,8 +62,6 @@ class PatternSet:
         inputs: ArrayLike,
         targets: ArrayLike,
         names: Sequence[str] | None = None,
-        *,
-        coded: bool = False,
     ) -> Self:
         inputs, targets = number_table(inputs, "inputs"), number_table(targets, "targets")
         check_pattern_count(len(inputs), inputs.shape[1] + targets.shape[1])
@@ -69,11 +72,11 @@ class PatternSet:
                 f"there are {counted(len(inputs), 'row')} of inputs, "
                 f"{len(targets):,} of targets and {counted(len(names), 'name')}"
             )
-        return cls(tuple(map(str, names)), inputs, targets, np.zeros(len(inputs), bool), coded)
+        return cls(tuple(map(str, names)), inputs, targets, np.zeros(len(inputs), bool))
 
     @classmethod
     def empty(cls, n_inputs: int, n_outputs: int) -> Self:
-        return cls.of(np.zeros((0, n_inputs)), np.zeros((0, n_outputs)), coded=True)
+        return cls.of(np.zeros((0, n_inputs)), np.zeros((0, n_outputs)))
 
     def __len__(self) -> int:
         return len(self.names)
@@ -83,9 +86,22 @@ class PatternSet:
         return self.inputs.shape[1], self.targets.shape[1]
 
     @cached_property
-    def looks_coded(self) -> bool:
-        """Whether, in a .pat file, any of these numbers would be a copy-back or a don't-care."""
-        return bool(len(copied_units(self.inputs)) or self.targets.min(initial=0) < 0)
+    def signed_sides(self) -> list[Side]:
+        """Those that hold a negative number."""
+        return [side for side in WORDS if getattr(self, side).min(initial=0) < 0]
+
+    @cached_property
+    def copied_units(self) -> Ints:
+        """The units that the inputs copy back from."""
+        if self.negatives.inputs != "codes":
+            return np.zeros(0, np.int64)
+        return np.unique(-self.inputs[is_copy_back(self.inputs)]).clip(max=2**62).astype(np.int64)
+
+    @cached_property
+    def test_set_key(self) -> int:
+        """The same for as long as the held-out patterns are."""
+        rows = self.test_rows
+        return zlib.crc32(np.hstack([self.inputs[rows], self.targets[rows]]).tobytes())
 
     @cached_property
     def training_rows(self) -> Ints:
@@ -101,6 +117,10 @@ class PatternSet:
 
     def row(self, key: Key) -> int:
         return locate(key, self.names, "pattern")
+
+    def rows_in(self, earlier: "PatternSet") -> Ints:
+        """Each pattern's row in an earlier state of the set, or -1 if it was not there."""
+        return rows_among(self.names, earlier.names)
 
     def taking(self, rows: Ints) -> Self:
         return replace(

@@ -1,17 +1,20 @@
 """The heart of a simulation: its document, its settings, undo, and the log."""
 
 from collections import deque
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from pdpsim.formats.files import append_text
 from pdpsim.learning import rule_named
 from pdpsim.learning.rule import Rule, Variable
 from pdpsim.model.arrays import Array, Floats
-from pdpsim.model.errors import DivergedError, PdpError
+from pdpsim.model.errors import DivergedError, PdpError, counted
+from pdpsim.model.negatives import WORDS
 from pdpsim.model.network import NO_NETWORK, Network
 from pdpsim.model.parameters import COMMON, Parameter, Value
 from pdpsim.model.patterns import PatternSet
@@ -28,6 +31,10 @@ def empty_document(rule: Rule) -> Document:
     return Document(Run.start(rule, NO_NETWORK, PatternSet.empty(0, 0), rule.defaults()))
 
 
+class Undoable(str):
+    """A remark about something that was discarded. The window shows Undo beside it."""
+
+
 class Base(HasDocument):
     def __init__(self, rule: str = "bp") -> None:
         self.document = empty_document(rule_named(rule))
@@ -38,14 +45,21 @@ class Base(HasDocument):
         """Changes made while this stays the same, and is not None, are one undo step."""
         self.screen_is_clear = False
         self._last_gesture: Hashable = None
+        self.on_displaced: Callable[[Document], object] = lambda document: None
+        """Called with unsaved work when another model takes its place."""
         self._groups = 0
+        self._grouped: list[str] = []  # The labels of the changes within the open groups.
         self._era = 0  # Rises when the run is replaced by one that training must not carry on with.
         self._log: Path | None = None
         self._log_lines: list[str] = []
 
     @property
-    def journal(self) -> deque[str]:
-        return self.document.journal
+    def journal(self) -> list[str]:
+        """The commands that made this model."""
+        return list(self.document.journal)
+
+    def note_command(self, text: str) -> None:
+        self.document = replace(self.document, journal=self.document.journal.plus(text))
 
     @property
     def rule(self) -> Rule:
@@ -131,35 +145,42 @@ class Base(HasDocument):
         """Take back the last change, and say what it was."""
         if not self.history.past or self._groups:
             raise PdpError("there is nothing to undo")
-        step = self.history.undo(self.document)
+        step = self.history.undo(before := self.document)
         self._restore(step.document)
+        self._report_displaced(before)
         return step.label
 
     def redo(self) -> str:
         if not self.history.future or self._groups:
             raise PdpError("there is nothing to redo")
-        step = self.history.redo(self.document)
+        step = self.history.redo(before := self.document)
         self._restore(step.document)
+        self._report_displaced(before)
         return step.label
 
     @contextmanager
-    def as_one_step(self, label: str) -> Iterator[None]:
-        """Make several changes that are undone together, and that all fail if one does."""
-        before, log = self.document, self._log
+    def as_one_step(self, label: str = "") -> Iterator[None]:
+        """Make several changes that are undone together, and that all fail if one does.
+
+        With no label, the step is named after its first change.
+        """
+        before, log, first = self.document, self._log, len(self._grouped)
         self._groups += 1
         try:
             yield
         except PdpError as error:
             if not isinstance(error, DivergedError):  # The user will want to see what diverged.
-                if self.document is not before:  # Else training that is under way may go on.
-                    self._restore(before)
+                if len(self._grouped) > first:
+                    self.document, self._last_gesture = before, None
+                del self._grouped[first:]
                 self._log = log
                 self.remarks.clear()
             raise
         finally:
             self._groups -= 1
-            if self.document is not before:
-                self._record(label, before)
+            changes, self._grouped = self._grouped[first:], self._grouped[:first]
+            if changes:
+                self._record(label or changes[0], before)
 
     def log(self, path: str | Path | None) -> None:
         """Append a line to this file at each update of the screen; None closes the log."""
@@ -203,26 +224,53 @@ class Base(HasDocument):
     def _begin_again(self, label: str, run: Run, **parts: Any) -> None:
         """Commit a run that is back at epoch 0."""
         shelved = {**self.document.shelved, self.rule.name: self.run.settings}
-        remark = run.encoded.remark if run.rule is not self.rule else ""
-        parts = {"timeline": self.document.timeline.afresh(), "shelved": shelved, **parts}
-        self._commit(label, run, **parts)
+        old, timeline = self.run, self.document.timeline
+        self._commit(label, run, **{"timeline": timeline.afresh(), "shelved": shelved, **parts})
         self._era += 1
-        if remark:
-            self.remarks.append(remark)
+        if run.rule.knows_codes and not old.rule.knows_codes:
+            self._tell_negatives()
+        if discarded := _work_in(old, run):
+            self.remarks.append(Undoable(f"Started again. Undo brings back {discarded}."))
+
+    def _tell_negatives(self) -> None:
+        """Say how the rule reads the patterns' negative numbers, and how to choose otherwise."""
+        readings, others = [], []
+        for side in self.patterns.signed_sides if self.rule.knows_codes else []:
+            meaning = getattr(self.patterns.negatives, side)
+            readings.append(f"negative {side} as {WORDS[side][meaning]}")
+            others.append(f"negatives {side} {'values' if meaning != 'values' else 'codes'}")
+        if readings:
+            self.remarks.append(
+                f"{self.rule.title} reads {', and '.join(readings)}. To change that, right-click "
+                f"the patterns, or type: {', or: '.join(others)}"
+            )
 
     def _commit(self, label: str, run: Run | None = None, **parts: Any) -> None:
         """Replace parts of the document. The old one goes to the history and is never changed."""
-        before = self.document
+        before, run = self.document, run or self.run.copy()
+        is_new_sequence = run.has_memory and (not before.run.has_memory or "identity" in parts)
+        if is_new_sequence and run.settings["shuffle"]:
+            run.settings = {**run.settings, "shuffle": False}
+            self.remarks.append(
+                "Shuffling is now off, as this network depends on the patterns' order."
+            )
         parts = {"on_timeline": False, "unsaved": True, **parts}
-        self.document = replace(before, run=run or before.run.copy(), **parts)
+        self.document = replace(before, run=run, **parts)
         self._record(label, before)
 
     def _record(self, label: str, before: Document) -> None:
         if self._groups:
+            self._grouped.append(label)
             return
+        self._report_displaced(before)
         if self.gesture is None or self.gesture != self._last_gesture:
             self.history.record(label, before, self._history_bytes * 3 // 4)
         self._last_gesture = self.gesture
+
+    def _report_displaced(self, before: Document) -> None:
+        is_work = before.unsaved and before.run.network.n_units
+        if is_work and before.identity is not self.document.identity:
+            self.on_displaced(before)
 
     def _restore(self, document: Document) -> None:
         self.document, self._last_gesture = document, None
@@ -248,3 +296,12 @@ class Base(HasDocument):
         text, self._log_lines = "".join(self._log_lines), []
         if self._log and text:
             append_text(self._log, text)
+
+
+def _work_in(old: Run, new: Run) -> str:
+    """What is lost when one run gives way to another, in a few words."""
+    if old.presented:
+        return f"the {counted(old.epoch, 'epoch')} of training" if old.epoch else "the training"
+    if old.network.n_units and not np.array_equal(old.weights, old.restarted().weights):
+        return "" if np.array_equal(old.weights, new.weights) else "the weights that were set"
+    return ""

@@ -11,10 +11,11 @@ from pdpsim.model import wiring
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError, UnsuitableError, counted
 from pdpsim.model.network import Network, Status
-from pdpsim.model.patterns import PatternSet, copied_units
+from pdpsim.model.patterns import PatternSet
 from pdpsim.model.values import Key, to_integer, to_name, to_number
 from pdpsim.simulation import changes
 from pdpsim.simulation.base import Base
+from pdpsim.simulation.journal import Journal
 from pdpsim.simulation.run import Run
 from pdpsim.simulation.timeline import Timeline
 
@@ -123,7 +124,7 @@ class Building(Base):
 
     def _rewire(self, label: str, rewired: wiring.Rewired) -> None:
         run = replace(self.run)
-        if self.run.encoded.coded:
+        if self.run.encoded.copy_backs:
             run.patterns = _with_copy_backs_renumbered(
                 self.patterns, rewired.old_units, self.network
             )
@@ -135,7 +136,7 @@ class Building(Base):
         if self.patterns.widths != fresh.widths:
             return fresh
         # A copy-back names a unit by its number, which may be gone.
-        highest = copied_units(self.patterns.inputs).max(initial=0) if self.run.encoded.coded else 0
+        highest = self.patterns.copied_units.max(initial=0) if self.run.encoded.copy_backs else 0
         return self.patterns if highest < network.n_units else fresh
 
     def _started_by_any_rule(self, network: Network, patterns: PatternSet) -> Run:
@@ -155,6 +156,8 @@ class Building(Base):
             names = old.network.names
             kept = (*names[:n_inputs], *[""] * run.network.n_hidden, *names[-n_outputs:])
             run.network = replace(run.network, names=kept)
+        if old.network.n_units:  # Else the commands so far were setting this model up.
+            parts["journal"] = Journal()
         self._begin_again(label, run, timeline=Timeline(), identity=object(), file=None, **parts)
         if len(old.patterns) and not len(run.patterns):
             self.remarks.append(
@@ -169,7 +172,7 @@ class Building(Base):
 def _with_copy_backs_renumbered(patterns: PatternSet, old_units: Ints, old: Network) -> PatternSet:
     """A copy-back names a unit by its number, which changes as hidden units come and go."""
     inputs = patterns.inputs.copy()
-    for source in np.unique(copied_units(inputs)).astype(int):
+    for source in patterns.copied_units:
         if source not in old_units:
             raise PdpError(f"the patterns copy back from {old.labels[source]}, so it has to stay")
         inputs[patterns.inputs == -source] = -np.flatnonzero(old_units == source)[0]

@@ -95,6 +95,7 @@ def with_patterns(run: Run, patterns: PatternSet) -> Run:
     )
     fresh = run.rule.new_arrays(run.network, patterns)
     new.own = new.own._replace(**{name: getattr(fresh, name) for name in run.rule.per_pattern})
+    new.keep_supplied(run)
     new.restart_search()
     return new
 
@@ -108,6 +109,7 @@ def rewired(run: Run, wiring: Rewired) -> Run:
         getattr(new.own, name)[kept] = getattr(run.own, name)[wiring.old_places[kept]]
     units = np.flatnonzero(wiring.old_units >= 0)
     new.core.activation[units] = run.core.activation[wiring.old_units[units]]
+    new.keep_supplied(run, wiring.old_units)
     new.core.target[:], new.core.stats[:] = run.core.target, run.core.stats
     for field in "random", "presented":
         new.core.clock[field] = run.core.clock[field]

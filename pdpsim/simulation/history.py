@@ -1,6 +1,5 @@
 """Undo and redo."""
 
-from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,12 +9,12 @@ from pdpsim.model.network import Network
 from pdpsim.model.parameters import Settings
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.template import Template
+from pdpsim.simulation.journal import Journal
 from pdpsim.simulation.memory import Sizes, arrays_of, sizes_of
 from pdpsim.simulation.run import Run
 from pdpsim.simulation.timeline import Timeline
 
 MAX_STEPS = 1000
-MAX_JOURNAL = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +37,7 @@ class Document:
 
     identity: object = field(default_factory=object)
     """The same through edits and training; another for each model that is opened or built."""
-    journal: deque[str] = field(default_factory=lambda: deque(maxlen=MAX_JOURNAL))
-    """The commands that were given. It only grows, and is shared with earlier states."""
+    journal: Journal = field(default_factory=Journal)
 
     def sizes(self) -> Sizes:
         timeline = self.timeline

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pdpsim.model import generators
+from pdpsim.model.negatives import WORDS, Negatives, copies_back, has_dont_cares
 from pdpsim.model.patterns import PatternSet, check_pattern_count, number_table
-from pdpsim.model.values import Key, to_integer, to_name, to_pattern_value
+from pdpsim.model.values import Key, full_name, to_integer, to_name, to_pattern_value
 from pdpsim.simulation import changes
 from pdpsim.simulation.building import Building
 
@@ -21,28 +22,19 @@ class PatternEditing(Building):
         self.use_patterns(PatternSet.of(inputs, targets, names))
 
     def use_patterns(self, patterns: PatternSet, label: str = "set patterns") -> None:
-        told = self.run.encoded.remark
         self._commit(label, changes.with_patterns(self.need_network(), patterns))
-        if self.run.encoded.remark not in ("", told):
-            self.remarks.append(self.run.encoded.remark)
+
+    def read_negatives(self, side: str, meaning: str) -> None:
+        """Have backprop read negative "inputs" or "targets" as "values", "off" or "codes"."""
+        side = full_name(side, WORDS, "a side of the patterns")
+        chosen = {side: full_name(meaning, WORDS[side], "a meaning")}
+        patterns = replace(self.patterns, negatives=self.patterns.negatives._replace(**chosen))
+        self.use_patterns(patterns, f"read negative {side}")
 
     def add_pattern(self, name: str, inputs: ArrayLike, targets: ArrayLike) -> None:
         given, wanted = (number_table(v, "values").reshape(1, -1) for v in (inputs, targets))
         added = PatternSet.of(given, wanted, [to_name(name)])
-        self._use_edited(self.need_network().patterns.followed_by(added), "add pattern")
-
-    def _use_edited(self, new: PatternSet, label: str, *, codes: bool = False) -> None:
-        """Unless `codes` asks for it, an edit never brings in copy-backs or don't-cares."""
-        old, was_read_as_binary = self.patterns, bool(self.run.encoded.remark)
-        if new.looks_coded and not old.looks_coded:
-            new = replace(new, coded=codes)
-        elif was_read_as_binary and not all(np.all(abs(t) == 1) for t in (new.inputs, new.targets)):
-            inputs, targets = (np.where(t == -1, 0.0, t) for t in (new.inputs, new.targets))
-            new = replace(new, inputs=inputs, targets=targets)
-            self.use_patterns(replace(new, coded=codes or not new.looks_coded), label)
-            self.remarks.append("Each -1, which was being read as 0, is now written as 0.")
-            return
-        self.use_patterns(new, label)
+        self.use_patterns(self.need_network().patterns.followed_by(added), "add pattern")
 
     def remove_patterns(self, patterns: Iterable[Key]) -> None:
         rows = [self.patterns.row(key) for key in patterns]
@@ -55,7 +47,7 @@ class PatternEditing(Building):
         """Set cells of the pattern table, given as (row, column, value).
 
         Column 0 is the name; the inputs and then the targets follow. The table grows to fit.
-        A set's first negative number is a plain value, or with `codes` is read as in a .pat file.
+        A side's first negative number is a plain value or, with `codes`, a code if it could be one.
         """
         cells, old = list(cells), self.need_network().patterns
         count = max((row + 1 for row, _, _ in cells), default=0)
@@ -69,7 +61,11 @@ class PatternEditing(Building):
                 table[row, column - 1] = to_pattern_value(value)
         inputs, targets = (part.copy() for part in np.hsplit(table, [old.widths[0]]))
         new = replace(new, names=tuple(names), inputs=inputs, targets=targets)
-        self._use_edited(new, "edit patterns", codes=codes)
+        if codes:
+            new = _with_first_codes(old, new, self.network.n_units)
+        self.use_patterns(new, "edit patterns")
+        if new.signed_sides != old.signed_sides:
+            self._tell_negatives()
 
     def hold_out(self, patterns: Iterable[Key], held_out: bool = True) -> None:
         """Keep patterns out of training, as a test set; or bring them back."""
@@ -115,6 +111,16 @@ class PatternEditing(Building):
         patterns = _padded(self.need_network().patterns, to_integer(count, "a number of patterns"))
         flags = np.arange(len(patterns)) >= count
         self.use_patterns(replace(patterns, held_out=flags), "set npatterns")
+
+
+def _with_first_codes(old: PatternSet, new: PatternSet, n_units: int) -> PatternSet:
+    """Only a side that had no negative number can change its meaning, so no other number does."""
+    inputs, targets = old.negatives
+    if "inputs" not in old.signed_sides and copies_back(new.inputs, n_units):
+        inputs = "codes"
+    if "targets" not in old.signed_sides and has_dont_cares(new.targets):
+        targets = "codes"
+    return replace(new, negatives=Negatives(inputs, targets))
 
 
 def _padded(patterns: PatternSet, count: int) -> PatternSet:

@@ -1,21 +1,16 @@
 """Patterns to and from .pat files and spreadsheets, without a change of meaning going unsaid."""
 
-from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from pdpsim.formats import columns, files, pat, table
 from pdpsim.formats.columns import Choices
 from pdpsim.formats.guessing import guess
 from pdpsim.formats.sheet import Sheet, read_sheet
-from pdpsim.learning import RULES
-from pdpsim.learning.rule import Rule
 from pdpsim.model.errors import PdpError, UnsuitableError, blame, counted
+from pdpsim.model.negatives import PLAIN, WORDS, judge
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.wiring import usual_hidden
 from pdpsim.simulation.pattern_editing import PatternEditing
-
-_CODES = "negative numbers as copy-backs and don't-cares"
 
 
 class PatternFiles(PatternEditing):
@@ -26,12 +21,13 @@ class PatternFiles(PatternEditing):
             self.use_sheet(read_sheet(path))
             return
         network = self.need_network().network
-        patterns, lines = pat.read_patterns(path, network.n_inputs, network.n_outputs)
+        patterns, lines = pat.read_patterns(path, network)
         try:
             self.use_patterns(patterns, "open patterns")
         except UnsuitableError as error:
             with blame(path, None if error.pattern is None else lines[error.pattern]):
                 raise
+        self._tell_negatives()
         self.update_screen()
 
     def use_sheet(
@@ -73,7 +69,7 @@ class PatternFiles(PatternEditing):
         if not len(patterns):
             raise PdpError("there are no patterns to save")
         is_sheet = path.suffix.lower() in table.SUFFIXES
-        remarks = self._misreadings(coded=not is_sheet)
+        remarks = self._misreadings(is_sheet=is_sheet)
         if is_sheet:
             table.write_table(path, *columns.pattern_table(patterns, self.network))
         else:
@@ -85,36 +81,23 @@ class PatternFiles(PatternEditing):
                 )
         self.remarks.extend(remarks)
 
-    def _misreadings(self, *, coded: bool) -> list[str]:
-        """What to say if the patterns, saved in a file that is (or is not) coded, change meaning.
+    def _misreadings(self, *, is_sheet: bool) -> list[str]:
+        """What to say if negative numbers would have another meaning when the file is read.
 
         It is an error if the rule in use would gain or lose copy-backs or don't-cares.
         """
-        if coded == self.patterns.coded:
-            return []
-        remarks = []
-        for rule in RULES.values() if coded else [self.rule]:
-            if not (reading := self._coded_reading(rule)):
+        patterns, remarks = self.patterns, []
+        read = PLAIN if is_sheet else judge(patterns.inputs, patterns.targets, self.network.n_units)
+        for side in patterns.signed_sides:
+            now, then = getattr(patterns.negatives, side), getattr(read, side)
+            if now == then or (is_sheet and not self.rule.knows_codes):
                 continue
-            how = f"{rule.title.lower()} reads {reading}"
             remark = (
-                f"These are plain values, but in a .pat file {how}. A spreadsheet keeps them plain."
-                if coded
-                else f"Here {how}, but a spreadsheet holds plain values. A .pat file keeps that."
+                f"Here negative {side} are {WORDS[side][now]}, but in "
+                f"{'a spreadsheet' if is_sheet else 'a .pat file'} backprop reads them as "
+                f"{WORDS[side][then]}. A project keeps their meaning."
             )
-            if rule is self.rule and reading == _CODES:
+            if self.rule.knows_codes and "codes" in (now, then):
                 raise PdpError(f"the patterns were not saved. {remark}")
             remarks.append(remark)
         return remarks
-
-    def _coded_reading(self, rule: Rule) -> str:
-        """How a rule takes these numbers in a .pat file, if not as it takes plain ones."""
-        as_coded = replace(self.patterns, coded=True)
-        try:
-            encoded = rule.encode(self.network, as_coded, rule.defaults())
-        except UnsuitableError:  # Either for a copy-back from nowhere, or however they are saved.
-            with suppress(UnsuitableError):
-                rule.encode(self.network, replace(as_coded, coded=False), rule.defaults())
-                return _CODES
-            return ""
-        return _CODES if encoded.coded else "each -1 as 0" if encoded.remark else ""

@@ -18,6 +18,7 @@ from pdpsim.model.parameters import Settings
 from pdpsim.model.patterns import PatternSet, check_pattern_count
 from pdpsim.simulation.curve import MAX_POINTS, Curve
 from pdpsim.simulation.history import Document
+from pdpsim.simulation.journal import Journal
 from pdpsim.simulation.run import Run
 from pdpsim.simulation.timeline import MAX_EARLIER_CURVES, Sample, Timeline
 
@@ -46,7 +47,8 @@ def save_project(path: Path, document: Document) -> None:
             dict(network.own_rates),
         ),
         pattern_names=patterns.names,
-        patterns_are_coded=patterns.coded,
+        negatives=patterns.negatives,
+        stale=run.edited,
         template=document.template,
         records={
             name: dict(zip(array.dtype.names, map(_finite, array[0].item()), strict=True))
@@ -56,10 +58,15 @@ def save_project(path: Path, document: Document) -> None:
         test_random=run.test_random,
         curves=[CurveHeader(curve.start, curve.length, curve.stride) for curve in curves],
         samples=[
-            (epoch, None if errors is None else np.nan_to_num(errors).tolist(), test_tss)
-            for epoch, errors, test_tss in timeline.samples
+            (
+                s.epoch,
+                None if (e := s.errors_of(patterns)) is None else e.tolist(),
+                s.test_tss,
+                s.test_set,
+            )
+            for s in timeline.samples
         ],
-        journal=list(document.journal.copy()),
+        journal=document.journal.to_save(),
     )
     pdp.write(path, header, arrays)
 
@@ -73,9 +80,9 @@ def load_project(path: Path) -> Document:
         run = Run.start(rule, network, _patterns(archive, network), settings[rule.name])
         _restore_state(archive, run)
         expect(header.template is None or header.template.is_sound, "its template is faulty")
-        document = Document(run, _timeline(archive), header.template, settings, header.title)
-        document.journal.extend(header.journal)
-        return document
+        journal = replace(Journal.of(header.journal), inherited=header.inherited_journal)
+        timeline = _timeline(archive, run.patterns)
+        return Document(run, timeline, header.template, settings, header.title, journal=journal)
 
 
 def _finite(number: float) -> float:
@@ -127,9 +134,9 @@ def _patterns(archive: Archive, network: Network) -> PatternSet:
         archive.array("patterns/inputs", np.float64, len(names), network.n_inputs),
         archive.array("patterns/targets", np.float64, len(names), network.n_outputs),
         names,
-        coded=archive.header.patterns_are_coded,
     )
-    return replace(patterns, held_out=archive.array("patterns/held_out", np.bool_, len(names)))
+    held_out = archive.array("patterns/held_out", np.bool_, len(names))
+    return replace(patterns, held_out=held_out, negatives=archive.header.negatives)
 
 
 def _restore_state(archive: Archive, run: Run) -> None:
@@ -140,7 +147,7 @@ def _restore_state(archive: Archive, run: Run) -> None:
                 array[field] = value
         else:
             array[...] = archive.array(f"state/{name}", array.dtype, *array.shape)
-    run.test_random, run.edited = int(np.uint64(archive.header.test_random)), False
+    run.test_random, run.edited = int(np.uint64(archive.header.test_random)), archive.header.stale
     clock, order = run.core.clock[0], run.core.order
     expect(np.all(np.abs(run.weights) <= MAX_MAGNITUDE), "a weight is not a finite number")
     expect(
@@ -156,7 +163,7 @@ def _restore_state(archive: Archive, run: Run) -> None:
     )
 
 
-def _timeline(archive: Archive) -> Timeline:
+def _timeline(archive: Archive, patterns: PatternSet) -> Timeline:
     expect(1 <= len(archive.header.curves) <= MAX_EARLIER_CURVES + 1, "its curves are missing")
     curves = []
     for k, header in enumerate(archive.header.curves):
@@ -165,7 +172,13 @@ def _timeline(archive: Archive) -> Timeline:
         low, high = archive.array(f"curves/{k}", np.float64, 2, points)
         curves.append(Curve(header.start, header.length, header.stride, low, high))
     samples = tuple(
-        Sample(epoch, None if errors is None else np.array(errors), test_tss)
-        for epoch, errors, test_tss in archive.header.samples
+        Sample(
+            epoch,
+            np.array(errors, float) if errors and len(errors) == len(patterns) else None,
+            patterns.names,
+            test_tss,
+            test_set or patterns.test_set_key,
+        )
+        for epoch, errors, test_tss, test_set in archive.header.samples
     )
     return Timeline(curves[-1], samples, tuple(curves[:-1]))

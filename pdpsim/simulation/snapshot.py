@@ -43,7 +43,7 @@ class Snapshot(HasDocument):
         Where presenting the inputs again would give another answer, the engine's own stands.
         """
         run = self.run
-        can_repeat = run.edited or run.rule.rests_on_inputs_alone(run)
+        can_repeat = run.edited or run.is_shown_in_turn or run.rule.rests_on_inputs_alone(run)
         return run.refreshed() if self.compiled and run.network.n_units and can_repeat else run
 
     @cached_property

@@ -1,5 +1,6 @@
 """Loading and saving."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -27,12 +28,16 @@ class Storage(PatternFiles):
     declared_sizes: dict[str, int] | None = None
     """Sizes set by command, for a network file that leaves them out."""
 
+    def __init__(self, rule: str = "bp") -> None:
+        super().__init__(rule)
+        self._stamps: dict[Path, object] = {}  # Of project files, as last read or written here.
+
     def close(self, rule: str | None = None, title: str = "") -> None:
         """Put everything away, and start with nothing but a rule's defaults."""
         self.log(None)
         self.declared_sizes = None
         empty = empty_document(rule_named(rule or self.rule.name))
-        self._replace_document("close", replace(empty, title=title, journal=self.journal))
+        self._replace_document("close", replace(empty, title=title))
 
     def load_network(self, file: File) -> None:
         """Load a network for the present rule. The template stays, and patterns that fit."""
@@ -46,7 +51,7 @@ class Storage(PatternFiles):
     def _load_network(
         self, path: Path, start: Callable[[Network, PatternSet], Run], **parts: object
     ) -> None:
-        network, definitions = net.read_network(path, self.declared_sizes)
+        network, definitions, frozen = net.read_network(path, self.declared_sizes)
         with blame(path):
             patterns = self._patterns_for(network)
             try:
@@ -61,6 +66,7 @@ class Storage(PatternFiles):
                 settings = _defined(run, settings, name, value)
         if settings != run.settings:
             run = changes.with_settings(run, settings).restarted()
+        run.weights[list(frozen)] = list(frozen.values())
         template = self.document.template
         if template and not self.network.n_units:
             screen.check_fit(template, run)
@@ -82,15 +88,35 @@ class Storage(PatternFiles):
         self._commit("open template", template=template)
 
     def load_project(self, file: File) -> None:
-        document = project.load_project(path := files.existing(file))
+        path = files.existing(file).resolve()
+        stamp, document = files.stamp_of(path), project.load_project(path)
         self.log(None)
-        self._replace_document("open project", replace(document, file=path.absolute()))
+        self._replace_document("open project", replace(document, file=path))
+        self._stamps[path] = stamp
 
-    def save_project(self, file: File) -> None:
-        """Save everything, so that the run can go on later exactly as it would now."""
+    @property
+    def project_file(self) -> Path | None:
+        return self.document.file
+
+    def is_changed_elsewhere(self, path: Path) -> bool:
+        """Whether this is the project's own file, and someone else has since saved to it."""
+        return path == self.document.file and files.stamp_of(path) not in (None, self._stamps[path])
+
+    def save_project(self, file: File, *, overwrite: bool = False) -> None:
+        """Save everything, so that the run can go on later exactly as it would now.
+
+        What another window or program has since saved in this project stays, unless `overwrite`.
+        """
         self.need_network()
-        path = Path(file).absolute()
+        path = Path(os.path.realpath(file))
+        if self.is_changed_elsewhere(path) and not overwrite:
+            raise PdpError(
+                "not saved, because other work has been saved in this file since you opened it. "
+                "Save yours under another name",
+                path,
+            )
         project.save_project(path, self.document)
+        self._stamps[path] = files.stamp_of(path)
         self.history.note_save(self.document.file, path)
         self.document = replace(self.document, unsaved=False, file=path)
 
@@ -100,7 +126,12 @@ class Storage(PatternFiles):
 
     def save_network(self, file: File) -> None:
         run = self.need_network()
-        files.write_text(Path(file), net.network_text(run.network, run.weights))
+        files.write_text(Path(file), text := net.network_text(run.network, run.weights))
+        if net.FROZEN in text:
+            self.remarks.append(
+                "There are more frozen values than letters, so the file lists them in a section "
+                "that only pdpsim reads."
+            )
         if run.network.own_rates:
             self.remarks.append(
                 "A .net file cannot hold the learning rates of single weights. A project does."

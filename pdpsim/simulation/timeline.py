@@ -6,12 +6,17 @@ Training is repeatable, so an epoch between two marks is reached by training on 
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from pdpsim.model.arrays import Floats
+from pdpsim.model.patterns import PatternSet, rows_among
 from pdpsim.simulation.curve import Curve
 from pdpsim.simulation.memory import Sizes, arrays_of
 from pdpsim.simulation.run import Run
 
-MAX_MARKS = 200
+MAX_MARKS = 1000
+MAX_SPARE_MARKS = 200
+"""Marks that follow no change only shorten a replay, so fewer of them are kept."""
 MAX_EARLIER_CURVES = 4
 MAX_TRACED_PATTERNS = 1024
 
@@ -26,9 +31,19 @@ class Mark(NamedTuple):
 class Sample(NamedTuple):
     epoch: int
     pattern_errors: Floats | None
-    """Each pattern's share of that epoch's tss; None for a very large set."""
+    """Each pattern's share of that epoch's tss: NaN if it was held out. None for a large set."""
+    names: tuple[str, ...]
+    """Of the patterns as they were then."""
     test_tss: float | None
     """The tss of the held-out patterns, if there are any."""
+    test_set: int
+    """Differs between samples of different held-out patterns."""
+
+    def errors_of(self, patterns: PatternSet) -> Floats | None:
+        """The errors for the patterns as they are now: NaN for one that was not trained on."""
+        if self.pattern_errors is None or len(patterns) > MAX_TRACED_PATTERNS:
+            return None
+        return np.append(self.pattern_errors, np.nan)[rows_among(patterns.names, self.names)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,15 +78,19 @@ class Timeline:
         return type(self)(earlier=self.until(self.curve.start).earlier)
 
     def sampled(self, run: Run) -> Self:
-        rows, is_small = run.patterns.test_rows, len(run.patterns) <= MAX_TRACED_PATTERNS
+        patterns = run.patterns
+        rows, is_small = patterns.test_rows, len(patterns) <= MAX_TRACED_PATTERNS
         sample = Sample(
             run.epochs_done,
-            run.core.pattern_error.copy() if is_small else None,
+            np.where(patterns.held_out, np.nan, run.core.pattern_error) if is_small else None,
+            patterns.names if is_small else (),
             run.tested_tss(rows) if len(rows) else None,
+            patterns.test_set_key,
         )
         # The sample at the end of a short run gives way to the next, which keeps their number low.
         samples = self.samples
-        if len(samples) > 1 and samples[-1].epoch < next_sample(samples[-2].epoch):
+        is_alike = len({s.test_set for s in (*samples[-2:], sample)}) == 1
+        if len(samples) > 1 and is_alike and samples[-1].epoch < next_sample(samples[-2].epoch):
             samples = samples[:-1]
         return replace(self, samples=(*samples, sample))
 
@@ -86,7 +105,7 @@ class Timeline:
             follows_change |= marks.pop().follows_change
         copy = run.copy()
         marks.append(Mark(copy, follows_change, arrays_of(copy)))
-        while len(marks) > 1 and (len(marks) > MAX_MARKS or _size(marks) > budget):
+        while len(marks) > 1 and (_are_too_many(marks) or _size(marks) > budget):
             del marks[_least_needed(marks)]
         return replace(self, marks=tuple(marks))
 
@@ -97,6 +116,10 @@ class Timeline:
 def next_sample(epoch: int) -> int:
     """Every epoch at first, then ever fewer: 230 samples cover ten million epochs."""
     return epoch + max(1, epoch // 16)
+
+
+def _are_too_many(marks: list[Mark]) -> bool:
+    return len(marks) > MAX_MARKS or sum(not m.follows_change for m in marks) > MAX_SPARE_MARKS
 
 
 def _size(marks: list[Mark]) -> int:

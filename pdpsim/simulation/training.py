@@ -121,6 +121,10 @@ class Training(Base):
         """Present one pattern without learning. Gives the outputs."""
         return finish(self.testing(pattern))
 
+    def view(self, pattern: Key) -> Floats:
+        """Like `test`, but a network with memory takes the pattern after those before it."""
+        return finish(self.viewing(pattern))
+
     def probe(self, inputs: ArrayLike, targets: ArrayLike | None = None) -> Floats:
         """Present any inputs without learning. Gives the outputs."""
         return finish(self.probing(inputs, targets))
@@ -168,6 +172,10 @@ class Training(Base):
 
     def _begin_training(self, label: str, shuffle: bool | None) -> None:
         run, on_timeline = self.need_patterns().copy(), self.document.on_timeline
+        if run.has_memory and (run.settings["shuffle"] if shuffle is None else shuffle):
+            self.remarks.append(
+                "This network remembers the patterns before, so shuffling breaks up its sequences."
+            )
         if shuffle is not None and shuffle != run.settings["shuffle"]:
             run.settings, on_timeline = {**run.settings, "shuffle": bool(shuffle)}, False
         timeline = self.document.timeline.until(run.epochs_done)
@@ -252,6 +260,11 @@ class Training(Base):
         else:
             ending = Ending.RAN_ALL_EPOCHS
             message = f"Epoch {epoch:,}: tss {self.tss:.4f}. Train again to go on."
+            if run.goal and self.tss < run.goal <= (tested := run.noise_free_tss()):
+                message = (
+                    f"Epoch {epoch:,}: tss {self.tss:.4f}, but a test of the weights without "
+                    f"noise gives {tested:.4f}. Train again to go on."
+                )
         return Outcome(ending, epoch, self.tss, message)
 
     def testing_all(self) -> Steps[float]:
@@ -262,6 +275,15 @@ class Training(Base):
     def testing(self, pattern: Key) -> Steps[Floats]:
         row = self.need_network().patterns.row(pattern)
         return (yield from self._testing_one(self._begin_test(np.array([row])), row))
+
+    def viewing(self, pattern: Key) -> Steps[Floats]:
+        if not self.need_network().has_memory:
+            return (yield from self.testing(pattern))
+        # What the network remembers stays as it is, so that training goes on undisturbed.
+        run = replace(self.run.copy(), tested_from=None, edited=True)
+        run.core.stats["patno"] = run.patterns.row(pattern)
+        self.document = replace(self.document, run=run)
+        return run.refreshed().core.activation[run.network.outputs.start :]
 
     def probing(self, inputs: ArrayLike, targets: ArrayLike | None = None) -> Steps[Floats]:
         """Without targets, those of a pattern with the same inputs are used, if there is one."""
@@ -280,7 +302,7 @@ class Training(Base):
             same = np.flatnonzero(np.all(run.encoded.inputs == encoded.inputs, axis=1))
             row = int(same[0]) if len(same) else -1
             known = run.encoded.targets[[row]] if row >= 0 else encoded.targets * np.nan
-            encoded = Encoded(encoded.inputs, known, run.encoded.coded and row >= 0)
+            encoded = Encoded(encoded.inputs, known, dont_cares=run.encoded.dont_cares)
         test = self._begin_test(np.zeros(1, np.int64), encoded)
         return (yield from self._testing_one(test, row))
 
@@ -309,14 +331,14 @@ class Training(Base):
             raise PdpError("cycle goes on with a cascade, so it needs: set mode cascade 1")
         row = -1 if run.pattern is None else run.pattern
         test = self._begin_test(np.zeros(1, np.int64), run.standing())
-        test.core.clock["phase"] = phase
+        test.core.clock[["open", "phase"]] = 1, phase
         return (yield from self._testing_one(test, row))
 
     def _begin_test(self, rows: Ints, encoded: Encoded | None = None) -> Test:
         """A test is no undo step, but the run that the history holds must not change with it."""
         run = self.run.copy()
         test = run.begin_test(rows, encoded)
-        on_timeline = self.document.on_timeline and not run.may_have_memory
+        on_timeline = self.document.on_timeline and not run.has_memory
         self.document = replace(self.document, run=run, on_timeline=on_timeline)
         return test
 
@@ -353,10 +375,10 @@ class Training(Base):
         present, timeline = self.need_network(), self.document.timeline
         if not timeline.marks:
             raise PdpError("there is no training to rewind yet")
-        epoch = to_integer(epoch, "an epoch", timeline.first_epoch, timeline.curve.end)
         if not self.document.on_timeline and present.epochs_done == timeline.curve.end:
             # An edit made after the last epoch is found again on coming back to the end.
             timeline = timeline.marked(present, self._history_bytes // 4, follows_change=True)
+        epoch = to_integer(epoch, "an epoch", timeline.first_epoch, timeline.curve.end)
         run = timeline.mark_before(epoch).copy()
         meter, era = Meter(run), self._era
         while run.epochs_done < epoch:

@@ -134,7 +134,7 @@ def test_the_associators_reset_restores_the_files_values_and_a_query_adds_noise(
 def test_backprop_reads_a_set_of_plus_and_minus_ones_as_binary(folder):
     (folder / "t.pat").write_text("a - - -\nb - + +\nc + - +\nd + + -")
     signs, plain = pdpsim.example("xor"), pdpsim.example("xor")
-    assert "reads each -1 as 0" in pdpsim.command(signs, "get patterns t.pat")
+    assert "(-1 is read as 0)" in pdpsim.command(signs, "get patterns t.pat")
     assert signs.train(5).tss == plain.train(5).tss
 
 

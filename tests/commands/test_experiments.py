@@ -52,7 +52,7 @@ def test_mistakes_change_nothing(folder, line, message):
     before = simulation.document
     with pytest.raises(PdpError, match=message):
         pdpsim.command(simulation, line)
-    assert simulation.document is before
+    assert simulation.run is before.run and not simulation.document.unsaved
 
 
 @pytest.mark.parametrize(("flags", "train"), [([], "strain"), (["--shuffle"], "ptrain")])
@@ -76,7 +76,7 @@ def test_the_rule_on_the_command_line_is_the_one_that_runs(folder, capsys):
 
 def test_a_file_that_cannot_be_saved_is_refused_before_the_work(folder, capsys):
     assert main(["study", "adder", "--full", "--csv", "nowhere/out.csv"]) == 1
-    assert "a folder that exists" in capsys.readouterr().err
+    assert "out.csv: could not be saved" in capsys.readouterr().err
 
 
 def test_studies_from_the_command_line(folder, capsys):

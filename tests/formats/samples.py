@@ -23,7 +23,7 @@ biases:
 ..rAr
 end
 """,
-    "m.pat": "café 0 0.5 0\nnaïve -0.25 1 1\np10 + . 1\np11 1 -2 -\n",
+    "m.pat": "café 0.5 0 0\nnaïve -0.25 -2 1\np10 + . 1\np11 1 -2 -\n",
     "m.wts": "0.5\n-0.25\n1.5\n1.5\n-2\n3\n0\n0\n0.125\n-0.5\n1e-3\n",
     "m.loo": "2 2\n0 1\n. 4\n",
     "m.tem": """define: layout

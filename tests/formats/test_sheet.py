@@ -57,7 +57,7 @@ def table_of(found):
 )
 def test_every_usual_layout_gives_the_same_patterns(text, names, units):
     found = imported(text)
-    assert table_of(found) == VALUES and not found.patterns.coded
+    assert table_of(found) == VALUES and found.patterns.negatives == ("values", "values")
     assert found.patterns.names == tuple(names.split())
     assert "".join(found.input_names + found.output_names) == units
 

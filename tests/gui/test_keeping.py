@@ -100,7 +100,7 @@ def test_closing_asks_and_the_saved_project_resumes_exactly(open_window, folder)
     student = open_window("open homework.pdp")
     assert not student.window.isWindowModified()
     student.command("journal")
-    assert "set mode shuffle 1 train 9 step pattern" in student.transcript
+    assert "set mode shuffle 1\ntrain 9\nstep pattern" in student.transcript
     student.flat_out()
     student.press("train")
     alone = pdpsim.example("xor")

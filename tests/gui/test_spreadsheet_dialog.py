@@ -87,7 +87,7 @@ def test_pasted_patterns_that_fit_leave_the_network_alone(student, preview):
     student.click(ok(dialog))
     student.settle()
     assert student.run.encoded.inputs.tolist() == [[-1, 0], [1, -1]]
-    assert not student.run.encoded.coded and student.snapshot.network.labels[0] == "10"
+    assert not student.run.encoded.copy_backs and student.snapshot.network.labels[0] == "10"
     assert student.run.weights.tolist() == weights
 
 

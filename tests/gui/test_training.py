@@ -1,4 +1,5 @@
 import itertools
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -48,11 +49,13 @@ def test_stop_answers_when_training_flat_out(student):
     assert student.window.toolbar.button("train").text() == "Train"
 
 
-def test_slowest_speed_presents_one_pattern_and_waits(student):
+def test_slowest_speed_presents_one_pattern_and_waits(student, monkeypatch):
+    clock = SimpleNamespace(perf_counter=lambda: 0.0)  # Time stands still, so its wait never ends.
+    monkeypatch.setattr("pdpsim.gui.worker.time", clock)
     student.qtbot.keyClick(student.window.toolbar.speed, Qt.Key.Key_Home)
     student.press("train", settle=False)
     student.wait_for(lambda: student.run.presented)
-    assert student.run.presented < 4
+    assert student.run.presented == 1
     student.flat_out()
     student.settle()
     assert student.message.startswith("Solved")

@@ -72,8 +72,8 @@ def test_held_out_patterns_get_a_curve_of_their_own(student):
     curves = {s.label: s for s in student.panel("Learning curve").view.figure.series}
     assert curves["training patterns"].y[-1] < 0.01
     # From the other three patterns it learns OR, which is wrong for the fourth.
-    assert curves["test patterns"].y[-1] == pytest.approx(student.run.evaluate().pss[3])
-    assert curves["test patterns"].y[-1] > 0.9
+    assert curves["test set"].y[-1] == pytest.approx(student.run.evaluate().pss[3])
+    assert curves["test set"].y[-1] > 0.9
 
 
 def test_curves_by_pattern_add_up_to_the_learning_curve(student):

@@ -46,6 +46,8 @@ def test_training_matches_the_reference_on_random_wirings(tmp_path, seed):
     }
     sim = wiring.simulation(tmp_path, "bp")
     load_patterns(sim, tmp_path, patterns)
+    for side in "inputs", "targets":
+        sim.read_negatives(side, "codes")
     sim.set(**settings)
     reference = Backprop(wiring, sim, **settings)
     learning = [place for place in reference.places if reference.rate[place]]

@@ -1,4 +1,5 @@
 import gc
+import re
 import tracemalloc
 
 import numpy as np
@@ -113,3 +114,61 @@ def test_a_command_file_on_an_unsaved_network_leaves_it_unsaved(folder):
     (folder / "tweak.str").write_text("set lrate 0.1")
     pdpsim.command(sim, "open tweak.str")
     assert sim.document.unsaved
+
+
+def test_an_edit_clears_redo():
+    sim = pdpsim.example("xor")
+    sim.set_weight(2, 0, 1)
+    sim.undo()
+    sim.set_weight(2, 1, 2)
+    with pytest.raises(PdpError, match="nothing to redo"):
+        sim.redo()
+
+
+def edited_at_every_epoch(rounds):
+    sim = pdpsim.example("xor")
+    weights = [sim.run.weights.copy()]
+    for k in range(rounds):
+        sim.train(1)
+        sim.set_weight(2, 0, k / 100)
+        weights.append(sim.run.weights.copy())
+    return sim, weights
+
+
+def test_a_run_with_hundreds_of_edits_rewinds_to_its_start():
+    sim, weights = edited_at_every_epoch(250)
+    for epoch in 0, 125, 250:
+        sim.rewind(epoch)
+        assert np.array_equal(sim.run.weights, weights[epoch])
+
+
+def test_with_too_many_marks_the_oldest_epochs_go_and_no_edit_is_skipped(monkeypatch):
+    monkeypatch.setattr("pdpsim.simulation.timeline.MAX_MARKS", 10)
+    sim, weights = edited_at_every_epoch(20)
+    with pytest.raises(PdpError, match="11 to 20"):
+        sim.rewind(10)
+    for epoch in range(11, 21):
+        sim.rewind(epoch)
+        assert np.array_equal(sim.run.weights, weights[epoch])
+
+
+@pytest.mark.parametrize("command", ["reset", "newstart", "set rule chir", "build 2 3 1"])
+@pytest.mark.parametrize(("work", "lost"), [("train 7", "7 epochs"), ("set bias h1 3", "weights")])
+def test_starting_again_says_what_it_discards(command, work, lost):
+    sim = pdpsim.example("xor")
+    assert pdpsim.command(sim, command) == ""
+    sim.undo()
+    pdpsim.command(sim, work)
+    assert re.search(f"Undo brings back the {lost}", pdpsim.command(sim, command))
+
+
+def test_a_table_that_the_user_keeps_outlives_resets_and_edits():
+    sim, table = pdpsim.example("xor"), [[-1, -1], [1, -1], [1, -1], [1, 1]]
+    sim.use_rule("chir")
+    sim.supply_representations(table)
+    sim.new_start()
+    sim.hold_out([1])
+    assert sim.representations.tolist() == table
+    sim.remove_patterns([0])
+    sim.add_hidden_unit()
+    assert sim.representations[:, :2].tolist() == table[1:]

@@ -58,14 +58,14 @@ def test_the_layout_is_as_the_manual_says(saved):
     with zipfile.ZipFile("m.pdp") as archive:
         header = json.loads(archive.read("project.json"))
         weights = np.frombuffer(archive.read("state/weights"), "<f8")
-    assert (header["format"], header["version"], header["rule"]) == ("pdpsim project", 1, "bp")
+    assert (header["format"], header["version"], header["rule"]) == ("pdpsim project", 2, "bp")
     assert weights[-5:].tolist() == saved.biases.tolist()
 
 
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (setting("version", to=2), "from a newer pdpsim"),
+        (setting("version", to=3), "from a newer pdpsim"),
         (setting("format", to="other"), "not marked as a project"),
         (setting("records", "clock", "position", to=99), "position is impossible"),
         (setting("records", "clock", "interlude", to=1), "position is impossible"),

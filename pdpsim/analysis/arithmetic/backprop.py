@@ -5,7 +5,6 @@ import numpy as np
 from pdpsim.analysis.arithmetic.dry_run import between_patterns, checked
 from pdpsim.analysis.arithmetic.equations import MOST_TERMS, Equation, Term, products, term
 from pdpsim.analysis.arithmetic.explainer import Explainer
-from pdpsim.analysis.units import has_memory
 from pdpsim.learning import passes
 from pdpsim.learning.arithmetic import NET_LIMIT
 from pdpsim.model.arrays import Floats, Ints
@@ -38,7 +37,7 @@ class BackpropExplainer(Explainer):
 
     def activation(self, unit: int) -> list[Equation]:
         encoded, old, now = self.before.encoded, self.frames[0].activation, self.core.activation
-        if self.row is not None and encoded.coded and unit < self.network.n_inputs:
+        if self.row is not None and encoded.copy_backs and unit < self.network.n_inputs:
             code = float(encoded.inputs[self.row, unit])
             if code < 0 and code.is_integer():
                 source = int(-code)
@@ -160,8 +159,8 @@ class BackpropExplainer(Explainer):
         return terms
 
     def _note_memory(self) -> None:
-        if has_memory(self.before):
+        if self.before.has_memory:
             self.notes.append(
-                "This network remembers its last activations, so presenting a pattern again gives "
-                "new values. Those are shown here."
+                "This network remembers its last activations, so these values also depend on the "
+                "patterns before."
             )

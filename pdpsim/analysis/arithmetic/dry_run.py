@@ -28,10 +28,12 @@ class DryRun(NamedTuple):
 
 def presenting_again(run: Run, *, learn: bool) -> Steps[DryRun]:
     """The pattern that stands, with any noise that it was given. At first that is pattern 0."""
-    after, row = run.copy(), run.pattern
+    after, row = run.copy(), run.row_in_view
     after.core.clock["phase"] = 0
-    if run.is_fresh and len(run.patterns):
-        row = 0
+    if row is not None and run.is_shown_in_turn:
+        after.core.activation[:] = run.context_of(row)
+    elif run.tested_from is not None:
+        after.core.activation[:] = run.tested_from
     if row is None or (run.settings.get("noise") and not (run.is_fresh or run.repatterned)):
         test = after.begin_test(np.zeros(1, np.int64), run.standing())
     else:

@@ -13,6 +13,7 @@ from pdpsim.model.errors import PdpError
 from pdpsim.model.patterns import PatternSet
 from pdpsim.simulation import Simulation, changes
 from pdpsim.simulation.history import Document
+from pdpsim.simulation.journal import Journal
 from pdpsim.simulation.run import Run
 from pdpsim.simulation.training import Outcome, Steps
 
@@ -87,7 +88,9 @@ class Condition:
         """Put this seed's run in the place of what the simulation holds, and train it."""
         with simulation.as_one_step(f"replay seed {seed}"):
             simulation.close()
-            simulation.document = replace(self.model, run=self.started(seed))
+            simulation.document = replace(
+                self.model, run=self.started(seed), identity=object(), journal=Journal()
+            )
         outcome = yield from simulation.training()
         if self.added and outcome.solved:
             simulation.use_patterns(self.with_added(simulation.patterns), "add patterns")

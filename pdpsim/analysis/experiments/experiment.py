@@ -39,6 +39,8 @@ class Experiment:
         self.first_seed = to_integer(seed, "a first seed", 0, MAX_SEED - runs)
         self.planned = [min(runs, condition.most_runs or runs) for condition in conditions]
         check_limit(self.total, MAX_RUNS, "runs")
+        self.saved = 0
+        """How many of the runs are in a file."""
         self._trials: list[list[Trial]] = [[] for _ in conditions]
         self._early: dict[tuple[int, int], Trial] = {}
         self._summaries = [Summary(()) for _ in conditions]

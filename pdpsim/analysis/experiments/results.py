@@ -73,14 +73,24 @@ def roles_sheet(results: Labelled) -> Sheet | None:
     groups |= {"other roles": roles[_MOST_ROLES:]} if roles[_MOST_ROLES:] else {}
     groups["no exact role"] = [OBSCURE]
     is_adder = any(summary.commutative.value >= 0 for _, summary in results)
+    is_sample = not all(trial.roles for _, summary in results for trial in summary.solved)
 
     def row(label: str, summary: Summary) -> list[str]:
         counts = [sum(summary.roles[role] for role in group) for group in groups.values()]
         shares = (percent(share(count, sum(counts)).value) for count in counts)
-        return [label, f"{sum(counts):,}", *shares, *[rate(summary.commutative)] * is_adder]
+        runs = f"{sum(bool(t.roles) for t in summary.solved):,} of {len(summary.solved):,}"
+        return [
+            label,
+            *[runs] * is_sample,
+            f"{sum(counts):,}",
+            *shares,
+            *[rate(summary.commutative)] * is_adder,
+        ]
 
-    header = ["Condition", "Units", *groups, *["Commutative runs"] * is_adder]
-    return Sheet("Hidden-unit roles in solved runs", header, [row(*pair) for pair in results])
+    header = ["Condition", *["Runs examined"] * is_sample, "Units", *groups]
+    header += ["Commutative runs"] * is_adder
+    title = f"Hidden-unit roles in {'a sample of the ' * is_sample}solved runs"
+    return Sheet(title, header, [row(*pair) for pair in results])
 
 
 def success_plot(results: Labelled) -> Plot:
@@ -175,4 +185,6 @@ def runs_table(experiment: Experiment) -> Table:
 
 def save_runs(experiment: Experiment, path: str | Path) -> None:
     """As CSV, or as TSV or xlsx if the name ends so."""
+    done = experiment.done
     write_table(path, *runs_table(experiment))
+    experiment.saved = done

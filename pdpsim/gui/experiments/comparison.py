@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
 from pdpsim.analysis.experiments import conditions_of
 from pdpsim.analysis.experiments.factors import FACTORS, Factor, shown
 from pdpsim.gui.controller import Controller
+from pdpsim.gui.wheel import ComboBox
 from pdpsim.gui.widgets import having, tip
 from pdpsim.learning import RULES
 from pdpsim.model.errors import PdpError
@@ -27,9 +28,9 @@ class Comparison(QWidget):
         super().__init__()
         self._controller, self._nothing = controller, nothing
         self._subjects: Mapping[str, Subject] = {}
-        self.subject = having(QComboBox(), accessibleName="What to compare", maxVisibleItems=24)
+        self.subject = having(ComboBox(), accessibleName="What to compare", maxVisibleItems=24)
         self.subject.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+            ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.typed = having(QLineEdit(), accessibleName="Values, with commas between them")
         self.typed.setPlaceholderText("values, with commas between")

@@ -2,12 +2,10 @@
 
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QFormLayout,
     QFrame,
     QLineEdit,
     QScrollArea,
-    QSpinBox,
     QWidget,
 )
 
@@ -15,6 +13,7 @@ from pdpsim.analysis.experiments.experiment import MAX_RUNS
 from pdpsim.analysis.experiments.factors import FACTORS, parameters_of
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.experiments.comparison import Comparison, Subject
+from pdpsim.gui.wheel import ComboBox, SpinBox
 from pdpsim.gui.widgets import having, plain_label, tip
 from pdpsim.learning import RULES
 from pdpsim.learning.rule import Rule
@@ -38,7 +37,7 @@ class ExperimentForm(QScrollArea):
         self._seen: tuple[Network, PatternSet, Rule] | None = None
         self._seen_values: dict[str, str] = {}
         self.model = plain_label(role="muted", wrap=True)
-        self.runs = QSpinBox(minimum=1, maximum=MAX_RUNS, value=USUAL_RUNS, singleStep=100)
+        self.runs = SpinBox(minimum=1, maximum=MAX_RUNS, value=USUAL_RUNS, singleStep=100)
         self.fields = {name: QLineEdit() for name in ("seed", "nepochs", "ecrit")}
         self.comparisons = [Comparison(controller, t) for t in ("Nothing", *["Nothing else"] * 2)]
         self.ticks = {
@@ -47,10 +46,10 @@ class ExperimentForm(QScrollArea):
             "add": QCheckBox("Then add"),
             "start": QCheckBox("Start from present weights"),
         }
-        self.subset = having(QSpinBox(minimum=1), accessibleName="Size of the subset")
-        self.added = having(QComboBox(), accessibleName="Pattern to add")
+        self.subset = having(SpinBox(minimum=1), accessibleName="Size of the subset")
+        self.added = having(ComboBox(), accessibleName="Pattern to add")
         self.added.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+            ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self._lay_out()
         for comparison in self.comparisons:

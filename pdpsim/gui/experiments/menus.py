@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject
 
+from pdpsim.analysis.experiments import Experiment
 from pdpsim.analysis.studies import Study, by_source
+from pdpsim.commands.experiments import latest
 from pdpsim.gui.experiments.windows import ExperimentWindow, ResultsWindow, StudyWindow
 from pdpsim.gui.widgets import action, menu_text
 
@@ -46,6 +48,13 @@ class OpenWindows(QObject):
             self.studies[study.name].run_at(full=False)
         self.studies[study.name].bring_forward()
 
+    def unsaved(self) -> list[Experiment]:
+        """Those with runs that are in no file. A quick study runs again as soon as it is opened."""
+        windows = [self.experiment, *(w for w in self.studies.values() if w.is_full)]
+        found = [window.progress.experiment for window in windows if window]
+        found.append(latest.get(self._main.controller.worker.shell.simulation))
+        return [e for e in dict.fromkeys(found) if e and e.done > e.saved]
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # A close may be called off, but hiding follows only one that was not.
         if event.type() == QEvent.Type.Hide and not event.spontaneous():
@@ -58,7 +67,7 @@ class OpenWindows(QObject):
 
 
 def add_menus(window: MainWindow) -> None:
-    windows = OpenWindows(window)
+    windows = window.experiments
     menu = window.menuBar().addMenu("Ex&periment")
     menu.addAction(action(menu, "Run &many seeds…", windows.open_experiment, "Ctrl+E"))
     menu.addSeparator()

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QComboBox,
     QHBoxLayout,
     QPushButton,
     QTableView,
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
 from pdpsim.analysis.experiments import Condition, Experiment
 from pdpsim.analysis.experiments.report import amount, percent
 from pdpsim.analysis.experiments.trial import Trial
+from pdpsim.gui.wheel import ComboBox
 from pdpsim.gui.widgets import Index, action, having, plain_label
 
 _TOP = QModelIndex()
@@ -108,9 +108,9 @@ class RunsView(QWidget):
         super().__init__()
         self._experiment: Experiment | None = None
         self._listed: list[int] = []
-        self.conditions = having(QComboBox(), accessibleName="Condition")
-        self.conditions.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.endings = having(QComboBox(), accessibleName="Ending")
+        self.conditions = having(ComboBox(), accessibleName="Condition")
+        self.conditions.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.endings = having(ComboBox(), accessibleName="Ending")
         self.endings.addItems(list(_ENDINGS))
         self.replay_button = QPushButton("Replay")
         self.model = RunsModel(self)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from pdpsim.analysis.experiments import Experiment, report_of
 from pdpsim.analysis.experiments.report import Report
-from pdpsim.analysis.experiments.results import runs_table
+from pdpsim.analysis.experiments.results import runs_table, save_runs
 from pdpsim.analysis.studies import Study
 from pdpsim.commands import Shell, quote
 from pdpsim.commands.experiments import latest, planned_from
@@ -21,6 +21,7 @@ from pdpsim.gui.experiments.progress import Progress
 from pdpsim.gui.experiments.report_view import ReportView
 from pdpsim.gui.experiments.runs_view import Entry, RunsView
 from pdpsim.gui.exporting import table_actions
+from pdpsim.gui.wheel import TabWidget
 from pdpsim.gui.widgets import action, menu_text, tip
 from pdpsim.gui.worker import Activity, Message
 from pdpsim.model.errors import PdpError
@@ -50,7 +51,7 @@ class ResultsWindow(QWidget):
         self._main, self.controller, self._report = main, main.controller, report
         self.progress = Progress(self.controller)
         self.report_view, self.runs_view = ReportView(self.controller), RunsView()
-        self.tabs = QTabWidget()
+        self.tabs = TabWidget()
         self.tabs.addTab(self.report_view, "Results")
         self.tabs.addTab(self.runs_view, "Runs")
         self.export_menu = QMenu(self)
@@ -102,7 +103,13 @@ class ResultsWindow(QWidget):
         menu.clear()
         for old in menu.findChildren(QMenu):
             old.deleteLater()
-        runs = table_actions(self, self.controller, "runs", partial(runs_table, experiment))
+        runs = table_actions(
+            self,
+            self.controller,
+            "runs",
+            partial(runs_table, experiment),
+            partial(save_runs, experiment),
+        )
         groups: list[tuple[str, list[QAction]]] = [("Every run, with its seed and settings", runs)]
         groups += [(v.accessibleName(), v.export_actions()) for v in self.report_view.exportable()]
         for title, actions in groups:
@@ -191,7 +198,7 @@ class ExperimentWindow(ResultsWindow):
 class StudyWindow(ResultsWindow):
     def __init__(self, main: MainWindow, study: Study) -> None:
         super().__init__(main, study.source, study.report)
-        self.study = study
+        self.study, self.is_full = study, False
         self.buttons = {}
         for full, name, runs in (True, "Full", study.full), (False, "Quick", study.quick):
             button = self.buttons[name] = QPushButton(f"{name}: {runs:,} seeds")
@@ -201,6 +208,7 @@ class StudyWindow(ResultsWindow):
         self.fit_screen(80)
 
     def run_at(self, *, full: bool) -> None:
+        self.is_full = full
         self.progress.run(self.study.planned(full=full))
 
     def replay_words(self, experiment: Experiment) -> list[str]:

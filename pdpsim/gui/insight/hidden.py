@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QVBoxLayout, QWidget
 
 from pdpsim.analysis.hidden import HiddenUnits, studying_hidden_units
 from pdpsim.analysis.planes import Plane, finding_regions, hidden_space
@@ -15,6 +15,7 @@ from pdpsim.figures.planes import PlaneChart
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.figure_view import FigureView
 from pdpsim.gui.insight.answering import AnsweringPanel, Page
+from pdpsim.gui.wheel import ComboBox
 from pdpsim.gui.widgets import having
 from pdpsim.simulation.run import Run
 from pdpsim.simulation.snapshot import Snapshot
@@ -112,15 +113,15 @@ class HiddenPanel(AnsweringPanel[View]):
     def export_actions(self) -> list[QAction]:
         return self.view.export_actions()
 
-    def _chooser(self, name: str) -> QComboBox:
-        chooser = having(QComboBox(), accessibleName=name, toolTip=name)
-        chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    def _chooser(self, name: str) -> ComboBox:
+        chooser = having(ComboBox(), accessibleName=name, toolTip=name)
+        chooser.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
         chooser.setMaximumWidth(16 * self.controller.theme.em)
         chooser.activated.connect(self.follow)
         return chooser
 
 
-def _offer(chooser: QComboBox, items: Sequence[str], usual: int = 0) -> None:
+def _offer(chooser: ComboBox, items: Sequence[str], usual: int = 0) -> None:
     """The choice stays for as long as the items do."""
     if list(items) != [chooser.itemText(k) for k in range(chooser.count())]:
         chooser.clear()

@@ -20,6 +20,8 @@ from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.widgets import Field
 from pdpsim.gui.worker import Message
 
+MOST_LINES, MOST_LINES_AT_ONCE = 5000, 1000
+
 
 class Prompt(Field):
     def __init__(self, controller: Controller) -> None:
@@ -74,7 +76,7 @@ class ConsolePanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.transcript = QTextEdit(readOnly=True)
-        self.transcript.document().setMaximumBlockCount(5000)
+        self.transcript.document().setMaximumBlockCount(MOST_LINES)
         self.transcript.setAccessibleName("Commands and their output")
         self.transcript.setUndoRedoEnabled(False)
         self.prompt = Prompt(controller)
@@ -99,12 +101,18 @@ class ConsolePanel(Panel):
         cursor = QTextCursor(self.transcript.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)
         start = cursor.position()
-        for line in (f"> {message.text}" if kind == "command" else message.text).split("\n"):
+        lines = [f"> {line}" if kind == "command" else line for line in message.text.split("\n")]
+        if (more := len(lines) - MOST_LINES_AT_ONCE) > 0:
+            half = MOST_LINES_AT_ONCE // 2
+            lines[half:-half] = [f"… {more:,} more lines …"]
+        cursor.beginEditBlock()  # Else the whole transcript is laid out again for each line.
+        for line in lines:
             block = QTextBlockFormat()
             block.setNonBreakableLines(kind == "output" and "  " in line.strip())  # A table's row.
             if not cursor.atStart():
                 cursor.insertBlock(block)
             cursor.insertText(line, style)
+        cursor.endEditBlock()
         bar = self.transcript.verticalScrollBar()
         bar.setValue(bar.maximum())
         cursor.setPosition(min(start, cursor.position()))

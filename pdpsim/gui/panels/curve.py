@@ -2,13 +2,14 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from pdpsim.figures.curve import learning_curve, pattern_errors
 from pdpsim.figures.figure import Notice
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.figure_view import FigureView
 from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.wheel import Slider
 from pdpsim.gui.widgets import having, plain_label, tip
 from pdpsim.gui.worker import Activity
 from pdpsim.simulation.snapshot import Snapshot
@@ -29,7 +30,7 @@ class CurvePanel(Panel):
         self.by_pattern = self._toggle("By pattern", "A curve for each pattern's error.")
         self.log = self._toggle("Log", "A logarithmic scale, to see small errors.")
         self.tools = [self.by_pattern, self.log]
-        self.timeline = having(QSlider(Qt.Orientation.Horizontal), accessibleName="Timeline")
+        self.timeline = having(Slider(Qt.Orientation.Horizontal), accessibleName="Timeline")
         self.timeline.setToolTip(
             tip("Drag back to any epoch. You can change things there and train on.")
         )

@@ -13,7 +13,7 @@ from pdpsim.gui.part_edits import typed_number
 from pdpsim.gui.widgets import Index, tip
 from pdpsim.model.values import exact
 from pdpsim.simulation.run import Results
-from pdpsim.simulation.snapshot import QUICK_WORK, Snapshot
+from pdpsim.simulation.snapshot import Snapshot
 from pdpsim.simulation.variables import variables_of
 
 Group = Literal["pattern", "inputs", "targets", "outputs", "error", "hidden"]
@@ -94,8 +94,6 @@ class PatternModel(QAbstractTableModel):
         run, page = self.snapshot.run, row // _PAGE
         if page not in self._pages:
             first, stop = page * _PAGE, min((page + 1) * _PAGE, self._rows)
-            if run.may_have_memory:
-                first = max(0, first - min(2000, QUICK_WORK // run.network.size))
             self._pages[page] = first, run.evaluate(np.arange(first, stop))
         return self._pages[page]
 
@@ -143,11 +141,11 @@ class PatternModel(QAbstractTableModel):
     def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
         text, row = str(value).strip(), index.row()
         if text and text != self.text(row, index.column()):
-            group, rank, _ = self.columns[index.column()]
+            group = self.columns[index.column()].group
             pattern = self._controller.pattern_word(row)
             if group == "pattern":
                 self._controller.send(f"set env pname {pattern} {quote(text)}")
             else:
-                setting = f"set env {group[0]}pattern {pattern} {rank} {typed_number(text)}"
-                self._controller.send(f"{setting} test {pattern}")
+                setting = f"fill {row} {index.column()} 1 {typed_number(text)}"
+                self._controller.send(f"{setting}\nview {pattern}")
         return True

@@ -129,9 +129,9 @@ class PatternTable(QTableView):
             painter.fillRect(box.adjusted(0, 0, (share - 1) * box.width(), 0), QColor(theme.fixed))
             text = number(value, 3, whole=run.rule.has_two_states)
             write(painter, box.adjusted(0, 0, -3, 0), text, theme.ink, RIGHT)
-        elif run.encoded.coded and value < 0 and group == "targets":
+        elif run.encoded.dont_cares and value < 0 and group == "targets":
             write(painter, box, "any", theme.muted)
-        elif run.encoded.coded and value < 0 and group == "inputs" and value % 1 == 0:
+        elif run.encoded.copy_backs and value < 0 and group == "inputs" and value % 1 == 0:
             write(painter, box, f"←{-value:.0f}", theme.muted)
         else:  # A 0 in a pattern is -1 to a rule of two-state units.
             shaded_number(painter, box, value or run.rule.off, theme)

@@ -18,6 +18,7 @@ from pdpsim.gui.panels.pattern_painting import PatternTable
 from pdpsim.gui.part_edits import typed_number
 from pdpsim.gui.spreadsheet_dialog import open_pasted
 from pdpsim.gui.widgets import IconButton, action, having, plain_label
+from pdpsim.model.negatives import WORDS
 from pdpsim.simulation.snapshot import Snapshot
 
 NO_PATTERNS = (
@@ -124,7 +125,7 @@ class PatternsPanel(Panel):
 
     def _clicked(self, index: QModelIndex) -> None:
         if index.isValid() and index.row() < len(self.controller.snapshot.patterns):
-            self.controller.send(f"test {self.controller.pattern_word(index.row())}")
+            self.controller.send(f"view {self.controller.pattern_word(index.row())}")
 
     def _selected_rows(self) -> list[int]:
         spans = self.table.selectionModel().selection()
@@ -142,13 +143,13 @@ class PatternsPanel(Panel):
         if any(span.left() == 0 for span in spans):
             self._remove()
             return
-        editable, gesture = sum(column.group in EDITABLE for column in self.model.columns), object()
+        editable, commands = sum(column.group in EDITABLE for column in self.model.columns), []
         for span in spans:
             if (width := min(span.right() + 1, editable) - span.left()) > 0:
                 zeros = " 0" * width * span.height()
-                self.controller.send(
-                    f"fill {span.top()} {span.left()} {width}{zeros}", gesture=gesture
-                )
+                commands.append(f"fill {span.top()} {span.left()} {width}{zeros}")
+        if commands:
+            self.controller.send("\n".join(commands))
 
     def _remove(self) -> None:
         self._send_for_rows("remove patterns")
@@ -207,4 +208,21 @@ class PatternsPanel(Panel):
                 edits.append(
                     action(self, "Train on these again", partial(self._send_for_rows, "hold in"))
                 )
-        pop_up(self, self.table.viewport().mapToGlobal(where), edits, self.export_actions())
+        pop_up(
+            self,
+            self.table.viewport().mapToGlobal(where),
+            edits,
+            self._readings(),
+            self.export_actions(),
+        )
+
+    def _readings(self) -> list[QAction]:
+        """What negative numbers can be taken for, if there are any and the rule has a choice."""
+        run, entries = self.controller.snapshot.run, []
+        for side in run.patterns.signed_sides if run.rule.knows_codes else []:
+            for meaning, words in WORDS[side].items():
+                send = partial(self.controller.send, f"negatives {side} {meaning}")
+                entries.append(entry := action(self, f"Negative {side} are {words}", send))
+                entry.setCheckable(True)
+                entry.setChecked(meaning == getattr(run.patterns.negatives, side))
+        return entries

@@ -5,7 +5,7 @@ from typing import get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollBar
+from PySide6.QtWidgets import QGridLayout, QScrollBar
 
 from pdpsim.figures.figure import Notice
 from pdpsim.figures.marks import Style
@@ -14,6 +14,7 @@ from pdpsim.figures.weights import WeightMatrix, Window, whole_matrix
 from pdpsim.gui.controller import Controller
 from pdpsim.gui.panels.panel import NO_NETWORK, Panel
 from pdpsim.gui.part_view import PartView
+from pdpsim.gui.wheel import ComboBox, WheelSteps
 from pdpsim.gui.widgets import IconButton, having
 from pdpsim.simulation.snapshot import Snapshot
 
@@ -31,7 +32,7 @@ class WeightsPanel(Panel):
         self.view = PartView(controller)
         self.view.setAccessibleDescription("The Weight table tab has the same numbers as a table.")
         self.marks = having(
-            QComboBox(), toolTip="How weights are drawn", accessibleName="Weight marks"
+            ComboBox(), toolTip="How weights are drawn", accessibleName="Weight marks"
         )
         self.marks.addItems(["Squares", "Heat map", "Numbers"])
         self.marks.currentIndexChanged.connect(self.follow)
@@ -42,6 +43,7 @@ class WeightsPanel(Panel):
         self.tools = [self.zoom_out, self.zoom_in, self.marks]
         self._bars = QScrollBar(Qt.Orientation.Vertical), QScrollBar(Qt.Orientation.Horizontal)
         self._zoom = 0
+        self._zooming, *self._panning = (WheelSteps() for _ in range(3))
         self._followed: Part | None = None
         self._whole: Window | None = None
         grid = QGridLayout()
@@ -66,10 +68,11 @@ class WeightsPanel(Panel):
     def wheelEvent(self, event: QWheelEvent) -> None:
         delta = event.angleDelta()
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self._zoom_by((delta.y() > 0) - (delta.y() < 0))
+            if steps := self._zooming.take(delta.y()):
+                self._zoom_by(1 if steps > 0 else -1)
             return
-        for bar, turn in zip(self._bars, (delta.y(), delta.x()), strict=True):
-            bar.setValue(bar.value() - round(turn / 120 * max(1, bar.pageStep() / 8)))
+        for bar, pan, turn in zip(self._bars, self._panning, (delta.y(), delta.x()), strict=True):
+            bar.setValue(bar.value() - pan.take(turn, max(1, bar.pageStep() / 8)))
 
     def _zoom_by(self, steps: int) -> None:
         if steps < 0 or self.zoom_in.isEnabled():
@@ -103,5 +106,4 @@ class WeightsPanel(Panel):
             button.setVisible(is_large)
         self.zoom_in.setEnabled(is_large and max(map(len, spans)) > FEWEST_IN_VIEW)
         self.zoom_out.setEnabled(self._zoom > 0)
-        self.view.wheel_needs_selection = self._zoom > 0
         return Window(*spans)
