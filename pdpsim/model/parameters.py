@@ -85,7 +85,8 @@ STEP_SIZES = ("update", "cycle", "ncycles", "pattern", "epoch", "nepochs")
 COMMON = (
     Parameter("nepochs", "Epochs per run", "How many epochs one press of Train runs at most.",
               500, high=1e12, shown="always"),
-    Parameter("ecrit", "Error goal", "Training stops when an epoch's tss, and a noise-free test, are below this.",
+    Parameter("ecrit", "Error goal",
+              "Training stops when an epoch's tss, and a noise-free test, are below this.",
               0.0, shown="always"),
     Parameter("shuffle", "Shuffle patterns",
               "Train takes the patterns in a new random order each epoch. "
