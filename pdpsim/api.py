@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pdpsim.commands import Host, Shell, quote
 from pdpsim.commands.opening import opening
+from pdpsim.model.steps import finish
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.training import finish
 
 
 class _Transcript(Host):

@@ -15,11 +15,11 @@ from pdpsim.analysis.experiments.report import Report
 from pdpsim.analysis.studies import catalogue, study_named
 from pdpsim.commands import QuitRequest, Shell, quote
 from pdpsim.formats.files import check_writable
-from pdpsim.learning import RULES
 from pdpsim.model.errors import PdpError
+from pdpsim.model.steps import finish
 from pdpsim.model.values import listing
+from pdpsim.programs import PROGRAMS
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.training import finish
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -27,7 +27,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser, subcommands = _parser()
     if not arguments or not (arguments[0] in subcommands or arguments[0].startswith("-")):
         if "--batch" in arguments:
-            parser.error(f"--batch needs a rule first ({', '.join(RULES)}): pdpsim bp --batch FILE")
+            parser.error(
+                f"--batch needs a rule first ({', '.join(PROGRAMS)}): pdpsim bp --batch FILE"
+            )
         arguments.insert(0, "open")
     if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected, Windows would refuse such as ∞.
         sys.stdout.reconfigure(encoding="utf-8")
@@ -56,19 +58,19 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     opener = subparsers.add_parser("open", help="open files in the window (the default)")
     opener.add_argument("files", nargs="*", type=Path)
     opener.set_defaults(action=_open)
-    for rule in RULES.values():
-        program = subparsers.add_parser(rule.name, help=f"{rule.title}, called as in 1988")
-        program.add_argument("--batch", action="store_true", help="no window; read standard input")
-        program.add_argument("template", nargs="?", default="-", help="a .tem file, or - for none")
-        program.add_argument("startup", nargs="?", help="a .str file")
-        program.set_defaults(action=_program, rule=rule.name)
+    for program in PROGRAMS.values():
+        called = subparsers.add_parser(program.name, help=f"{program.title}, called as in 1988")
+        called.add_argument("--batch", action="store_true", help="no window; read standard input")
+        called.add_argument("template", nargs="?", default="-", help="a .tem file, or - for none")
+        called.add_argument("startup", nargs="?", help="a .str file")
+        called.set_defaults(action=_program, rule=program.name)
     _add_experiments(subparsers.add_parser)
     return parser, list(subparsers.choices)
 
 
 def _add_experiments(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
     ensemble = add_parser("ensemble", help="train many seeds of one model, and report")
-    ensemble.add_argument("rule", choices=RULES)
+    ensemble.add_argument("rule", choices=PROGRAMS)
     ensemble.add_argument("startup", help="a .str file, or a .pdp project")
     ensemble.add_argument("--runs", type=int, required=True, metavar="N", help="how many seeds")
     ensemble.add_argument("--shuffle", action="store_true", help="train by ptrain, not strain")
@@ -158,6 +160,6 @@ def _carry_out(
 
 
 def _window(first_command: str | None) -> int:
-    from pdpsim.gui.app import run  # Qt is loaded only for a window.
+    from pdpsim.gui.shell.app import run  # Qt is loaded only for a window.
 
     return run(first_command)

@@ -18,18 +18,20 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from pdpsim.commands.examples import examples
 from pdpsim.commands.lessons import lessons, manual_pages
-from pdpsim.gui.app import start
+from pdpsim.gui.bridge import commands
+from pdpsim.gui.shell.app import start
 
 application = QApplication()
 window = start(Path("preferences"))
 window.sidebar.open_lesson(next(iter(lessons())))
 window.toolbar.speed.setValue(window.toolbar.speed.maximum())
+script = "example xor strain save figure weights xor.svg save project xor.pdp"
 for name in examples():
-    window.controller.send(f"example {name}")
-window.controller.send("example xor strain save figure weights xor.svg save project xor.pdp")
+    window.controller.send(commands.example(name))
+window.controller.send(commands.verbatim(script))
 while not window.controller.is_idle:
     application.processEvents()
-transcript = window.panels["Console"].transcript.toPlainText()
+transcript = window.panels["console"].transcript.toPlainText()
 assert all(example.about in transcript for example in examples().values()), transcript
 assert "Solved at epoch" in transcript, transcript
 assert "h1" in Path("xor.svg").read_text("utf-8")

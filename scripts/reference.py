@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pdpsim.commands.table import commands_for
-from pdpsim.learning import RULES
 from pdpsim.model.parameters import COMMON, Parameter, spelled
-from pdpsim.simulation.variables import SHARED
+from pdpsim.programs import PROGRAMS
+from pdpsim.programs.base.variables import LEARNING, SHARED
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
 INTRODUCTION = """# Commands and parameters
@@ -38,7 +38,7 @@ def _parameters(title: str, parameters: Iterable[Parameter]) -> str:
 
 
 def reference() -> str:
-    rule = RULES["bp"]
+    rule = PROGRAMS["bp"]
     commands = [
         command
         for command in commands_for(rule)
@@ -49,10 +49,13 @@ def reference() -> str:
     rows = [(f"`{c.synopsis}`", c.meaning) for c in sorted(commands, key=lambda c: c.path)]
     text = INTRODUCTION + _table("Commands", ["Command", "Does"], rows)
     text += _parameters("Parameters of every rule", COMMON)
-    for rule in RULES.values():
+    for rule in PROGRAMS.values():
         text += _parameters(f"Parameters of {rule.title}", rule.own_parameters)
     variables = [(f"`{v.name}`", "all", v.meaning) for v in SHARED]
-    variables += [(f"`{v.name}`", r.name, v.meaning) for r in RULES.values() for v in r.variables]
+    variables += [(f"`{v.name}`", "all that learn", v.meaning) for v in LEARNING]
+    variables += [
+        (f"`{v.name}`", r.name, v.meaning) for r in PROGRAMS.values() for v in r.own_variables
+    ]
     title = "Variables, for templates and `set state`"
     return text + _table(title, ["Name", "Rule", "Meaning"], variables)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from pdpsim.gui.app import start
+from pdpsim.gui.shell.app import start
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 SHOTS = {

@@ -1,12 +1,13 @@
 """Questions to put to a simulation from Python. None changes it, and every answer prints."""
 
-from pdpsim.analysis.arithmetic import Explanation, explaining
-from pdpsim.analysis.diagnosis import diagnosing
-from pdpsim.analysis.findings import Diagnosis
-from pdpsim.analysis.hidden import HiddenUnits, studying_hidden_units
+from pdpsim.analysis.diagnose.diagnosis import diagnosing
+from pdpsim.analysis.explain import explaining
+from pdpsim.analysis.hidden.study import HiddenUnits, studying_hidden_units
+from pdpsim.model.steps import finish
 from pdpsim.model.values import Key
+from pdpsim.programs.base.equations import Explanation
+from pdpsim.programs.base.findings import Diagnosis
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.training import finish
 
 
 def explain(

@@ -1,24 +1,20 @@
 """What the window shows, as tables to export."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
 from pdpsim.model.arrays import Array, Floats
+from pdpsim.model.measures import TSS
 from pdpsim.model.network import Network
-from pdpsim.simulation.representations import need_table
-from pdpsim.simulation.run import Run
+from pdpsim.model.patterns import TEST
+from pdpsim.model.table import Row, Table
+from pdpsim.programs.base.run import Run
+from pdpsim.simulation.edits.table import table_of
 from pdpsim.simulation.snapshot import Snapshot
 
-Row = Sequence[str | float]
 MOST_EMPTY_CELLS = 250_000
-
-
-class Table(NamedTuple):
-    header: Sequence[str]
-    rows: Iterable[Row]
 
 
 def _blank_nan(values: list[float]) -> list[str | float]:
@@ -82,11 +78,14 @@ def results_table(snapshot: Snapshot) -> Table:
 def curve_table(snapshot: Snapshot) -> Table:
     timeline = snapshot.document.timeline
     curve = timeline.curve
-    columns = {"epoch": curve.epochs.tolist()}
+    columns, name = (
+        {str(snapshot.program.axis): curve.epochs.tolist()},
+        snapshot.program.measure.name,
+    )
     if curve.stride == 1:
-        columns["tss"] = curve.low.tolist()
+        columns[name] = curve.low.tolist()
     else:
-        columns |= {"lowest tss": curve.low.tolist(), "highest tss": curve.high.tolist()}
+        columns |= {f"lowest {name}": curve.low.tolist(), f"highest {name}": curve.high.tolist()}
     for label, (epochs, values) in test_curves(snapshot).items():
         at_point = dict(zip(np.searchsorted(curve.epochs, epochs).tolist(), values, strict=True))
         columns[f"{label} tss"] = [at_point.get(k, "") for k in range(len(curve.low))]
@@ -95,14 +94,12 @@ def curve_table(snapshot: Snapshot) -> Table:
 
 def test_curves(snapshot: Snapshot) -> dict[str, tuple[list[int], list[float]]]:
     """Epochs and tss, for each stretch of the run in which the same patterns were held out."""
-    stretches = groupby(snapshot.document.timeline.samples, lambda sample: sample.test_set)
-    found = [[s for s in samples if s.test_tss is not None] for _, samples in stretches]
+    scores = [(s.epoch, s.scores.get(TEST)) for s in snapshot.document.timeline.samples]
+    stretches = groupby(scores, lambda sample: sample[1] and sample[1].key)
+    found = [{e: s.values[TSS.name] for e, s in samples if s} for _, samples in stretches]
     return {
-        f"test set {k}" if k > 1 else "test set": (
-            [s.epoch for s in samples],
-            [s.test_tss or 0.0 for s in samples],
-        )
-        for k, samples in enumerate(filter(None, found), 1)
+        f"test set {k}" if k > 1 else "test set": (list(points), list(points.values()))
+        for k, points in enumerate(filter(None, found), 1)
     }
 
 
@@ -140,7 +137,7 @@ def hidden_table(snapshot: Snapshot) -> Table:
 
 
 def representations_table(snapshot: Snapshot) -> Table:
-    return activations_table(need_table(snapshot.run), snapshot.run.own.table)
+    return activations_table(snapshot.run, table_of(snapshot.run).entries)
 
 
 TABLES: dict[str, Callable[[Snapshot], Table]] = {

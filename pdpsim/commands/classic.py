@@ -8,9 +8,10 @@ from pdpsim.commands.shell import QuitRequest, Shell
 from pdpsim.commands.table import command, quote
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError
+from pdpsim.model.steps import Steps
 from pdpsim.model.values import choose, to_integer, to_pattern_value
+from pdpsim.simulation.edits.template import template_items
 from pdpsim.simulation.screen import item_fields
-from pdpsim.simulation.training import Steps
 
 MAX_REPEATS = 1_000_000
 
@@ -68,7 +69,7 @@ def save_screen(shell: Shell, file: Path) -> None:
 def save_project(shell: Shell) -> None:
     """Save everything in one file. A name with no ending gets .pdp."""
     name, simulation = _project_name(shell), shell.simulation
-    path = shell.writable(name, is_own=shell.target(name) == simulation.project_file)
+    path = shell.writable(name, is_own=shell.target(name) == simulation.document.file)
     overwrite = simulation.is_changed_elsewhere(path) and shell.host.may_replace_newer(path)
     simulation.save_project(path, overwrite=overwrite)
 
@@ -109,25 +110,26 @@ def do(shell: Shell, file: Path) -> Steps[None]:
 @command("strain", classic=True)
 def strain(shell: Shell) -> Steps[None]:
     """Train for nepochs epochs, with the patterns in order."""
-    shell.say((yield from shell.simulation.training(shuffle=False)).message)
+    shell.say((yield from shell.simulation.runner.training(shuffle=False)).message)
 
 
 @command("ptrain", classic=True)
 def ptrain(shell: Shell) -> Steps[None]:
     """Train for nepochs epochs, with the patterns in a new random order each time."""
-    shell.say((yield from shell.simulation.training(shuffle=True)).message)
+    shell.say((yield from shell.simulation.runner.training(shuffle=True)).message)
 
 
 @command("train", "[N]")
 def train(shell: Shell, epochs: int | None) -> Steps[None]:
     """Train for N epochs (by default nepochs), in the order that `set mode shuffle` chose."""
-    shell.say((yield from shell.simulation.training(epochs)).message)
+    shell.say((yield from shell.simulation.runner.training(epochs)).message)
 
 
-@command("step", "[SIZE]", choices=("pattern", "epoch", "stage"))
+@command("step", "[SIZE]", choices=("pattern", "epoch", "stage", "cycle"))
 def step(shell: Shell, size: str | None) -> Steps[None]:
-    """Train for one pattern, one epoch or, in CHIR, one stage."""
-    outcome = yield from shell.simulation.stepping(size or "pattern")
+    """Train for one pattern, one epoch or, in CHIR, one stage. A network that settles steps by a
+    cycle."""
+    outcome = yield from shell.simulation.runner.stepping(size)
     if outcome.solved:
         shell.say(outcome.message)
 
@@ -135,7 +137,7 @@ def step(shell: Shell, size: str | None) -> Steps[None]:
 @command("tall", classic=True)
 def tall(shell: Shell) -> Steps[None]:
     """Test all the training patterns, without learning."""
-    shell.say(f"Tested all patterns: tss {(yield from shell.simulation.testing_all()):.4f}.")
+    shell.say(f"Tested all patterns: tss {(yield from shell.simulation.tester.testing_all()):.4f}.")
 
 
 @command("test", "PATTERN", classic=True)
@@ -145,8 +147,8 @@ def test(shell: Shell, word: str) -> Steps[None]:
     simulation = shell.simulation
     patterns = simulation.need_network().patterns
     is_pair = word.startswith(("#", "?")) or (word.upper() == "E" and shell.words.more_on_line)
-    if not (simulation.rule.tests_pairs and (is_pair or word == "E")):
-        _report(shell, outputs := (yield from simulation.testing(word)))
+    if not (simulation.program.tests_pairs and (is_pair or word == "E")):
+        _report(shell, outputs := (yield from simulation.presenting(word)))
         run, row = simulation.run, patterns.row(word)
         if run.has_memory and not np.allclose(
             outputs, run.evaluate(np.array([row])).outputs, 0, 5e-4
@@ -161,7 +163,7 @@ def test(shell: Shell, word: str) -> Steps[None]:
     targets, target_row = _test_values(shell, other, patterns.targets)
     row = target_row if target_row >= 0 else input_row
     noisy = word.startswith("?"), other.startswith("?")
-    _report(shell, (yield from simulation.testing_pair(inputs, targets, row, noisy)))
+    _report(shell, (yield from simulation.tester.testing_pair(inputs, targets, row, noisy)))
 
 
 def _test_values(shell: Shell, word: str, table: Floats) -> tuple[Floats, int]:
@@ -177,20 +179,23 @@ def _test_values(shell: Shell, word: str, table: Floats) -> tuple[Floats, int]:
 def view(shell: Shell, pattern: str) -> Steps[None]:
     """Show one pattern, as a click on its row does. A network with loops or copy-backs takes it
     after the patterns before it, and training is not disturbed."""
-    _report(shell, (yield from shell.simulation.viewing(pattern)))
+    _report(shell, (yield from shell.simulation.presenting(pattern, in_turn=True)))
 
 
 @command("probe", "VALUE...")
 def probe(shell: Shell, values: list[str]) -> Steps[None]:
     """Present any inputs, without learning."""
     inputs = [to_pattern_value(value) for value in values]
-    _report(shell, (yield from shell.simulation.probing(inputs)))
+    _report(shell, (yield from shell.simulation.tester.probing(inputs)))
 
 
 @command("cycle", classic=True)
 def cycle(shell: Shell) -> Steps[None]:
-    """Run ncycles more cycles of a cascade."""
-    _report(shell, (yield from shell.simulation.cycling()))
+    """Run ncycles more cycles, of a network that settles or of a cascade."""
+    if shell.simulation.program.learns:
+        _report(shell, (yield from shell.simulation.tester.cycling()))
+    else:
+        shell.say((yield from shell.simulation.runner.training()).message)
 
 
 def _report(shell: Shell, outputs: Floats) -> None:
@@ -231,7 +236,7 @@ def journal(shell: Shell) -> None:
 @command("rewind", "N")
 def rewind(shell: Shell, epoch: int) -> Steps[None]:
     """Go back, or forward again, to the end of epoch N."""
-    return shell.simulation.rewinding(epoch)
+    return shell.simulation.runner.rewinding(epoch)
 
 
 @command("disp state", classic=True)
@@ -245,7 +250,7 @@ def disp_state(shell: Shell) -> None:
 def disp_item(shell: Shell, name: str) -> None:
     """Show one item of the template, whatever its level."""
     simulation, rows = shell.simulation, dict[int, str]()
-    for item in simulation.template_items(name):
+    for item in template_items(simulation.document, name):
         for field in item_fields(item, simulation.run, standout=False):
             start = rows.get(field.row, "").ljust(field.column - item.column)
             rows[field.row] = start + field.text
@@ -267,7 +272,7 @@ def disp_standout(shell: Shell, value: int) -> None:
 @command("clear", classic=True)
 def clear(shell: Shell) -> None:
     """Blank the template's screen until its next update."""
-    shell.simulation.screen_is_clear = True
+    shell.simulation.screen_log.is_cleared = True
 
 
 @command("run", classic=True)

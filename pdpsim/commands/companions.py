@@ -9,10 +9,10 @@ from pdpsim.commands.table import resolve, split
 from pdpsim.formats import net, tem
 from pdpsim.formats.files import find, read_text
 from pdpsim.formats.words import Words
-from pdpsim.learning import RULES
-from pdpsim.learning.rule import Rule
 from pdpsim.model.errors import PdpError
-from pdpsim.simulation.variables import all_variable_names, variables_of
+from pdpsim.programs import PROGRAMS, all_variable_names
+from pdpsim.programs.base.program import Program
+from pdpsim.programs.base.run import configured
 
 
 def beside(path: Path, suffix: str) -> Path | None:
@@ -55,35 +55,35 @@ def likely_rules(startup: Path, template: Path | None) -> list[str]:
     """The rules that fit the most of the commands, the template's variables and the network."""
     words = _words(startup)
     for first, second, name in zip(words, words[1:], words[2:], strict=False):
-        if (first.lower(), second.lower()) == ("set", "rule") and name.lower() in RULES:
+        if (first.lower(), second.lower()) == ("set", "rule") and name.lower() in PROGRAMS:
             return [name.lower()]
-    misfits = {name: _command_misfits(rule, words) for name, rule in RULES.items()}
+    misfits = {name: _command_misfits(program, words) for name, program in PROGRAMS.items()}
     if template:
         shown = {item.variable for item in tem.read_template(template, all_variable_names()).items}
-        for name, rule in RULES.items():
-            misfits[name] += len(shown - {"", *variables_of(rule)})
+        for name, program in PROGRAMS.items():
+            misfits[name] += len(shown - {"", *program.variables})
     with suppress(PdpError):  # A faulty network is reported when the start-up file loads it.
         if path := network_of(startup):
             network = net.read_network(path).network
-            for name, rule in RULES.items():
+            for name, program in PROGRAMS.items():
                 try:
-                    rule.plan(network, rule.defaults())
+                    configured(program, network, program.defaults())
                 except PdpError:
                     misfits[name] += len(words)
-    best = [name for name in RULES if misfits[name] == min(misfits.values())]
+    best = [name for name in PROGRAMS if misfits[name] == min(misfits.values())]
     # A file that could be for a 1988 program is taken to be.
-    return [name for name in best if RULES[name].classic] or best
+    return [name for name in best if PROGRAMS[name].classic] or best
 
 
-def _command_misfits(rule: Rule, words: list[str]) -> int:
+def _command_misfits(program: Program, words: list[str]) -> int:
     count = 0
     for k, word in enumerate(words[:-1]):
         if word.lower() == "set":
             try:
-                resolve(rule, Words(words[k : k + 3]))
+                resolve(program, Words(words[k : k + 3]))
             except PdpError:
                 count += 1
-        count += word.lower() == "test" and words[k + 1][:1] in "#?" and not rule.tests_pairs
+        count += word.lower() == "test" and words[k + 1][:1] in "#?" and not program.tests_pairs
     return count
 
 

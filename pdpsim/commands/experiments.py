@@ -8,9 +8,9 @@ from pdpsim.analysis.studies import STUDIES, catalogue, study_named
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError
+from pdpsim.model.steps import Steps
 from pdpsim.model.values import choose, full_name, to_integer
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.training import Steps
 
 latest: WeakKeyDictionary[Simulation, Experiment] = WeakKeyDictionary()
 """The experiment that `replay`, `save runs` and `save plot` mean."""

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import Command, command, commands_for, narrow, quote, split
+from pdpsim.model.activations import ACTIVATIONS
 from pdpsim.model.errors import PdpError
-from pdpsim.simulation.run import Run
+from pdpsim.programs.base.run import Run
 
 _UNIT_ARGUMENTS = {"UNIT", "RECEIVER", "SENDER", "OUTPUT"}
 
@@ -14,8 +15,8 @@ _UNIT_ARGUMENTS = {"UNIT", "RECEIVER", "SENDER", "OUTPUT"}
 @command("help", "[COMMAND...]")
 def help_(shell: Shell, words: list[str]) -> None:
     """List the commands, or explain one, such as `help set param`."""
-    rule = shell.simulation.rule
-    commands: Sequence[Command] = commands_for(rule)
+    program = shell.simulation.program
+    commands: Sequence[Command] = commands_for(program)
     for depth, word in enumerate(words):
         if any(len(c.path) > depth for c in commands):
             commands = narrow(commands, depth, word)
@@ -26,7 +27,7 @@ def help_(shell: Shell, words: list[str]) -> None:
         shell.say(f"For more, type: {' '.join(['help', *words])} NAME")
         return
     for found in commands:
-        parameter = rule.parameters.get(found.path[-1]) if found.path[0] == "set" else None
+        parameter = program.parameters.get(found.path[-1]) if found.path[0] == "set" else None
         limits = f" Allowed: {parameter.allowed}." if parameter else ""
         shell.say(f"{found.synopsis}\n    {found.meaning}{limits}")
 
@@ -35,7 +36,7 @@ def completions(run: Run, folder: Path, line: str) -> list[str]:
     """The words that could finish the last word of this line."""
     words = split(line)
     start = words.pop() if words and not line[-1].isspace() else ""
-    commands: Sequence[Command] = commands_for(run.rule)
+    commands: Sequence[Command] = commands_for(run.program)
     depth = 0
     try:
         while depth < len(words) and any(len(c.path) > depth for c in commands):
@@ -58,9 +59,13 @@ def _arguments(found: Command, given: int, run: Run, folder: Path) -> list[str]:
     if name.endswith("FILE"):
         return [path.name for path in folder.glob("*.*")]
     if name == "COMMAND":
-        return [c.path[0] for c in commands_for(run.rule)]
+        return [c.path[0] for c in commands_for(run.program)]
     if name in _UNIT_ARGUMENTS:
         return list(run.network.labels)
+    if name == "GROUP":
+        return [group.name for group in run.network.groups]
+    if name == "FUNCTION":
+        return list(ACTIVATIONS)
     if name == "PATTERN":
         return list(run.patterns.names[:1000])
     return list(found.choices) if given == 0 else []

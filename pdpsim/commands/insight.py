@@ -4,19 +4,19 @@ from pathlib import Path
 
 import numpy as np
 
-from pdpsim.analysis.arithmetic import KINDS, explaining
-from pdpsim.analysis.diagnosis import diagnosing
-from pdpsim.analysis.hidden import (
+from pdpsim.analysis.diagnose.diagnosis import diagnosing
+from pdpsim.analysis.explain import KINDS, explaining
+from pdpsim.analysis.hidden.representations import comparing_table
+from pdpsim.analysis.hidden.roles import REARRANGEMENTS
+from pdpsim.analysis.hidden.study import (
     studying_hidden_units,
 )
-from pdpsim.analysis.representations import comparing_table
-from pdpsim.analysis.roles import REARRANGEMENTS
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError, counted
+from pdpsim.model.steps import Steps
 from pdpsim.model.values import choose, full_name, look_up
-from pdpsim.simulation.representations import to_state
-from pdpsim.simulation.training import Steps
+from pdpsim.simulation.edits.table import to_state
 
 _MOST_LISTED = 64
 _KINDS = {kind: kind for kind in KINDS} | {"error": "delta"}
@@ -74,7 +74,7 @@ def symmetry(shell: Shell, kind: str | None) -> Steps[None]:
 @command("inrep")
 def inrep(shell: Shell) -> Steps[None]:
     """Show CHIR's table of internal representations, and the stage that comes next."""
-    shell.say(str((yield from comparing_table(shell.simulation.need_table()))))
+    shell.say(str((yield from comparing_table(shell.simulation.need_patterns()))))
 
 
 @command("edit inrep", "PATTERN UNIT STATE")

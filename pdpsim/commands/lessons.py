@@ -1,7 +1,7 @@
 """Lessons: Markdown files whose links run commands.
 
 A link such as `[Train](<do: reset; strain; show Diagnosis>)` has commands with semicolons between
-them. `show TITLE` brings one of the window's panels to the front.
+them. `show PANEL` brings one of the window's panels to the front.
 """
 
 import re
@@ -13,8 +13,8 @@ from pdpsim.commands.examples import data_folder
 from pdpsim.commands.shell import Host, QuitRequest, Shell
 from pdpsim.formats.files import read_text
 from pdpsim.model.errors import PdpError
+from pdpsim.model.steps import Steps
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.training import Steps
 
 SCHEME = "do:"
 

@@ -9,10 +9,10 @@ from pdpsim.commands.examples import examples
 from pdpsim.commands.shell import QuitRequest, Shell
 from pdpsim.commands.table import command
 from pdpsim.formats import table
-from pdpsim.learning import RULES
 from pdpsim.model.errors import PdpError
+from pdpsim.model.steps import Steps
 from pdpsim.model.values import listing, look_up
-from pdpsim.simulation.training import Steps
+from pdpsim.programs import PROGRAMS
 
 PATTERN_SUFFIXES = (".pat", *table.SUFFIXES)
 SUFFIXES = (".pdp", ".str", ".tem", ".net", *PATTERN_SUFFIXES, ".wts")
@@ -25,11 +25,11 @@ def open_command(shell: Shell, first: Path, more: list[str]) -> Steps[None]:
     return opening(shell, [first, *map(shell.existing, more)])
 
 
-@command("start", "RULE [TEMPLATE] [FILE]", choices=RULES)
-def start(shell: Shell, rule: str, template: str | None, startup: Path | None) -> Steps[None]:
+@command("start", "RULE [TEMPLATE] [FILE]", choices=PROGRAMS)
+def start(shell: Shell, program: str, template: str | None, startup: Path | None) -> Steps[None]:
     """Begin afresh as a 1988 program did, with a template (or -) and a start-up file."""
     found = None if template is None or template == "-" else shell.existing(template)
-    yield from starting(shell, rule, found, startup)
+    yield from starting(shell, program, found, startup)
     if startup:
         shell.folder = startup.absolute().parent
         if shell.simulation.network.n_units and not len(shell.simulation.patterns):
@@ -49,7 +49,7 @@ def example(shell: Shell, name: str) -> Steps[None]:
 
 
 def opening(
-    shell: Shell, paths: Sequence[Path], rule: str | None = None, title: str | None = None
+    shell: Shell, paths: Sequence[Path], program: str | None = None, title: str | None = None
 ) -> Steps[None]:
     """All of it is one undo step, and a fault in any file leaves everything as it was."""
     simulation, files = shell.simulation, dict[str, Path]()
@@ -68,10 +68,12 @@ def opening(
         begins_afresh = bool(startup and companions.network_of(startup))
         if startup and begins_afresh:
             template = template or companions.template_for(startup)
-            if rule is None:
-                rules = companions.likely_rules(startup, template)
-                rule = rules[0] if len(rules) == 1 else shell.host.choose_rule(startup, rules)
-            yield from starting(shell, rule, template, startup, title)
+            if program is None:
+                programs = companions.likely_rules(startup, template)
+                program = (
+                    programs[0] if len(programs) == 1 else shell.host.choose_rule(startup, programs)
+                )
+            yield from starting(shell, program, template, startup, title)
             template = None
         elif startup:  # It builds its own network, or works on the present one.
             with suppress(QuitRequest):
@@ -93,12 +95,16 @@ def opening(
 
 
 def starting(
-    shell: Shell, rule: str, template: Path | None, startup: Path | None, title: str | None = None
+    shell: Shell,
+    program: str,
+    template: Path | None,
+    startup: Path | None,
+    title: str | None = None,
 ) -> Steps[None]:
     """Begin as a 1988 program did: with nothing but a template and a start-up file."""
     named = startup or template
     with shell.simulation.as_one_step("open"):
-        shell.simulation.close(rule, title or (named.stem if named else ""))
+        shell.simulation.close(program, title or (named.stem if named else ""))
         if template:
             shell.simulation.load_template(template)
         if startup:

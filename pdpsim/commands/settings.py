@@ -6,15 +6,15 @@ from functools import partial
 import numpy as np
 
 from pdpsim.commands.shell import Shell
-from pdpsim.commands.table import Command, command, commands_from_rule
+from pdpsim.commands.table import Command, command, commands_from_program
 from pdpsim.formats.net import SIZES
-from pdpsim.learning import RULES
-from pdpsim.learning.rule import Rule, Variable
 from pdpsim.model.errors import PdpError
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import Parameter
 from pdpsim.model.values import full_name, locate, to_number
-from pdpsim.simulation.variables import SHARED
+from pdpsim.programs import PROGRAMS
+from pdpsim.programs.base.program import Program
+from pdpsim.programs.base.variables import Variable
 
 _BIASES = ("clamped", "free")
 _IN_OTHER_MENUS = {*SIZES, "epsilon", "bepsilon", "npatterns", "maxpatterns", "uname", "pname"}
@@ -25,11 +25,11 @@ def _show(shell: Shell, name: str, value: object) -> None:
     shell.say(f"{name} = {value:.6g}" if isinstance(value, float) else f"{name} = {value}")
 
 
-@command("set rule", "[RULE]", choices=RULES)
+@command("set rule", "[RULE]", choices=PROGRAMS)
 def set_rule(shell: Shell, name: str | None) -> None:
     """Switch to another learning rule, and start again with the same network and patterns."""
     if name is None:
-        _show(shell, "rule", shell.simulation.rule.name)
+        _show(shell, "rule", shell.simulation.program.name)
     else:
         shell.simulation.use_rule(name)
 
@@ -43,12 +43,28 @@ def set_output_biases(shell: Shell, how: str | None) -> None:
         shell.simulation.clamp_output_biases(full_name(how, _BIASES, "a choice") == "clamped")
 
 
+@command("set group", "GROUP [FUNCTION]")
+def set_group(shell: Shell, name: str, function: str | None) -> None:
+    """Choose the activation function of a group's units, for backprop."""
+    group = shell.simulation.need_network().network.group(name)
+    if function is None:
+        _show(shell, group.name, group.activation or "no function")
+    else:
+        shell.simulation.set_activation(name, function)
+
+
+@command("give input", "UNIT X")
+def set_input(shell: Shell, unit: str, value: float) -> None:
+    """Give a unit an input from outside, in a network that settles."""
+    shell.simulation.set_input(unit, value)
+
+
 @command("set weight", "RECEIVER SENDER [X]", classic=True)
 def set_weight(shell: Shell, receiver: str, sender: str | None, value: float | None) -> None:
     """Set a weight by hand. One that does not learn then stays at that value."""
     simulation = shell.simulation
     if value is None:
-        place = simulation.place(receiver, sender)
+        place = simulation.document.place(receiver, sender)
         _show(shell, "weight" if sender else "bias", simulation.run.weights[place])
     else:
         simulation.set_weight(receiver, sender, value)
@@ -65,8 +81,8 @@ def set_epsilon(shell: Shell, receiver: str, sender: str | None, value: float | 
     """Give one weight its own learning rate. At 0, only its leftover momentum moves it."""
     simulation = shell.simulation
     if value is None:
-        place = simulation.place(receiver, sender)
-        _show(shell, "epsilon" if sender else "bepsilon", simulation.run.plan.rates[place])
+        place = simulation.document.place(receiver, sender)
+        _show(shell, "epsilon" if sender else "bepsilon", simulation.run.rates[place])
     else:
         simulation.set_rate(receiver, sender, value)
 
@@ -89,12 +105,12 @@ def set_uname(shell: Shell, unit: str, name: str | None) -> None:
 
 def _set_size(name: str, shell: Shell, value: int | None) -> None:
     simulation = shell.simulation
-    declared = simulation.declared_sizes or {}
+    declared = simulation.document.declared_sizes
     present = simulation[name] or declared.get(name, 0)
     if value is None:
         _show(shell, name, present)
     elif not simulation.network.n_units:
-        simulation.declared_sizes = {**declared, name: value}
+        simulation.declare_size(name, value)
     elif value != present:
         raise PdpError(f"{name} is {present} in this network; use build or add hidden to change it")
 
@@ -185,18 +201,18 @@ def _set_variable(variable: Variable, shell: Shell, *words: str | None) -> None:
         _show(shell, variable.name, values.item() if values.ndim == 0 else values)
 
 
-def _generated(rule: Rule) -> Iterator[Command]:
+def _generated(program: Program) -> Iterator[Command]:
     for name in SIZES:
         meaning = f"Show {name}, or give it for a network file that leaves it out."
         yield Command(("set", "config", name), "[N]", meaning, partial(_set_size, name), True)
-    for parameter in rule.parameters.values():
+    for parameter in program.parameters.values():
         handler, choices = partial(_set_parameter, parameter), parameter.choices
         # A parameter is found in its own menu, and also (unlisted) straight after `set`.
         for menu in dict.fromkeys([parameter.menu, ""]):
             path, home = ("set", *menu.split(), parameter.name), menu == parameter.menu
             classic = home and parameter.classic and parameter.name != "standout"
             yield Command(path, "[VALUE]", parameter.meaning, handler, classic, home, choices)
-    for variable in (*SHARED, *rule.variables):
+    for variable in program.state_variables:
         if variable.name not in _IN_OTHER_MENUS:
             keys = {"scalar": "", "slots": "RECEIVER [SENDER]", "patterns": "[PATTERN]"}
             usage = f"{keys.get(variable.shape, '[UNIT]')} [VALUE]".strip()
@@ -205,4 +221,4 @@ def _generated(rule: Rule) -> Iterator[Command]:
             yield Command(("set", variable.name), usage, variable.meaning, handler, listed=False)
 
 
-commands_from_rule(_generated)
+commands_from_program(_generated)

@@ -10,9 +10,9 @@ from pdpsim.commands.table import Command, Quoted, quote, resolve, split
 from pdpsim.formats.files import as_path, file_errors, find, read_text
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError, quoted
+from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.base import Undoable
-from pdpsim.simulation.training import Steps, Tick, finish
+from pdpsim.simulation.document import Undoable
 
 MAX_NESTING = 16
 _ARGUMENTS = {
@@ -47,8 +47,8 @@ class Host:
         """Asked before a project is saved over work that was saved there by someone else."""
         return False
 
-    def choose_rule(self, startup: Path, rules: list[str]) -> str:
-        raise PdpError(f"this could be for {' or '.join(rules)}: say which rule to use", startup)
+    def choose_rule(self, startup: Path, programs: list[str]) -> str:
+        raise PdpError(f"this could be for {' or '.join(programs)}: say which rule to use", startup)
 
 
 class Shell:
@@ -83,7 +83,7 @@ class Shell:
     ) -> Steps[None]:
         try:
             unmarked = (line.removeprefix("\ufeff").rstrip("\x1a") for line in lines)
-            yield from self._obeying(Words(unmarked, name, split), [], journaled)
+            yield from self._running_commands(Words(unmarked, name, split), [], journaled)
         except UnicodeDecodeError as error:
             raise PdpError(f"expected text in {error.encoding}", name) from error
 
@@ -101,12 +101,14 @@ class Shell:
             ends_file = [QuitRequest] if self.host.guards_files else []
             with self.simulation.as_one_step(f"run {path.name}"), suppress(*ends_file):
                 for _ in range(times):
-                    yield from self._obeying(Words(lines, path, split), files)
+                    yield from self._running_commands(Words(lines, path, split), files)
                     yield Tick()
         finally:
             self._files = outer
 
-    def _obeying(self, words: Words, files: list[Path], journaled: bool = False) -> Steps[None]:
+    def _running_commands(
+        self, words: Words, files: list[Path], journaled: bool = False
+    ) -> Steps[None]:
         offers: list[str] = []
         with words.blamed():
             while (word := words.peek()) is not None:
@@ -116,7 +118,7 @@ class Shell:
                 # Set for each command, since typed commands can come between those of a file.
                 self.words, self._files = words, files
                 words.taken = []
-                command = resolve(self.simulation.rule, words)
+                command = resolve(self.simulation.program, words)
                 yield from self._carrying_out(command, words, journaled and command.journaled)
                 offers = self._pass_on_remarks()
                 if files:

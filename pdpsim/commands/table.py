@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any, TypeVar
 
 from pdpsim.formats.words import Words
-from pdpsim.learning.rule import Rule
 from pdpsim.model.values import full_name, listing
+from pdpsim.programs.base.program import Program
 
 Handler = Callable[..., Any]
 """Takes the shell and the arguments. One that may take long returns `Steps`."""
@@ -45,7 +45,7 @@ class Command:
 
 
 _COMMANDS: list[Command] = []
-_MAKERS: list[Callable[[Rule], Iterable[Command]]] = []
+_MAKERS: list[Callable[[Program], Iterable[Command]]] = []
 
 
 def command(
@@ -69,14 +69,14 @@ def command(
     return enter
 
 
-def commands_from_rule(maker: Callable[[Rule], Iterable[Command]]) -> None:
+def commands_from_program(maker: Callable[[Program], Iterable[Command]]) -> None:
     """Enter commands that depend on the rule in use."""
     _MAKERS.append(maker)
 
 
 @cache
-def commands_for(rule: Rule) -> tuple[Command, ...]:
-    return (*_COMMANDS, *(made for maker in _MAKERS for made in maker(rule)))
+def commands_for(program: Program) -> tuple[Command, ...]:
+    return (*_COMMANDS, *(made for maker in _MAKERS for made in maker(program)))
 
 
 def narrow(commands: Sequence[Command], depth: int, word: str) -> list[Command]:
@@ -98,9 +98,9 @@ def narrow(commands: Sequence[Command], depth: int, word: str) -> list[Command]:
     return [c for c in commands if c.path[depth] == _ALIASES.get(name, name)]
 
 
-def resolve(rule: Rule, words: Words) -> Command:
+def resolve(program: Program, words: Words) -> Command:
     """Read a command's name. A menu that is also a command takes any word that is not in it."""
-    commands, depth = list(commands_for(rule)), 0
+    commands, depth = list(commands_for(program)), 0
     while True:
         own = next((c for c in commands if len(c.path) == depth), None)
         if own:

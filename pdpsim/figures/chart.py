@@ -10,11 +10,11 @@ from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from pdpsim.analysis.tables import Table
-from pdpsim.figures.figure import LEFT, RIGHT, Figure, round_up, write
+from pdpsim.figures.figure import LEFT, RIGHT, Figure, draw_text, round_up
 from pdpsim.figures.marks import fill_rects
 from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Array, Floats
+from pdpsim.model.table import Table
 
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 
@@ -101,7 +101,7 @@ class Chart(Figure):
     x_marks: Mapping[float, str] = field(default_factory=dict)
     """Labelled lines across the plot, at these values."""
     y_marks: Mapping[float, str] = field(default_factory=dict)
-    lazy_table: Callable[[], Table] | None = None
+    make_table: Callable[[], Table] | None = None
     """Gives a better table than the plain list of points."""
     scales: tuple[Scale, Scale] | None = field(default=None, init=False)
     """Set by painting."""
@@ -111,7 +111,7 @@ class Chart(Figure):
             (s.label, *p) for s in self.series for p in zip(s.x.tolist(), s.y.tolist(), strict=True)
         )
         plain = Table(["series", self.x.label, self.y.label], points)
-        return self.lazy_table() if self.lazy_table else plain
+        return self.make_table() if self.make_table else plain
 
     def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         em = theme.em
@@ -142,7 +142,7 @@ class Chart(Figure):
         painter.setClipRect(plot.adjusted(-5, -5, 5, 5))
         self.paint_ground(painter, plot, x, y, theme)
         for series in self.series:
-            for stretch in _stretches(series):
+            for stretch in _segments(series):
                 _paint_series(painter, stretch, x, y, theme)
         self._paint_marks(painter, plot, x, y, theme)
         painter.restore()
@@ -159,7 +159,7 @@ class Chart(Figure):
             at = round(float(y.pixels(value))) + 0.5
             painter.setPen(QColor(theme.tile))
             painter.drawLine(QLineF(plot.left(), at, plot.right(), at))
-            write(
+            draw_text(
                 painter,
                 QRectF(rect.x(), at - em, plot.x() - rect.x() - 5, 2 * em),
                 text,
@@ -168,17 +168,17 @@ class Chart(Figure):
             )
         for value, text in x.ticks((7 if x.high >= 1e5 else 5) * em).items():
             at = float(x.pixels(value))
-            painter.setPen(QColor(theme.rule))
+            painter.setPen(QColor(theme.border))
             painter.drawLine(QLineF(at, plot.bottom(), at, plot.bottom() + 4))
-            write(
+            draw_text(
                 painter,
                 QRectF(at - 5 * em, plot.bottom() + 3, 10 * em, 1.3 * em),
                 text,
                 theme.muted,
             )
-        painter.setPen(QColor(theme.rule))
+        painter.setPen(QColor(theme.border))
         painter.drawLine(QLineF(plot.bottomLeft(), plot.bottomRight()))
-        write(
+        draw_text(
             painter,
             QRectF(plot.x(), rect.bottom() - 1.5 * em, plot.width(), 1.3 * em),
             self.x.label,
@@ -187,7 +187,7 @@ class Chart(Figure):
         painter.save()
         painter.translate(rect.x() + 0.3 * em, plot.bottom() + em)
         painter.rotate(-90)
-        write(painter, QRectF(0, 0, plot.height() + 2 * em, 1.3 * em), self.y.label, theme.ink)
+        draw_text(painter, QRectF(0, 0, plot.height() + 2 * em, 1.3 * em), self.y.label, theme.ink)
         painter.restore()
 
     def _paint_marks(
@@ -199,7 +199,7 @@ class Chart(Figure):
                 at = float(y.pixels(value))
                 painter.setPen(pen)
                 painter.drawLine(QLineF(plot.left(), at, plot.right(), at))
-                write(
+                draw_text(
                     painter,
                     QRectF(plot.x() + 4, at - 1.3 * em, 12 * em, 1.3 * em),
                     text,
@@ -212,7 +212,7 @@ class Chart(Figure):
             painter.drawLine(QLineF(at, plot.top(), at, plot.bottom()))
             is_right = at > plot.center().x()
             box = QRectF(at - 12 * em - 4 if is_right else at + 4, plot.y(), 12 * em, 1.3 * em)
-            write(painter, box, text, theme.ink, RIGHT if is_right else LEFT)
+            draw_text(painter, box, text, theme.ink, RIGHT if is_right else LEFT)
 
     def _paint_legend(self, painter: QPainter, rect: QRectF, theme: Theme) -> float:
         """Gives the y at which it ends."""
@@ -232,7 +232,7 @@ class Chart(Figure):
                 painter.drawLine(QLineF(x, middle, x + 1.5 * em, middle))
             if "points" in series.kind:
                 _paint_points(painter, series, [(x + 0.75 * em, middle)], theme)
-            write(
+            draw_text(
                 painter, QRectF(x + 1.9 * em, y, width + 2, 1.3 * em), series.label, theme.ink, LEFT
             )
             x += width + 3.1 * em
@@ -277,7 +277,7 @@ def _paint_points(
         painter.drawEllipse(QPointF(x, y), theme.em / 4, theme.em / 4)
 
 
-def _stretches(series: Series) -> Iterator[Series]:
+def _segments(series: Series) -> Iterator[Series]:
     """Its unbroken parts: no line is drawn across values that are missing."""
     edges = np.flatnonzero(np.diff(np.isfinite(series.y), prepend=False, append=False))
     for part in map(slice, edges[::2], edges[1::2]):

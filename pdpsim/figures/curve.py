@@ -5,7 +5,7 @@ import numpy as np
 from pdpsim.analysis.tables import curve_table, pattern_curves, pattern_curves_table, test_curves
 from pdpsim.figures.chart import Axis, Chart, Series
 from pdpsim.figures.figure import round_up
-from pdpsim.simulation.curve import Curve
+from pdpsim.model.curve import Curve
 from pdpsim.simulation.snapshot import Snapshot
 
 MOST_NAMED, MOST_DRAWN = 6, 64
@@ -19,8 +19,9 @@ def learning_curve(snapshot: Snapshot, *, log: bool = False) -> Chart:
     series.append(_series(timeline.curve, label, 0))
     for k, (name, (epochs, values)) in enumerate(tested.items(), 1):
         series.append(Series(np.array(epochs), np.array(values), name, colour=k, dash=1))
-    chart = _chart(snapshot, series, "tss (total error)", log)
-    chart.title, chart.lazy_table = "learning curve", lambda: curve_table(snapshot)
+    chart = _chart(snapshot, series, run.program.measure.label, log)
+    chart.id, chart.title = "curve", "learning curve"
+    chart.make_table = lambda: curve_table(snapshot)
     if run.goal:
         chart.y_marks = {run.goal: "goal"}
     return chart
@@ -38,7 +39,8 @@ def pattern_errors(snapshot: Snapshot, *, log: bool = False) -> Chart:
     chart = _chart(
         snapshot, series[MOST_NAMED:] + series[:MOST_NAMED], "pss (one pattern's error)", log
     )
-    chart.title, chart.lazy_table = "error by pattern", lambda: pattern_curves_table(snapshot)
+    chart.id, chart.title = "errors", "error by pattern"
+    chart.make_table = lambda: pattern_curves_table(snapshot)
     return chart
 
 
@@ -48,11 +50,12 @@ def _series(curve: Curve, label: str, colour: int | None) -> Series:
 
 def _chart(snapshot: Snapshot, series: list[Series], measure: str, log: bool) -> Chart:
     curve, epoch = snapshot.document.timeline.curve, snapshot.run.epochs_done
+    axis, is_error = snapshot.program.axis, snapshot.program.measure.better == "lower"
     # The axis grows in steps, so that the curve draws itself across a still frame.
     last = max([10, curve.end, *(int(s.x[-1]) for s in series if len(s.x))])
     step = round_up(last / 10)
-    across = Axis("epoch", low=0, high=np.ceil(last / step) * step, whole=True)
-    chart = Chart(series, across, Axis(measure, log, low=None if log else 0))
+    across = Axis(axis, low=0, high=np.ceil(last / step) * step, whole=True)
+    chart = Chart(series, across, Axis(measure, log, low=0 if is_error and not log else None))
     if epoch < curve.end:
-        chart.x_marks = {epoch: f"epoch {epoch:,}"}
+        chart.x_marks = {epoch: f"{axis} {epoch:,}"}
     return chart

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from pdpsim.figures.diagram_layout import Layout, Link, lay_out
-from pdpsim.figures.figure import LEFT, RIGHT, number, write, write_number
+from pdpsim.figures.figure import LEFT, RIGHT, draw_number, draw_text, number
 from pdpsim.figures.marks import Cells, draw_cells, draw_lines
 from pdpsim.figures.parts import Part, PartFigure, weight_scale
 from pdpsim.figures.theme import Theme
@@ -21,6 +21,7 @@ MOST_THICK_LINKS = 100
 
 
 class Diagram(PartFigure):
+    id = "network"
     title = "network"
 
     def __init__(self, snapshot: Snapshot, selected: Part | None = None) -> None:
@@ -32,7 +33,7 @@ class Diagram(PartFigure):
     def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         network, em = self.snapshot.network, theme.em
         left, right = (
-            min(theme.width_of(max(names, key=len)), 6 * em) + 1.3 * em
+            min(theme.width_of(max(names or network.labels, key=len)), 6 * em) + 1.3 * em
             for names in (
                 network.labels[: network.n_inputs],
                 network.labels[network.outputs.start :],
@@ -67,7 +68,7 @@ class Diagram(PartFigure):
         values = run.weights[layout.places] / weight_scale(run)
         levels = np.sign(values) * np.ceil(np.abs(values) * (_LEVELS if thickest else _LEVELS // 3))
         levels /= _LEVELS if thickest else _LEVELS // 3
-        is_picked = chosen is not None and chosen.unit >= run.network.n_inputs
+        is_picked = chosen is not None and chosen.unit in run.network.receivers
         dimmed = is_picked & (layout.receivers != (chosen.unit if chosen else -1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         looks = set(zip(levels.tolist(), dimmed.tolist(), strict=True))
@@ -91,20 +92,20 @@ class Diagram(PartFigure):
             box.translate(-self._origin)
             painter.fillRect(box, QColor(theme.paper))
             painter.setFont(theme.font(0.88))
-            write(painter, box, number(chosen.value(run)), theme.ink)
+            draw_text(painter, box, number(chosen.value(run)), theme.ink)
 
     def _paint_unit(self, painter: QPainter, layout: Layout, unit: int, theme: Theme) -> None:
         run, em, radius = self.snapshot.shown, theme.em, layout.radius
         network, centre = run.network, QPointF(*layout.centres[unit])
-        value, circle = float(run.core.activation[unit]), _around(centre, radius, radius)
-        ground, ink = theme.shade_and_ink(value)
+        value, circle = float(run.arrays.activation[unit]), _around(centre, radius, radius)
+        background, ink = theme.shade_and_ink(value)
         painter.setPen(QPen(QColor(theme.muted), 1))
-        painter.setBrush(ground)
+        painter.setBrush(background)
         painter.drawEllipse(circle)
         if radius > 0.5 * em:
             painter.setFont(theme.font(0.85))
-            write_number(painter, circle, value, ink, whole=True)
-        if unit >= network.n_inputs and self._shows_biases:
+            draw_number(painter, circle, value, ink, whole=True)
+        if unit in network.receivers and self._shows_biases:
             place = np.array([[network.n_slots + unit]])
             cell = Cells(run.weights[place], place >= 0, ~network.learns[place])
             draw_cells(
@@ -114,14 +115,15 @@ class Diagram(PartFigure):
             return
         painter.setFont(theme.font(min(1.0, max(0.78, room / em * 0.65))))
         label, name = QRectF(0, centre.y() - em, 6 * em, 2 * em), network.labels[unit]
-        if unit < network.n_inputs:
+        is_on_ring = not network.n_outputs
+        if (centre.x() < layout.width / 2) if is_on_ring else (unit < network.n_inputs):
             label.moveRight(circle.left() - 0.4 * em)
-            write(painter, label, name, theme.ink, RIGHT)
-        elif unit in network.outputs:
+            draw_text(painter, label, name, theme.ink, RIGHT)
+        elif is_on_ring or unit in network.outputs:
             label.moveLeft(circle.right() + (1.1 if self._shows_biases else 0.4) * em)
-            write(painter, label, name, theme.ink, LEFT)
+            draw_text(painter, label, name, theme.ink, LEFT)
         elif room > 2 * radius + 1.3 * em:
-            write(
+            draw_text(
                 painter,
                 _around(centre - QPointF(0, radius + 0.6 * em), 3 * em, em),
                 name,
@@ -133,7 +135,7 @@ class Diagram(PartFigure):
         if layout.left_out:
             for x, count in layout.left_out:
                 centre = QPointF(x + self._origin.x(), rect.center().y())
-                write(
+                draw_text(
                     painter,
                     _around(centre, 4 * theme.em, theme.em),
                     f"+{count:,} more",
@@ -145,7 +147,7 @@ class Diagram(PartFigure):
             style = Qt.PenStyle.SolidLine if sign > 0 else Qt.PenStyle.DashLine
             painter.setPen(QPen(theme.sign_colour(sign), 2, style, Qt.PenCapStyle.FlatCap))
             painter.drawLine(QLineF(x, y, x + 1.6 * theme.em, y))
-            write(
+            draw_text(
                 painter,
                 QRectF(x + 2 * theme.em, rect.y(), 5 * theme.em, rect.height()),
                 text,
@@ -155,7 +157,7 @@ class Diagram(PartFigure):
             x += 3 * theme.em + theme.width_of(text, 0.85)
         if self._shows_biases:
             rect.setLeft(x)
-            write(painter, rect, "small square: bias", theme.muted, LEFT)
+            draw_text(painter, rect, "small square: bias", theme.muted, LEFT)
 
     @staticmethod
     def _bias_rect(layout: Layout, unit: int) -> QRectF:
@@ -182,7 +184,7 @@ class Diagram(PartFigure):
             return None
         point = point - self._origin
         for unit, centre in layout.centres.items():
-            has_bias = unit >= self.snapshot.network.n_inputs
+            has_bias = unit in self.snapshot.network.receivers
             if has_bias and self._shows_biases and self._bias_rect(layout, unit).contains(point):
                 return Part("bias", unit)
             if math.dist(centre, (point.x(), point.y())) <= layout.radius:

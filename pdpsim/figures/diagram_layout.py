@@ -9,7 +9,7 @@ from pdpsim.model.arrays import Bools, Floats, Ints
 from pdpsim.model.network import Network
 from pdpsim.model.wiring import depths
 
-MOST_LINKS = 700
+MOST_LINKS, MOST_ON_RING = 700, 24
 _BENDS = (0, 1, -1, 2, -2, 3, -3)
 _ALONG = np.linspace(0, 1, 25)[:, None]
 
@@ -35,6 +35,7 @@ class Layout:
     layer_of: Ints
     room: list[float]
     """The height that each unit of a layer has to itself."""
+    width: float
 
     @cached_property
     def places(self) -> Ints:
@@ -67,6 +68,8 @@ def _layers(network: Network) -> tuple[Ints, bool]:
 @lru_cache(maxsize=2)
 def lay_out(network: Network, width: float, height: float, em: float) -> Layout:
     """Layers run from left to right, within a box that leaves the labels outside it."""
+    if not network.n_outputs:
+        return _ring(network, width, height, em)
     depth, skips = _layers(network)
     layers = [np.flatnonzero(depth == k) for k in range(depth.max() + 1)]
     most = max(2, min(int(height / (0.75 * em)), int((MOST_LINKS / (len(layers) - 1)) ** 0.5) + 4))
@@ -93,16 +96,32 @@ def lay_out(network: Network, width: float, height: float, em: float) -> Layout:
         for rank, unit in enumerate(shown.tolist()):
             centres[unit] = x, middle + (rank - (len(shown) - 1) / 2) * step
 
-    pairs = [
-        (r, int(s))
-        for r in centres
-        if r >= network.n_inputs
-        for s in network.senders(r)
-        if s in centres
-    ]
+    return Layout(
+        centres, radius, _links(network, centres, radius, depth), left_out, depth, room, width
+    )
+
+
+def _ring(network: Network, width: float, height: float, em: float) -> Layout:
+    """For a network with no layers."""
+    count = min(network.n_units, MOST_ON_RING)
+    radius = min(1.45 * em, min(width, height) * min(0.2, 1.1 / count))
+    reach, turns = min(width, height) / 2 - radius, (np.arange(count) + 0.5) * 2 * np.pi / count
+    xs, ys = width / 2 + reach * np.sin(turns), height / 2 - reach * np.cos(turns)
+    centres = dict(enumerate(zip(xs.tolist(), ys.tolist(), strict=True)))
+    depth, more = np.zeros(network.n_units, np.int64), network.n_units - count
+    links = _links(network, centres, radius, depth)
+    return Layout(
+        centres, radius, links, [(width / 2, more)] * bool(more), depth, [2 * radius], width
+    )
+
+
+def _links(
+    network: Network, centres: dict[int, tuple[float, float]], radius: float, depth: Ints
+) -> list[Link]:
+    receivers = (unit for unit in centres if unit in network.receivers)
+    pairs = [(r, int(s)) for r in receivers for s in network.senders(r) if s in centres]
     pairs = pairs[:: 1 + len(pairs) // (3 * MOST_LINKS)]
-    links = [_route(network, r, s, centres, radius, depth) for r, s in pairs]
-    return Layout(centres, radius, links, left_out, depth, room)
+    return [_route(network, r, s, centres, radius, depth) for r, s in pairs]
 
 
 def _route(

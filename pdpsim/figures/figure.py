@@ -1,4 +1,4 @@
-"""What every figure is, and the strokes that they share."""
+"""The base class of the figures, and how they write numbers."""
 
 import math
 import re
@@ -8,14 +8,16 @@ from functools import lru_cache
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from pdpsim.analysis.tables import Table
-from pdpsim.figures.lettering import CENTRE, LEFT, RIGHT, Face, advance, face_of, write
+from pdpsim.figures.text import CENTRE, LEFT, RIGHT, FontKey, draw_text, font_key_of, text_width
 from pdpsim.figures.theme import Theme
+from pdpsim.model.table import Table
 
-__all__ = ["CENTRE", "LEFT", "RIGHT", "Figure", "Notice", "write"]
+__all__ = ["CENTRE", "LEFT", "RIGHT", "Figure", "Notice", "draw_text"]
 
 
 class Figure(ABC):
+    id: str | None = None
+    """What `save figure` calls it. None if that command cannot make it."""
     title = "figure"
     """Names the figure for a screen reader, and its file when it is exported."""
 
@@ -49,20 +51,20 @@ class Notice(Figure):
 
 
 @lru_cache(maxsize=8192)
-def _fitted(text: str, width: int, face: Face) -> str:
+def _fitted(text: str, width: int, font_key: FontKey) -> str:
     """A number with fewer digits if it must be, and empty if even that does not fit."""
-    if not text or advance(text, face) <= width:
+    if not text or text_width(text, font_key) <= width:
         return text
-    if advance(shorter := _without_leading_zero(text), face) <= width:
+    if text_width(shorter := _without_leading_zero(text), font_key) <= width:
         return shorter
     places = len(text.partition(".")[2]) - 1
     value = float(text.replace("−", "-"))
     if "e" in text or places < (abs(value) < 1):
         return ""
-    return _fitted(f"{value:.{places}f}".replace("-", "−"), width, face)
+    return _fitted(f"{value:.{places}f}".replace("-", "−"), width, font_key)
 
 
-def write_number(
+def draw_number(
     painter: QPainter,
     rect: QRectF,
     value: float,
@@ -72,15 +74,15 @@ def write_number(
     whole: bool = False,
 ) -> None:
     text = number(value, decimals, whole=whole)
-    write(painter, rect, _fitted(text, int(rect.width()) - 1, face_of(painter)), colour)
+    draw_text(painter, rect, _fitted(text, int(rect.width()) - 1, font_key_of(painter)), colour)
 
 
 def shaded_number(painter: QPainter, rect: QRectF, value: float, theme: Theme) -> None:
     """A value on its colour. The number is left out where there is no room for it."""
-    ground, ink = theme.shade_and_ink(value)
-    painter.fillRect(rect, ground)
+    background, ink = theme.shade_and_ink(value)
+    painter.fillRect(rect, background)
     if rect.height() >= 0.75 * theme.em:
-        write_number(painter, rect, value, ink, whole=True)
+        draw_number(painter, rect, value, ink, whole=True)
 
 
 def number(value: float, decimals: int = 2, *, whole: bool = False) -> str:

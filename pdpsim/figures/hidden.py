@@ -4,13 +4,13 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from pdpsim.analysis.hidden import HiddenUnits, studying_hidden_units
-from pdpsim.analysis.tables import Table
-from pdpsim.figures.figure import LEFT, RIGHT, Figure, shaded_number, write
+from pdpsim.analysis.hidden.study import HiddenUnits, studying_hidden_units
+from pdpsim.figures.figure import LEFT, RIGHT, Figure, draw_text, shaded_number
 from pdpsim.figures.marks import draw_pixels
 from pdpsim.figures.theme import Theme
+from pdpsim.model.steps import finish
+from pdpsim.model.table import Table
 from pdpsim.simulation.snapshot import Snapshot
-from pdpsim.simulation.training import finish
 
 MOST_PIXELS = 800
 """Of more patterns or units than this, an evenly spaced sample is drawn."""
@@ -19,6 +19,7 @@ MOST_PIXELS = 800
 class Activations(Figure):
     """A row for each unit and a column for each pattern. A description's exceptions are boxed."""
 
+    id = "hidden"
     title = "hidden activations"
 
     def __init__(self, study: HiddenUnits) -> None:
@@ -38,7 +39,7 @@ class Activations(Figure):
         grid = QRectF(area.x() + margin, top, width * values.shape[1], height * len(values))
         for row in range(0, len(labels), int(np.ceil(0.95 * em / max(height, 0.01)))):
             box = QRectF(area.x(), top + row * height, margin - 4, height)
-            write(painter, box, labels[row], theme.ink, RIGHT)
+            draw_text(painter, box, labels[row], theme.ink, RIGHT)
         if min(width, height) < 5:
             down, across = (-(-count // MOST_PIXELS) for count in values.shape)
             draw_pixels(painter, grid, theme.shade_all(values[::down, ::across]))
@@ -69,10 +70,10 @@ class Activations(Figure):
             painter.save()
             painter.translate(area.x() + column * width, area.y() + room)
             if is_level:
-                write(painter, QRectF(0, -room, width, room), names[column], theme.muted)
+                draw_text(painter, QRectF(0, -room, width, room), names[column], theme.muted)
             else:
                 painter.rotate(-90)
-                write(painter, QRectF(3, 0, room - 3, width), names[column], theme.muted, LEFT)
+                draw_text(painter, QRectF(3, 0, room - 3, width), names[column], theme.muted, LEFT)
             painter.restore()
         return area.y() + room
 

@@ -7,7 +7,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
 
-from pdpsim.figures.figure import LEFT, RIGHT, number, write
+from pdpsim.figures.figure import LEFT, RIGHT, draw_text, number
 from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Array, Bools, Floats
 
@@ -115,8 +115,8 @@ def draw_cells(
             centres = squares[:, :2] + squares[:, 2:] / 2
             hinton(painter, centres, values / scale, squares[:, 2:].min() - gap, theme)
         for box, value in zip(texts.tolist(), values.tolist(), strict=False):
-            write(painter, QRectF(*box), number(value, whole=True), theme.ink)
-    _pins(painter, tiles[fixed], theme)
+            draw_text(painter, QRectF(*box), number(value, whole=True), theme.ink)
+    _mark_fixed(painter, tiles[fixed], theme)
     painter.restore()
 
 
@@ -129,7 +129,7 @@ def _heat(
     if numbered:
         for box, value in zip(tiles.tolist(), values.tolist(), strict=True):
             ink = theme.shade_and_ink(value / scale)[1]
-            write(painter, QRectF(*box), number(value, whole=True), ink)
+            draw_text(painter, QRectF(*box), number(value, whole=True), ink)
     else:  # A minus sign tells the sign without colour.
         dashes = tiles[values < 0]
         dashes[:, :2] += dashes[:, 2:] * (0.3, 0.5)
@@ -137,7 +137,7 @@ def _heat(
         fill_rects(painter, dashes, theme.ink)
 
 
-def _pins(painter: QPainter, tiles: Floats, theme: Theme) -> None:
+def _mark_fixed(painter: QPainter, tiles: Floats, theme: Theme) -> None:
     """A bracket in the corner of each weight that does not learn."""
     if len(tiles):
         arm = min(theme.em * 0.6, tiles[:, 2:].min() / 2.5)
@@ -154,7 +154,7 @@ def draw_legend(painter: QPainter, rect: QRectF, scale: float, style: Style, the
     def label(text: str, align: Qt.AlignmentFlag = LEFT) -> None:
         nonlocal x
         width = theme.width_of(text, 0.85) + theme.em * 0.5
-        write(painter, QRectF(x, rect.y(), width, side), text, theme.muted, align)
+        draw_text(painter, QRectF(x, rect.y(), width, side), text, theme.muted, align)
         x += width + 4
 
     def sample(values: list[float], *, fixed: bool = False) -> None:

@@ -7,10 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pdpsim.figures.figure import Figure, round_up
+from pdpsim.model.arrays import Floats
 from pdpsim.model.network import Network
-from pdpsim.simulation.run import Run
+from pdpsim.programs.base.program import Program
+from pdpsim.programs.base.run import Run
 
-Kind = Literal["weight", "bias", "net", "activation", "target", "delta"]
+Kind = Literal["weight", "bias", "input", "net", "activation", "target", "delta"]
 
 
 class Part(NamedTuple):
@@ -27,10 +29,11 @@ class Part(NamedTuple):
         return place if place is not None and network.present[place] else None
 
     def is_input(self, network: Network) -> bool:
-        return self.kind == "activation" and self.unit < network.n_inputs
+        return self.kind in ("activation", "input") and self.unit < network.n_inputs
 
     def is_in(self, network: Network) -> bool:
-        lowest = {"activation": 0, "target": network.outputs.start}.get(self.kind, network.n_inputs)
+        firsts = {"activation": 0, "target": network.outputs.start}
+        lowest = firsts.get(self.kind, network.receivers.start)
         return lowest <= self.unit < network.n_units and (self.sender or 0) < network.n_units
 
     def value(self, run: Run) -> float:
@@ -38,17 +41,34 @@ class Part(NamedTuple):
         if self.kind in ("weight", "bias"):
             place = self.place(run.network)
             return np.nan if place is None else float(run.weights[place])
-        if self.kind == "target":
-            return float(run.standing().targets[0, self.unit - run.network.outputs.start])
-        name = run.rule.signal if self.kind == "delta" else self.kind
-        return float(getattr(run.core, name)[self.unit])
+        return float(unit_values(run, self.kind)[self.unit])
 
     def name(self, run: Run) -> str:
         labels = run.network.labels
         if self.sender is not None:
             return f"weight to {labels[self.unit]} from {labels[self.sender]}"
-        what = {"net": "net input", "delta": run.rule.signal}.get(self.kind, self.kind)
+        what = {"net": "net input", "delta": run.program.signal}.get(self.kind, self.kind)
         return f"{what} of {labels[self.unit]}"
+
+
+def unit_values(run: Run, kind: Kind) -> Floats:
+    """One kind of value for every unit; NaN for a unit that has none."""
+    values = np.full(run.network.n_units, np.nan)
+    if kind == "target":
+        values[run.network.outputs.start :] = run.current_pattern().targets[0]
+    elif kind == "input":
+        values[: run.network.n_inputs] = run.arrays.external
+    else:
+        values[:] = getattr(run.arrays, run.program.signal if kind == "delta" else kind)
+    return values
+
+
+def row_end(program: Program) -> tuple[Kind, ...]:
+    """What is shown of each receiver, after its weights."""
+    if not program.learns:
+        return "bias", "input", "net", "activation"
+    taught: tuple[Kind, ...] = ("target", "delta") if program.takes_targets else ()
+    return "bias", "net", "activation", *taught
 
 
 class PartFigure(Figure):

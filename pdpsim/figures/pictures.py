@@ -6,13 +6,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from pdpsim.analysis.tables import Table, weights_table
-from pdpsim.figures.figure import round_up, write
+from pdpsim.analysis.tables import weights_table
+from pdpsim.figures.figure import draw_text, round_up
 from pdpsim.figures.marks import draw_legend, draw_pixels
 from pdpsim.figures.parts import Part, PartFigure
 from pdpsim.figures.theme import Theme
 from pdpsim.model.errors import PdpError
 from pdpsim.model.network import Network
+from pdpsim.model.table import Table
 from pdpsim.simulation.snapshot import Snapshot
 
 SMALLEST_SIDE = 5
@@ -26,6 +27,7 @@ def picture_side(network: Network) -> int:
 
 
 class Pictures(PartFigure):
+    id = "pictures"
     title = "pictures"
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -54,10 +56,10 @@ class Pictures(PartFigure):
         for unit, picture in zip(shown, weights, strict=True):
             draw_pixels(painter, self._boxes[unit], theme.shade_all(picture / scale))
             self._caption(
-                painter, unit, f"{network.labels[unit]}: {run.core.activation[unit]:.2f}", theme
+                painter, unit, f"{network.labels[unit]}: {run.arrays.activation[unit]:.2f}", theme
             )
         box = self._boxes[None]
-        draw_pixels(painter, box, theme.shade_all(run.core.activation[inputs].reshape(shape)))
+        draw_pixels(painter, box, theme.shade_all(run.arrays.activation[inputs].reshape(shape)))
         painter.setPen(QColor(theme.muted))
         painter.setBrush(QColor(0, 0, 0, 0))
         painter.drawRect(box)
@@ -68,9 +70,9 @@ class Pictures(PartFigure):
             theme,
         )
         if network.n_outputs > 1:
-            best = network.outputs[int(np.argmax(run.core.activation[network.outputs]))]
+            best = network.outputs[int(np.argmax(run.arrays.activation[network.outputs]))]
             below = QRectF(box.x() - em / 2, box.bottom() + 2, box.width() + em, 1.4 * em)
-            write(painter, below, f"→ {network.labels[best]}", theme.ink)
+            draw_text(painter, below, f"→ {network.labels[best]}", theme.ink)
         legend = QRectF(rect.x() + em / 2, rect.bottom() - 1.7 * em, 16 * em, 1.2 * em)
         draw_legend(painter, legend, scale, "heat", theme)
 
@@ -78,7 +80,7 @@ class Pictures(PartFigure):
         box, em = self._boxes[unit], theme.em
         if theme.width_of(text, 0.88) > box.width() + 8:
             text = text.rpartition(": ")[0] or text
-        write(
+        draw_text(
             painter,
             QRectF(box.x() - 4, box.y() - 1.3 * em, box.width() + 8, 1.3 * em),
             text,

@@ -4,21 +4,20 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from pdpsim.analysis.hidden import studying_hidden_units
-from pdpsim.analysis.planes import Line, Plane, finding_regions, hidden_space
-from pdpsim.analysis.tables import Table
-from pdpsim.analysis.units import middle_of
+from pdpsim.analysis.hidden.planes import Line, Plane, finding_regions, hidden_space
+from pdpsim.analysis.hidden.study import studying_hidden_units
 from pdpsim.figures.chart import Axis, Chart, Scale, Series
-from pdpsim.figures.figure import Figure, write
+from pdpsim.figures.figure import Figure, draw_text
 from pdpsim.figures.marks import draw_pixels
 from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Floats
+from pdpsim.model.steps import finish
+from pdpsim.model.table import Table
 from pdpsim.model.values import listing
 from pdpsim.simulation.snapshot import Snapshot
-from pdpsim.simulation.training import finish
 
 MOST_POINTS, MOST_NAMED, MOST_LINES = 1000, 32, 64
-_LINE_COLOURS = (0, 1, 6, 7, 5, 4)  # Neither the orange nor the blue of the ground.
+_LINE_COLOURS = (0, 1, 6, 7, 5, 4)  # Neither the orange nor the blue of the background.
 
 
 class PlaneChart(Chart):
@@ -37,6 +36,7 @@ class PlaneChart(Chart):
             Axis(labels[unit], low=low, high=high)
             for unit, (low, high) in zip(plane.axes, plane.limits.T.tolist(), strict=True)
         )
+        self.id = "space" if plane.ground is None else "regions"
         title = "hidden-unit space" if plane.ground is None else "decision regions"
         super().__init__(series, x, y, title)
 
@@ -56,9 +56,9 @@ class PlaneChart(Chart):
     def paint_ground(
         self, painter: QPainter, plot: QRectF, x: Scale, y: Scale, theme: Theme
     ) -> None:
-        if (ground := self.plane.ground) is not None:
-            middle = middle_of(self.plane.run)
-            leaning = np.clip((ground - middle) / (1 - middle), -1, 1)
+        if (background := self.plane.ground) is not None:
+            middle = self.plane.run.middle_of(self.plane.output)
+            leaning = np.clip((background - middle) / (1 - middle), -1, 1)
             draw_pixels(painter, plot, theme.shade_all(0.5 * leaning))
         for (line, ends), colour in zip(self.lines, _LINE_COLOURS, strict=False):
             painter.setPen(QPen(theme.series_colour(colour), theme.em / 9))
@@ -76,7 +76,10 @@ class PlaneChart(Chart):
         stride = max(1, -(-len(plane.points) // MOST_POINTS))
         points, targets = plane.points[::stride], plane.targets[::stride]
         pixels = np.column_stack([x.pixels(points[:, 0]), y.pixels(points[:, 1])])
-        radius, middle = em * (0.36 if len(points) <= MOST_NAMED else 0.2), middle_of(plane.run)
+        radius, middle = (
+            em * (0.36 if len(points) <= MOST_NAMED else 0.2),
+            plane.run.middle_of(plane.output),
+        )
         painter.setPen(QPen(QColor(theme.ink), 1.2))
         # The solid ones are smaller and go on top, so that both kinds show where they coincide.
         for is_on in False, True:
@@ -98,7 +101,7 @@ class PlaneChart(Chart):
             # Above its point, or else below; a name with no room is left out.
             boxes = (QRectF(left, down + shift * em, width, 1.1 * em) for shift in (-1.5, 0.4))
             if box := next((b for b in boxes if not any(map(b.intersects, taken))), None):
-                write(painter, box, text, theme.ink)
+                draw_text(painter, box, text, theme.ink)
                 taken.append(box)
 
 

@@ -1,4 +1,4 @@
-"""The figures, by the names that `save figure` takes."""
+"""The figures, by their ids, which are the names that `save figure` takes."""
 
 from collections.abc import Callable
 

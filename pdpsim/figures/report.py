@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from pdpsim.analysis.experiments.report import Plot
 from pdpsim.figures.chart import Axis, Chart, Series
-from pdpsim.figures.figure import LEFT, write
+from pdpsim.figures.figure import LEFT, draw_text
 from pdpsim.figures.theme import LIGHT, Theme
 
 
@@ -34,7 +34,7 @@ class PlotFigure(Chart):
         em = theme.em
         inner = rect.adjusted(0.5 * em, 0.3 * em, -0.5 * em, -0.3 * em)
         painter.setFont(theme.font(bold=True))
-        write(
+        draw_text(
             painter,
             QRectF(inner.x(), inner.y(), inner.width(), 1.5 * em),
             self.title,

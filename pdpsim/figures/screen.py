@@ -24,6 +24,7 @@ _KINDS: dict[str, Kind] = {
 
 
 class TemplateScreen(PartFigure):
+    id = "screen"
     title = "screen"
 
     def __init__(self, snapshot: Snapshot) -> None:

@@ -1,4 +1,4 @@
-"""Colours and type. Positive is orange and negative is blue, which colour-blind eyes tell apart."""
+"""Colours and fonts. Positive is orange and negative is blue, a colour-blind-safe pair."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtGui import QColor, QFont
 
-from pdpsim.figures.lettering import Face, advance, font_of
+from pdpsim.figures.text import FontKey, font_of, text_width
 from pdpsim.model.arrays import Array, Floats
 
 SHADES = 255
@@ -16,30 +16,35 @@ SHADES = 255
 class Theme:
     is_dark: bool
     window: str
+    """The background of the window's frame."""
     paper: str
+    """The background of a panel or a figure."""
     tile: str
-    """The ground of a weight, and the middle of the colour scale."""
+    """The background of a weight, and the middle of the colour scale."""
     fixed: str
-    """The ground of a weight that does not learn."""
-    rule: str
+    """The background of a weight that does not learn."""
+    border: str
     muted: str
+    """Text that matters less."""
     ink: str
+    """Ordinary text and lines."""
     accent: str
     positive: str
     negative: str
-    alarm: str
+    error: str
     series: tuple[str, ...]
+    """The colours of a chart's curves, in order."""
     em: int = 13
-    """The size of the type in pixels. Every other size follows from it."""
+    """The font size in pixels. Every other size follows from it."""
 
     def font(self, scale: float = 1.0, *, bold: bool = False) -> QFont:
-        return font_of(*self._face(scale, bold))
+        return font_of(*self._font_key(scale, bold))
 
-    def _face(self, scale: float, bold: bool = False) -> Face:
+    def _font_key(self, scale: float, bold: bool = False) -> FontKey:
         return max(6, round(self.em * scale)), bold
 
     def width_of(self, text: str, scale: float = 1.0) -> float:
-        return advance(text, self._face(scale))
+        return text_width(text, self._font_key(scale))
 
     @cached_property
     def shades(self) -> Array:
@@ -57,7 +62,7 @@ class Theme:
     @cached_property
     def _grounds_and_inks(self) -> list[tuple[QColor, QColor]]:
         grounds = map(QColor.fromRgba, self.shades.tolist())
-        return [(ground, ink_on(ground)) for ground in grounds]
+        return [(background, ink_on(background)) for background in grounds]
 
     def shade_and_ink(self, value: float) -> tuple[QColor, QColor]:
         """A value's colour, and the ink that reads on it. They are shared, and must not change."""
@@ -74,9 +79,9 @@ class Theme:
         return QColor(self.series[index % len(self.series)])
 
 
-def ink_on(ground: QColor) -> QColor:
+def ink_on(background: QColor) -> QColor:
     """Black or white, whichever reads better."""
-    brightness = 0.299 * ground.red() + 0.587 * ground.green() + 0.114 * ground.blue()
+    brightness = 0.299 * background.red() + 0.587 * background.green() + 0.114 * background.blue()
     return QColor("#14181d" if brightness > 135 else "#ffffff")
 
 
@@ -91,13 +96,13 @@ LIGHT = Theme(
     paper="#ffffff",
     tile="#f1f2f4",
     fixed="#d0d4db",
-    rule="#d5d9df",
+    border="#d5d9df",
     muted="#5d6672",
     ink="#1d232b",
     accent="#0f766e",
     positive="#e8821e",
     negative="#2b6cbf",
-    alarm="#b42318",
+    error="#b42318",
     series=("#0f766e", "#b8489a", "#2b6cbf", "#d97706", "#6b7280", "#56a8dc", "#7c5cc4", "#8a8f12"),
 )
 DARK = Theme(
@@ -106,12 +111,12 @@ DARK = Theme(
     paper="#1f232a",
     tile="#2c313a",
     fixed="#4b535f",
-    rule="#3a404a",
+    border="#3a404a",
     muted="#a1aab6",
     ink="#e7eaee",
     accent="#3cc5b4",
     positive="#f59e42",
     negative="#5b9df0",
-    alarm="#ff8f85",
+    error="#ff8f85",
     series=("#3cc5b4", "#e48fcf", "#5b9df0", "#f5b042", "#aab2bd", "#9bd6fa", "#b19cf0", "#cdd24f"),
 )

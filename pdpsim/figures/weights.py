@@ -12,8 +12,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from pdpsim.analysis.tables import Table, sending_units, weights_table
-from pdpsim.figures.figure import LEFT, RIGHT, shaded_number, write, write_number
+from pdpsim.analysis.tables import sending_units, weights_table
+from pdpsim.figures.figure import LEFT, RIGHT, draw_number, draw_text, shaded_number
 from pdpsim.figures.marks import (
     SMALLEST_SQUARE_CELL,
     Cells,
@@ -22,16 +22,18 @@ from pdpsim.figures.marks import (
     draw_legend,
     draw_pixels,
 )
-from pdpsim.figures.parts import Kind, Part, PartFigure, weight_scale
+from pdpsim.figures.parts import Kind, Part, PartFigure, row_end, unit_values, weight_scale
 from pdpsim.figures.theme import Theme
-from pdpsim.model.arrays import Bools, Floats, Ints
+from pdpsim.model.arrays import Bools, Ints
 from pdpsim.model.network import Network
+from pdpsim.model.table import Table
 from pdpsim.simulation.snapshot import Snapshot
 
-ROW_END: tuple[Kind, ...] = ("bias", "net", "activation", "target", "delta")
+_STRIP_GAINS = {"net": 0.2, "delta": 4}
+"""Where there is no room for numbers, these bring the usual values into the colours' range."""
 
 
-class Window(NamedTuple):
+class Viewport(NamedTuple):
     """The part of the matrix that is in view."""
 
     rows: range
@@ -39,8 +41,8 @@ class Window(NamedTuple):
 
 
 @lru_cache(maxsize=2)
-def whole_matrix(network: Network) -> Window:
-    return Window(network.receivers, sending_units(network))
+def whole_matrix(network: Network) -> Viewport:
+    return Viewport(network.receivers, sending_units(network))
 
 
 @lru_cache(maxsize=2)
@@ -53,23 +55,24 @@ def _places(network: Network, rows: range, columns: range) -> tuple[Ints, Bools,
     return places, has_slot & network.present[places], ~network.learns[places]
 
 
-def _thinned(units: range, pixels: float) -> range:
+def _sampled(units: range, pixels: float) -> range:
     """With more units than pixels, every so many stands for its neighbours."""
     return units[:: math.ceil(len(units) / max(1.0, pixels))]
 
 
 class WeightMatrix(PartFigure):
+    id = "weights"
     title = "weights"
 
     def __init__(
         self,
         snapshot: Snapshot,
         style: Style = "squares",
-        window: Window | None = None,
+        viewport: Viewport | None = None,
         selected: Part | None = None,
     ) -> None:
         self.snapshot, self.style, self.selected = snapshot, style, selected
-        self.rows, self.columns = window or whole_matrix(snapshot.network)
+        self.rows, self.columns = viewport or whole_matrix(snapshot.network)
         self.grid = self._senders = QRectF()
         self._row_end: dict[Kind, QRectF] = {}
 
@@ -80,7 +83,7 @@ class WeightMatrix(PartFigure):
         self._lay_out(rect, theme)
         run, network = self.snapshot.shown, self.snapshot.network
         scale, grid = weight_scale(run), self.grid
-        rows, columns = _thinned(self.rows, grid.height()), _thinned(self.columns, grid.width())
+        rows, columns = _sampled(self.rows, grid.height()), _sampled(self.columns, grid.width())
         places, present, fixed = _places(network, rows, columns)
         draw_cells(
             painter, grid, Cells(run.weights[places], present, fixed), scale, self.style, theme
@@ -102,7 +105,8 @@ class WeightMatrix(PartFigure):
         left = min(max(theme.width_of(longest), 2.6 * em), 7 * em) + 1.2 * em
         end_width = min(3.7 * em, rect.width() / 10.5)
         bias_width = max(end_width, 3.2 * em)
-        room = rect.width() - left - 4 * end_width - 1.6 * em
+        kinds = row_end(self.snapshot.program)
+        room = rect.width() - left - (len(kinds) - 1) * end_width - 1.6 * em
         width = min((room - bias_width) / len(self.columns), 5.5 * em)
         if (even := min(room / (len(self.columns) + 1), 5.5 * em)) > bias_width:
             width = bias_width = even
@@ -122,7 +126,7 @@ class WeightMatrix(PartFigure):
         )
         self._senders = QRectF(grid.x(), grid.y() - 1.9 * em, grid.width(), 1.6 * em)
         x, self._row_end = grid.right() + 0.6 * em, {}
-        for kind in ROW_END:
+        for kind in kinds:
             self._row_end[kind] = QRectF(
                 x, grid.y(), bias_width if kind == "bias" else end_width, grid.height()
             )
@@ -133,7 +137,7 @@ class WeightMatrix(PartFigure):
         return theme.width_of(max((labels[unit] for unit in self.columns), key=len), 0.92) + 1
 
     def _paint_senders(self, painter: QPainter, columns: range, theme: Theme) -> None:
-        activation = self.snapshot.shown.core.activation
+        activation = self.snapshot.shown.arrays.activation
         painter.setFont(theme.font(0.88))
         if self._senders.width() / len(self.columns) < theme.em * 0.8:
             draw_pixels(painter, self._senders, theme.shade_all(activation[None, columns]))
@@ -148,31 +152,30 @@ class WeightMatrix(PartFigure):
 
     def _paint_row_ends(self, painter: QPainter, rows: range, theme: Theme) -> None:
         run, em = self.snapshot.shown, theme.em
-        headings = {"net": "net", "activation": "act", "delta": run.rule.signal}
+        headings = {"net": "net", "activation": "act", "delta": run.program.signal}
         painter.setFont(theme.font(0.88))
         for kind, column in self._row_end.items():
             heading = QRectF(column.x() - 4, self._senders.y(), column.width() + 8, 1.6 * em)
-            write(painter, heading, headings.get(kind, kind), theme.muted)
-        targets = np.append(np.full(run.network.outputs.start, np.nan), run.standing().targets[0])
-        signal: Floats = getattr(run.core, run.rule.signal)
-        if self.grid.height() / len(self.rows) < 0.85 * em:
-            strips = run.core.net / 5, run.core.activation, targets, signal * 4
-            for kind, values in zip(ROW_END[1:], strips, strict=True):
-                pixels = np.where(np.isnan(values), 0, theme.shade_all(values))[rows, None]
+            draw_text(painter, heading, headings.get(kind, kind), theme.muted)
+        is_fine = self.grid.height() / len(self.rows) < 0.85 * em
+        whole = run.program.has_two_states
+        for kind in list(self._row_end)[1:]:
+            values = unit_values(run, kind)
+            if is_fine:
+                shades = theme.shade_all(values * _STRIP_GAINS.get(kind, 1))
+                pixels = np.where(np.isnan(values), 0, shades)[rows, None]
                 draw_pixels(painter, self._row_end[kind].adjusted(4, 0, -4, 0), pixels)
-            return
-        whole = run.rule.has_two_states
-        for unit in rows:
-            net, activation, target, delta = (self._end_rect(kind, unit) for kind in ROW_END[1:])
-            inset = max(0.5, (net.height() - 1.6 * em) / 2)
-            write_number(painter, net, run.core.net[unit], theme.ink, whole=whole)
-            shaded_number(
-                painter, activation.adjusted(2, inset, -2, -inset), run.core.activation[unit], theme
-            )
-            if not math.isnan(targets[unit]):
-                shaded_number(painter, target.adjusted(2, inset, -2, -inset), targets[unit], theme)
-            if signal[unit] or not whole or unit in run.network.outputs:
-                write_number(painter, delta, signal[unit], theme.ink, 3, whole=whole)
+                continue
+            for unit in rows:
+                box, value = self._end_rect(kind, unit), values[unit]
+                if kind == "net":
+                    draw_number(painter, box, value, theme.ink, whole=whole)
+                elif kind == "delta":
+                    if value or not whole or unit in run.network.outputs:
+                        draw_number(painter, box, value, theme.ink, 3, whole=whole)
+                elif not math.isnan(value):
+                    inset = max(0.5, (box.height() - 1.6 * em) / 2)
+                    shaded_number(painter, box.adjusted(2, inset, -2, -inset), value, theme)
 
     def _paint_names(self, painter: QPainter, theme: Theme) -> None:
         em, grid, run = theme.em, self.grid, self.snapshot.shown
@@ -182,21 +185,20 @@ class WeightMatrix(PartFigure):
             self._left + 2, self._senders.y(), grid.x() - self._left - 0.5 * em, 1.6 * em
         )
         painter.setFont(theme.font(0.88))
-        write(painter, margin, "act", theme.muted, RIGHT)
-        write(painter, margin.translated(0, -1.45 * em), "from", theme.muted, RIGHT)
-        caption = QRectF(self._row_end["bias"].topLeft(), self._row_end["delta"].topRight())
+        draw_text(painter, margin, "act", theme.muted, RIGHT)
+        draw_text(painter, margin.translated(0, -1.45 * em), "from", theme.muted, RIGHT)
+        caption = QRectF(self._row_end["bias"].topLeft(), [*self._row_end.values()][-1].topRight())
         caption.setTop(self._senders.y() - 1.45 * em)
         caption.setHeight(1.5 * em)
-        name = (
-            "typed inputs" if run.pattern is None else f"pattern {run.patterns.names[run.pattern]}"
-        )
+        name = "typed inputs" * run.program.learns
+        name = name if run.pattern is None else f"pattern {run.patterns.names[run.pattern]}"
         painter.setFont(theme.font(0.92, bold=True))
-        write(painter, caption, name if self.snapshot.compiled else "", theme.ink)
+        draw_text(painter, caption, name if self.snapshot.compiled else "", theme.ink)
 
         painter.setFont(theme.font(min(1, max(0.8, height / em / 1.1))))
         for unit in self.rows[:: math.ceil(0.85 * em / height)]:
             box = QRectF(margin.x(), self._end_rect("net", unit).y(), margin.width(), height)
-            write(
+            draw_text(
                 painter,
                 box,
                 labels[unit],
@@ -211,7 +213,7 @@ class WeightMatrix(PartFigure):
             box = self._sender_rect(unit).translated(0, -1.45 * em)
             if is_sparse:
                 if box.x() + room - em <= grid.right():
-                    write(
+                    draw_text(
                         painter,
                         QRectF(box.x(), box.y(), room, box.height()),
                         labels[unit],
@@ -219,12 +221,12 @@ class WeightMatrix(PartFigure):
                         LEFT,
                     )
             elif self._names_upright:
-                write(painter, box, labels[unit], colour)
+                draw_text(painter, box, labels[unit], colour)
             else:
                 painter.save()
                 painter.translate(box.x(), self._senders.y() - 3)
                 painter.rotate(-90)
-                write(painter, QRectF(0, 0, self._name_room, width), labels[unit], colour, LEFT)
+                draw_text(painter, QRectF(0, 0, self._name_room, width), labels[unit], colour, LEFT)
                 painter.restore()
 
     def _sender_rect(self, unit: int) -> QRectF:
@@ -244,7 +246,7 @@ class WeightMatrix(PartFigure):
             is_sender = part.kind == "activation" and part.unit in self.columns
             return self._sender_rect(part.unit) if is_sender else None
         if part.sender is None:
-            return self._end_rect(part.kind, part.unit)
+            return self._end_rect(part.kind, part.unit) if part.kind in self._row_end else None
         if part.sender not in self.columns:
             return None
         column, row = self._sender_rect(part.sender), self._end_rect("net", part.unit)

@@ -13,6 +13,7 @@ from pdpsim.formats.files import read_text
 from pdpsim.formats.words import Words
 from pdpsim.model.arrays import Bytes, Floats
 from pdpsim.model.errors import PdpError, counted, quoted
+from pdpsim.model.groups import layers
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.network import (
     ABSENT,
@@ -23,6 +24,7 @@ from pdpsim.model.network import (
     check_sizes,
 )
 from pdpsim.model.values import exact, full_name, to_integer, to_number
+from pdpsim.model.wiring import grouped_by_depth
 
 SIZES = ("nunits", "ninputs", "noutputs")
 FROZEN = "frozen:"
@@ -210,7 +212,11 @@ def _build(
         first[rows] = np.minimum(first[rows], block.senders.start)
         stop[rows] = np.maximum(stop[rows], block.senders.stop)
     first = np.minimum(first, stop)
-    network = Network.unconnected(sizes["ninputs"], sizes["noutputs"], first, stop - first)
+    n_inputs, n_outputs = sizes["ninputs"], sizes["noutputs"]
+    groups = layers(
+        [size for size in (n_inputs, n_units - n_inputs - n_outputs, n_outputs) if size]
+    )
+    network = Network.unconnected(groups, first, stop - first)
 
     codes = np.full(network.size, _DOT, np.uint8)
     for block in blocks:
@@ -227,7 +233,7 @@ def _build(
         network.letter[learning | (codes == ord(letter.upper()))] = len(table)
         network.status[learning] = Status.LEARNS
         table.append(constraints.get(letter, Constraint()))
-    return replace(network, constraints=tuple(table))
+    return grouped_by_depth(replace(network, constraints=tuple(table)))
 
 
 def network_text(network: Network, weights: Floats) -> str:

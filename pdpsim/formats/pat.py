@@ -17,7 +17,7 @@ from pdpsim.model.limits import MAX_MAGNITUDE
 from pdpsim.model.negatives import judge
 from pdpsim.model.network import Network
 from pdpsim.model.patterns import PatternSet, check_pattern_count
-from pdpsim.model.values import exact, to_name, to_pattern_value
+from pdpsim.model.values import exact, listing, to_name, to_pattern_value
 
 
 class PatternFile(NamedTuple):
@@ -33,16 +33,18 @@ class _Entry(NamedTuple):
     starts_line: bool
 
 
-def read_patterns(path: Path, network: Network) -> PatternFile:
-    n_inputs, n_outputs = network.n_inputs, network.n_outputs
+def read_patterns(path: Path, network: Network, n_targets: int) -> PatternFile:
+    n_inputs = network.n_inputs
     text = read_text(path)
     if re.match(r"\s*SNNS pattern", text):
         raise PdpError("this is an SNNS pattern file; pdpsim reads the PDP handbook's", path, 1)
-    lines, width = text.split("\n"), n_inputs + n_outputs
-    needs = (
-        f"this network needs a name, {counted(n_inputs, 'input')} "
-        f"and {counted(n_outputs, 'target')} for each pattern"
-    )
+    lines, width = text.split("\n"), n_inputs + n_targets
+    parts = [
+        "a name",
+        counted(n_inputs, "input"),
+        *[counted(n_targets, "target")] * (n_targets > 0),
+    ]
+    needs = f"this network needs {listing(parts)} for each pattern"
     names, starts, values = list[str](), list[int](), array("d")
     entry = _Entry([], 0, 0, True)
     try:

@@ -9,16 +9,19 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 import numpy as np
 from numpy.typing import DTypeLike
 
 from pdpsim.formats.files import file_errors, replacing
+from pdpsim.formats.migrations import MIGRATIONS
 from pdpsim.model.arrays import Array
 from pdpsim.model.errors import PdpError
+from pdpsim.model.groups import Group
 from pdpsim.model.limits import MAX_PROJECT_BYTES, MAX_PROJECT_HEADER_BYTES, check_limit
+from pdpsim.model.measures import Score
 from pdpsim.model.negatives import Negatives
 from pdpsim.model.network import Constraint
 from pdpsim.model.parameters import Value
@@ -26,7 +29,7 @@ from pdpsim.model.template import Template
 
 VERSION = 2
 RELEASED = (1,)
-"""The formats that users have. Each has samples in tests/projects, and a migration here."""
+"""The formats that users have. Each has samples in tests/projects, and a step in `migrations`."""
 _FORMAT = "pdpsim project"
 _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _HEADER = "project.json"
@@ -40,11 +43,18 @@ class _Stamp(msgspec.Struct):
 
 
 class NetworkHeader(msgspec.Struct):
-    n_inputs: Count
-    n_outputs: Count
+    groups: tuple[Group, ...]
     names: tuple[str, ...]
     constraints: tuple[Constraint, ...]
     own_rates: dict[Count, Annotated[float, msgspec.Meta(ge=0, le=1e6)]]
+    layers_unknown: bool = False
+    """Whether the hidden group has still to be divided into layers, as after format 1."""
+
+
+class SampleHeader(msgspec.Struct):
+    epoch: Count
+    pattern_errors: list[float | None] | None
+    scores: dict[str, Score]
 
 
 class CurveHeader(msgspec.Struct):
@@ -62,16 +72,17 @@ class Header(msgspec.Struct, kw_only=True):
     """By rule."""
     network: NetworkHeader
     pattern_names: tuple[str, ...]
+    labels: dict[str, list[str]] = {}
     negatives: Negatives
     stale: bool
     """Whether the activations have still to follow an edit."""
     template: Template | None
-    records: dict[str, dict[str, int | float]]
+    numbers: dict[str, int | float]
     """The run's counters, statistics and random state."""
     test_random: Annotated[int, msgspec.Meta(ge=0)]
     curves: list[CurveHeader]
     """Earlier curves, then the present one."""
-    samples: list[tuple[Count, list[float | None] | None, float | None, int]]
+    samples: list[SampleHeader]
     journal: list[str]
     inherited_journal: tuple[str, ...] = ()
 
@@ -81,6 +92,7 @@ class Archive:
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
+        self._members = {member.filename: member for member in archive.infolist()}
         total = sum(member.file_size for member in archive.infolist())
         check_limit(total, MAX_PROJECT_BYTES, "unpacked bytes")
         methods = {member.compress_type for member in archive.infolist()}
@@ -95,33 +107,23 @@ class Archive:
                 f"{VERSION}): update pdpsim to open it"
             )
         fields = msgspec.json.decode(text)
-        self.header = msgspec.convert(
-            self._from_1(fields) if version == 1 else fields, Header, str_keys=True
-        )
+        for migrate in MIGRATIONS[version - 1 :]:
+            fields, self._members = migrate(fields, self._members, self._read)
+        self.header = msgspec.convert(fields, Header, str_keys=True)
 
-    def _from_1(self, old: dict[str, Any]) -> dict[str, Any]:
-        signs = [
-            np.frombuffer(self._read(f"patterns/{side}"), "<f8") for side in ("inputs", "targets")
-        ]
-        negatives = ["codes" if (table < 0).any() else "values" for table in signs]
-        if not old["patterns_are_coded"]:
-            negatives = ["values"] * 2
-        elif all(np.all(np.abs(table) == 1) for table in signs):
-            negatives = ["off"] * 2
-        samples = [[*sample, 0] for sample in old["samples"]]
-        journal = {"journal": [], "inherited_journal": old["journal"]}
-        return {**old, **journal, "negatives": negatives, "stale": True, "samples": samples}
+    def __contains__(self, name: str) -> bool:
+        return name in self._members
 
     def array(self, name: str, dtype: DTypeLike, *shape: int) -> Array:
         """The caller knows the size from the header, so nothing larger is ever unpacked."""
         stored = np.dtype(np.uint8 if dtype == np.bool_ else dtype).newbyteorder("<")
-        size = self._archive.getinfo(name).file_size
+        size = self._members[name].file_size
         expect(size == stored.itemsize * math.prod(shape), f"{name} has the wrong size")
         return np.frombuffer(self._read(name), stored).reshape(shape).astype(dtype)
 
     def _read(self, name: str) -> bytes:
-        with self._archive.open(name) as member:
-            return member.read(self._archive.getinfo(name).file_size)
+        with self._archive.open(self._members[name]) as member:
+            return member.read(self._members[name].file_size)
 
 
 def expect(holds: object, fault: str) -> None:

@@ -1,11 +1,12 @@
 """A network's wiring, and how each of its weights starts and learns.
 
-Units are numbered inputs first and outputs last. Each receiver has a *slot* for every sender in
-one unbroken range. The weights themselves live outside, in one flat vector laid out like a 1988
-weight file: every slot, receiver by receiver, then a bias for each unit. A *place* is an index
-into that vector.
+Units are numbered group by group, inputs first and outputs last. Each receiver has a *slot* for
+every sender in one unbroken range. The weights themselves live outside, in one flat vector laid out
+like a 1988 weight file: every slot, receiver by receiver, then a bias for each unit. A *place* is
+an index into that vector.
 """
 
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -16,8 +17,9 @@ import numpy as np
 
 from pdpsim.model.arrays import Array, Bools, Bytes, Floats, Ints
 from pdpsim.model.errors import PdpError
+from pdpsim.model.groups import Group
 from pdpsim.model.limits import MAX_UNITS, MAX_WEIGHTS, check_limit
-from pdpsim.model.values import Key, locate
+from pdpsim.model.values import Key, locate, look_up
 
 
 class Status(IntEnum):
@@ -55,8 +57,7 @@ def check_sizes(n_units: int, n_inputs: int, n_outputs: int) -> None:
 class Network:
     """Never changed in place, so that the undo history can share it."""
 
-    n_inputs: int
-    n_outputs: int
+    groups: tuple[Group, ...]
     first: Ints
     """Each receiver's first sender."""
     count: Ints
@@ -72,20 +73,28 @@ class Network:
     """Learning rates set for single places."""
 
     @classmethod
-    def unconnected(cls, n_inputs: int, n_outputs: int, first: Ints, count: Ints) -> Self:
+    def unconnected(cls, groups: tuple[Group, ...], first: Ints, count: Ints) -> Self:
         """A network with these slots, all absent, whose arrays the caller goes on to fill."""
         check_limit(int(count.sum()), MAX_WEIGHTS, "weights")
         size = int(count.sum()) + len(count)
         letter, status = np.full(size, ABSENT, np.uint8), np.full(size, Status.FIXED, np.uint8)
-        return cls(n_inputs, n_outputs, first, count, letter, status, ("",) * len(count))
+        return cls(groups, first, count, letter, status, ("",) * len(count))
 
     @property
     def n_units(self) -> int:
         return len(self.first)
 
-    @property
+    @cached_property
+    def n_inputs(self) -> int:
+        return sum(group.size for group in self.groups if group.takes_input)
+
+    @cached_property
+    def n_outputs(self) -> int:
+        return sum(group.size for group in self.groups if group.is_output)
+
+    @cached_property
     def n_hidden(self) -> int:
-        return self.n_units - self.n_inputs - self.n_outputs
+        return sum(group.size for group in self.groups if group.is_hidden)
 
     @property
     def n_slots(self) -> int:
@@ -98,15 +107,31 @@ class Network:
 
     @property
     def hidden(self) -> range:
-        return range(self.n_inputs, self.n_units - self.n_outputs)
+        return range(self.outputs.start - self.n_hidden, self.outputs.start)
 
     @property
     def outputs(self) -> range:
         return range(self.n_units - self.n_outputs, self.n_units)
 
-    @property
+    @cached_property
     def receivers(self) -> range:
-        return range(self.n_inputs, self.n_units)
+        return range(sum(group.size for group in self.groups if not group.receives), self.n_units)
+
+    @cached_property
+    def spans(self) -> dict[Group, range]:
+        """Each group's units."""
+        stops = itertools.accumulate(group.size for group in self.groups)
+        return {g: range(stop - g.size, stop) for g, stop in zip(self.groups, stops, strict=True)}
+
+    def group(self, name: str) -> Group:
+        return look_up(name, {group.name: group for group in self.groups}, "a group")
+
+    def group_of(self, unit: int) -> Group:
+        return next(group for group, units in self.spans.items() if unit < units.stop)
+
+    def with_group(self, old: Group, new: Group) -> Self:
+        """For a group of the same size."""
+        return replace(self, groups=tuple(new if group == old else group for group in self.groups))
 
     @cached_property
     def offset(self) -> Ints:
@@ -116,8 +141,8 @@ class Network:
     @cached_property
     def labels(self) -> tuple[str, ...]:
         """A name for every unit: the user's, or else in1, h1, out1 and so on."""
-        groups = {"in": self.n_inputs, "h": self.n_hidden, "out": self.n_outputs}
-        plain = [f"{kind}{k + 1}" for kind, size in groups.items() for k in range(size)]
+        numbers = {group.prefix: itertools.count(1) for group in self.groups}
+        plain = [f"{g.prefix}{next(numbers[g.prefix])}" for g in self.groups for _ in range(g.size)]
         return tuple(name or default for name, default in zip(self.names, plain, strict=True))
 
     @property
@@ -126,7 +151,7 @@ class Network:
 
     @property
     def hidden_labels(self) -> tuple[str, ...]:
-        return self.labels[self.n_inputs : self.outputs.start]
+        return self.labels[self.hidden.start : self.hidden.stop]
 
     @property
     def output_labels(self) -> tuple[str, ...]:
@@ -219,4 +244,4 @@ class Network:
         return replace(self, letter=letter, status=statuses)
 
 
-NO_NETWORK = Network.unconnected(0, 0, np.zeros(0, np.int64), np.zeros(0, np.int64))
+NO_NETWORK = Network.unconnected((), np.zeros(0, np.int64), np.zeros(0, np.int64))

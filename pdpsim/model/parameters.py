@@ -1,6 +1,6 @@
 """The parameter table. It drives validation, the commands, the window's form and the manual.
 
-The parameters that every rule shares are here; each rule adds its own.
+The parameters that every program shares are here; each program adds its own.
 """
 
 from collections.abc import Mapping
@@ -32,6 +32,8 @@ class Parameter:
     """Whether the 1988 programs had it. Their names keep their abbreviations."""
     shapes_start: bool = False
     """Whether untouched starting weights are drawn again when it changes."""
+    ours: tuple[str, ...] = ()
+    """Those of its choices that are in no paper. Reports say so."""
     stands_for: Mapping[str, Settings] = field(default_factory=dict)
     """For a shorthand, the settings that each choice makes. The first that holds is its value."""
 

@@ -1,19 +1,26 @@
-"""A set of named patterns: inputs and the targets that go with them."""
+"""Named patterns: inputs, with any targets, labels, frequencies and sequences."""
 
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pdpsim.model.arrays import Array, Bools, Floats, Ints
+from pdpsim.model.epoch import Epoch, epoch_of
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.limits import MAX_MAGNITUDE, MAX_PATTERN_VALUES, MAX_PATTERNS, check_limit
 from pdpsim.model.negatives import PLAIN, WORDS, Negatives, Side, is_copy_back
 from pdpsim.model.values import Key, locate
+
+TRAINING, TEST = "training", "test"
+MOST_SETS = 12
+"""A label with more values than this names single patterns rather than sets of them."""
+ARRAYS = ("inputs", "targets", "held_out", "frequency", "starts")
+"""The fields of a `PatternSet` that have a row for each pattern."""
 
 
 def check_pattern_count(count: int, width: int) -> None:
@@ -44,6 +51,13 @@ def rows_among(names: Sequence[str], earlier: Sequence[str]) -> Ints:
     return np.arange(len(names)) if is_renaming else found
 
 
+def rows_by_value(texts: Array) -> dict[str, Ints]:
+    """The rows that have each text, in the order in which the texts first come."""
+    values, firsts, codes = np.unique(texts, return_index=True, return_inverse=True)
+    rows = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    return {str(values[k]): rows[k] for k in np.argsort(firsts) if values[k]}
+
+
 @dataclass(frozen=True, eq=False)
 class PatternSet:
     """Never changed in place, so that the undo history can share it."""
@@ -51,8 +65,15 @@ class PatternSet:
     names: tuple[str, ...]
     inputs: Floats
     targets: Floats
+    """It has no columns if the patterns have no targets."""
     held_out: Bools
     """The test set: patterns that are never trained on."""
+    frequency: Floats
+    """How often each comes in an epoch. A sequence comes as often as its first pattern."""
+    starts: Bools
+    """Those that begin a sequence. With none, the patterns are not divided into sequences."""
+    labels: Mapping[str, Array] = field(default_factory=dict)
+    """Texts by title, such as "kind": an array with one for each pattern, which may be empty."""
     negatives: Negatives = PLAIN
     """What its negative numbers mean to a rule that knows the 1988 codes."""
 
@@ -60,10 +81,11 @@ class PatternSet:
     def of(
         cls,
         inputs: ArrayLike,
-        targets: ArrayLike,
+        targets: ArrayLike | None = None,
         names: Sequence[str] | None = None,
     ) -> Self:
-        inputs, targets = number_table(inputs, "inputs"), number_table(targets, "targets")
+        inputs = number_table(inputs, "inputs")
+        targets = inputs[:, :0].copy() if targets is None else number_table(targets, "targets")
         check_pattern_count(len(inputs), inputs.shape[1] + targets.shape[1])
         if names is None:
             names = [f"p{row}" for row in range(len(inputs))]
@@ -72,11 +94,12 @@ class PatternSet:
                 f"there are {counted(len(inputs), 'row')} of inputs, "
                 f"{len(targets):,} of targets and {counted(len(names), 'name')}"
             )
-        return cls(tuple(map(str, names)), inputs, targets, np.zeros(len(inputs), bool))
+        held_out, starts = (np.zeros(len(inputs), bool) for _ in range(2))
+        return cls(tuple(map(str, names)), inputs, targets, held_out, np.ones(len(inputs)), starts)
 
     @classmethod
-    def empty(cls, n_inputs: int, n_outputs: int) -> Self:
-        return cls.of(np.zeros((0, n_inputs)), np.zeros((0, n_outputs)))
+    def empty(cls, n_inputs: int, n_targets: int) -> Self:
+        return cls.of(np.zeros((0, n_inputs)), np.zeros((0, n_targets)))
 
     def __len__(self) -> int:
         return len(self.names)
@@ -97,11 +120,36 @@ class PatternSet:
             return np.zeros(0, np.int64)
         return np.unique(-self.inputs[is_copy_back(self.inputs)]).clip(max=2**62).astype(np.int64)
 
+    @property
+    def has_targets(self) -> bool:
+        return self.widths[1] > 0
+
     @cached_property
-    def test_set_key(self) -> int:
-        """The same for as long as the held-out patterns are."""
-        rows = self.test_rows
-        return zlib.crc32(np.hstack([self.inputs[rows], self.targets[rows]]).tobytes())
+    def has_sequences(self) -> bool:
+        return bool(self.starts.any())
+
+    @cached_property
+    def sets(self) -> dict[str, Ints]:
+        """The rows of each named set: training, test, and one for each value of a label."""
+        found = {TRAINING: self.training_rows, TEST: self.test_rows}
+        for title, texts in self.labels.items():
+            if len(values := rows_by_value(texts)) <= MOST_SETS:
+                is_clear = all(text not in found and text[0].isalpha() for text in values)
+                found |= {t if is_clear else f"{title} {t}": rows for t, rows in values.items()}
+        return {name: rows for name, rows in found.items() if len(rows)}
+
+    @cached_property
+    def set_keys(self) -> dict[str, int]:
+        """For each set, a number that is the same for as long as its patterns are."""
+        return {
+            name: zlib.crc32(self.targets[rows].tobytes(), zlib.crc32(self.inputs[rows].tobytes()))
+            for name, rows in self.sets.items()
+        }
+
+    @cached_property
+    def epoch(self) -> Epoch:
+        """What one epoch of training presents."""
+        return epoch_of(self.training_rows, self.frequency, self.starts)
 
     @cached_property
     def training_rows(self) -> Ints:
@@ -126,21 +174,28 @@ class PatternSet:
         return replace(
             self,
             names=tuple(self.names[row] for row in rows),
-            inputs=self.inputs[rows],
-            targets=self.targets[rows],
-            held_out=self.held_out[rows],
+            labels={title: texts[rows] for title, texts in self.labels.items()},
+            **{name: getattr(self, name)[rows] for name in ARRAYS},
         )
 
     def followed_by(self, more: "PatternSet") -> Self:
         more.check_widths(*self.widths)
         check_pattern_count(len(self) + len(more), sum(self.widths))
+        joined: dict[str, Any] = {
+            name: np.concatenate([getattr(self, name), getattr(more, name)]) for name in ARRAYS
+        }
         return replace(
             self,
             names=self.names + more.names,
-            inputs=np.concatenate([self.inputs, more.inputs]),
-            targets=np.concatenate([self.targets, more.targets]),
-            held_out=np.concatenate([self.held_out, more.held_out]),
+            labels={
+                title: np.concatenate([self._label(title), more._label(title)])
+                for title in {**self.labels, **more.labels}
+            },
+            **joined,
         )
+
+    def _label(self, title: str) -> Array:
+        return self.labels.get(title, np.full(len(self), ""))
 
     def check_widths(self, n_inputs: int, n_outputs: int) -> None:
         if self.widths != (n_inputs, n_outputs):

@@ -8,7 +8,12 @@ import numpy as np
 
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
+from pdpsim.model.groups import Group, free_name, layers, pools
+from pdpsim.model.limits import MAX_UNITS, check_limit
 from pdpsim.model.network import ABSENT, RANDOM, ZERO, Network, Status, check_sizes
+
+MOST_FOUND_LAYERS = 8
+"""A file with more is a long chain or a tangle, and its hidden units make one group."""
 
 
 class Rewired(NamedTuple):
@@ -36,11 +41,29 @@ def layered(
         units = np.arange(edges[layer], edges[layer + 1])
         first[units] = 0 if skip else edges[layer - 1]
         count[units] = (units if chain and layer < len(sizes) - 1 else edges[layer]) - first[units]
-    network = Network.unconnected(sizes[0], sizes[-1], first, count)
+    network = Network.unconnected(layers(sizes), first, count)
     for places in slice(network.n_slots), slice(network.n_slots + sizes[0], None):
         network.letter[places] = RANDOM if random else ZERO
         network.status[places] = Status.LEARNS
     return network
+
+
+def interconnected(sizes: Sequence[int]) -> Network:
+    """Pools in which every unit takes input and hears from every other unit. Weights start at 0."""
+    check_limit(n_units := sum(sizes), MAX_UNITS, "units")
+    first, count = np.zeros(n_units, np.int64), np.full(n_units, n_units, np.int64)
+    network = Network.unconnected(pools(sizes), first, count)
+    present = np.append(~np.eye(n_units, dtype=bool), np.ones(n_units, bool))
+    network.letter[present], network.status[present] = ZERO, Status.LEARNS
+    return network
+
+
+def grouped_by_depth(network: Network) -> Network:
+    """For a file that has no groups: each layer of hidden units becomes one."""
+    depth = depths(network)[network.hidden]
+    sizes = np.diff(np.flatnonzero(np.diff(depth, prepend=-1, append=-1)))
+    middle = sizes if len(sizes) <= MOST_FOUND_LAYERS else [network.n_hidden]
+    return replace(network, groups=layers([network.n_inputs, *middle, network.n_outputs]))
 
 
 def usual_hidden(n_inputs: int, n_outputs: int) -> int:
@@ -61,14 +84,16 @@ def depths(network: Network) -> Ints:
 
 def shape(network: Network) -> str:
     """The layer sizes, such as 4×1×1×3."""
+    if not network.n_outputs:
+        return "+".join(str(group.size) for group in network.groups)
     return "×".join(map(str, np.bincount(depths(network))))
 
 
 def connect(network: Network, receiver: int, sender: int) -> Rewired:
     """Add one connection, which learns."""
-    if receiver < network.n_inputs:
+    if receiver not in network.receivers:
         raise PdpError(f"{network.labels[receiver]} is an input, so it cannot receive a connection")
-    return _rebuild(network, np.arange(network.n_units), [(receiver, sender)])
+    return _rebuild(network, network.groups, np.arange(network.n_units), [(receiver, sender)])
 
 
 def disconnect(network: Network, receiver: int, sender: int) -> Network:
@@ -91,7 +116,9 @@ def add_hidden_unit(network: Network) -> Rewired:
 
     The first hidden unit of a network hears from every input and speaks to every output.
     """
-    new = network.outputs.start
+    if not network.n_outputs:
+        raise PdpError("hidden units stand between inputs and outputs, and there are no outputs")
+    new, is_new_layer = network.outputs.start, not network.n_hidden
     if network.n_hidden:
         twin = new - 1
         senders = [int(s) for s in network.senders(twin) if s < twin]
@@ -99,11 +126,18 @@ def add_hidden_unit(network: Network) -> Rewired:
         depth = depths(network)
         if network.n_hidden > 1 and depth[twin - 1] < depth[twin] and twin - 1 in senders:
             senders.append(twin)
+            is_new_layer = network.group_of(twin).size == 1
     else:
         senders, listeners = list(range(network.n_inputs)), list(network.outputs)
     check_sizes(network.n_units + 1, network.n_inputs, network.n_outputs)
     added = [(new, sender) for sender in senders] + [(unit + 1, new) for unit in listeners]
-    rewired = _rebuild(network, np.insert(np.arange(network.n_units), new, -1), added)
+    groups = list(network.groups)
+    last = groups.index(network.group_of(new - 1))
+    if is_new_layer:
+        groups.insert(last + 1, Group(free_name("hidden", [group.name for group in groups]), 1))
+    else:
+        groups[last] = replace(groups[last], size=groups[last].size + 1)
+    rewired = _rebuild(network, groups, np.insert(np.arange(network.n_units), new, -1), added)
     bias = np.array([rewired.network.n_slots + new])
     return rewired._replace(network=rewired.network.with_status(bias, Status.LEARNS))
 
@@ -111,10 +145,14 @@ def add_hidden_unit(network: Network) -> Rewired:
 def remove_hidden_unit(network: Network, unit: int) -> Rewired:
     if unit not in network.hidden:
         raise PdpError(f"{network.labels[unit]} is not a hidden unit")
-    return _rebuild(network, np.delete(np.arange(network.n_units), unit), [])
+    sizes = {group: group.size - (unit in units) for group, units in network.spans.items()}
+    groups = [replace(group, size=size) for group, size in sizes.items() if size]
+    return _rebuild(network, groups, np.delete(np.arange(network.n_units), unit), [])
 
 
-def _rebuild(old: Network, old_units: Ints, added: Sequence[tuple[int, int]]) -> Rewired:
+def _rebuild(
+    old: Network, groups: Sequence[Group], old_units: Ints, added: Sequence[tuple[int, int]]
+) -> Rewired:
     """Renumber the units as `old_units` says, keep their slots, and add connections."""
     n_units, kept_units = len(old_units), np.flatnonzero(old_units >= 0)
     renumbered = np.full(old.n_units, -1)
@@ -129,7 +167,7 @@ def _rebuild(old: Network, old_units: Ints, added: Sequence[tuple[int, int]]) ->
     np.minimum.at(first, receivers, senders)
     np.maximum.at(stop, receivers, senders + 1)
     first = np.minimum(first, stop)
-    new = Network.unconnected(old.n_inputs, old.n_outputs, first, stop - first)
+    new = Network.unconnected(tuple(groups), first, stop - first)
     places = new.offset[receivers] + senders - first[receivers]
 
     old_places = np.full(new.size, -1)

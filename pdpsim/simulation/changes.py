@@ -9,14 +9,13 @@ from pdpsim.model.network import ZERO, Network, Status
 from pdpsim.model.parameters import Parameter, Settings, Value, spelled
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.wiring import Rewired
-from pdpsim.simulation.run import Run
+from pdpsim.programs.base.run import Run, configured, encoded_for
 
 
 def with_settings(run: Run, settings: Settings) -> Run:
     new = replace(run.copy(), settings=settings)
-    if run.network.n_units:
-        new.plan = run.rule.plan(run.network, settings)
-        new.encoded = run.rule.encode(run.network, run.patterns, settings)
+    new.config = configured(run.program, run.network, settings)
+    new.encoded = encoded_for(run.program, run.network, run.patterns, settings)
     return new
 
 
@@ -24,8 +23,8 @@ def with_parameter(run: Run, parameter: Parameter, value: Value) -> Run:
     if parameter.name == "lrate" and run.network.own_rates:  # It sets every rate that is not 0.
         run = replace(run, network=replace(run.network, own_rates={}))
     new = with_settings(run, parameter.write(run.settings, value))
-    if parameter.name == "lflag" and run.core.clock["interlude"][0]:
-        new.core.clock["open"] = 0  # Whether this pass counts as an epoch has just changed.
+    if parameter.name == "lflag" and run.arrays.clock["interlude"][0]:
+        new.arrays.clock["open"] = 0  # Whether this pass counts as an epoch has just changed.
     if parameter.shapes_start and new.settings != run.settings:
         if run.epoch == 0 and np.array_equal(run.weights, run.restarted().weights):
             return new.restarted()
@@ -35,15 +34,15 @@ def with_parameter(run: Run, parameter: Parameter, value: Value) -> Run:
 
 def with_network(run: Run, network: Network) -> Run:
     """For a network with the same slots."""
-    plan = run.rule.plan(network, run.settings)
-    return replace(run.copy(), network=network, plan=plan, edited=True)
+    config = configured(run.program, network, run.settings)
+    return replace(run.copy(), network=network, config=config, edited=True)
 
 
 def with_status(run: Run, places: Ints, status: Status) -> Run:
     new = with_network(run, run.network.with_status(places, status))
     if status == Status.HELD:
-        for name in run.rule.per_place:  # Else momentum would go on moving it.
-            getattr(new.own, name)[places] = 0
+        for values in new.per_place_state:  # Else momentum would go on moving it.
+            values[places] = 0
     return new
 
 
@@ -77,43 +76,47 @@ def with_output_biases(run: Run, *, clamped: bool) -> Run:
 
 def with_patterns(run: Run, patterns: PatternSet) -> Run:
     """The weights, the momentum and the epoch count stay."""
-    patterns.check_widths(run.network.n_inputs, run.network.n_outputs)
+    patterns.check_widths(run.network.n_inputs, run.network.n_outputs * patterns.has_targets)
     new = run.copy()
-    new.patterns, new.encoded = patterns, run.rule.encode(run.network, patterns, run.settings)
+    new.patterns, new.encoded = (
+        patterns,
+        encoded_for(run.program, run.network, patterns, run.settings),
+    )
     new.edited = new.repatterned = True
     if (row := run.pattern) is not None and len(patterns) != len(run.patterns):
         name = run.patterns.names[row]  # Rows may have moved; if it is gone, the next stands in.
-        new.core.stats["patno"] = (
+        new.arrays.stats["patno"] = (
             patterns.names.index(name) if name in patterns.names else min(row, len(patterns) - 1)
         )
-    if len(patterns) == len(run.patterns) and np.array_equal(
-        patterns.held_out, run.patterns.held_out
-    ):
+    is_same_epoch = all(map(np.array_equal, patterns.epoch, run.patterns.epoch))
+    if is_same_epoch and len(patterns) == len(run.patterns):
         return new
-    new.core = new.core._replace(
-        order=patterns.training_rows.copy(), pattern_error=np.zeros(len(patterns))
+    new.arrays = new.arrays._replace(
+        order=patterns.epoch.rows.copy(), pattern_error=np.zeros(len(patterns))
     )
-    fresh = run.rule.new_arrays(run.network, patterns)
-    new.own = new.own._replace(**{name: getattr(fresh, name) for name in run.rule.per_pattern})
-    new.keep_supplied(run)
+    fresh = run.program.new_state(run.network, patterns)
+    new.state = new.state._replace(
+        **{name: getattr(fresh, name) for name in run.program.per_pattern}
+    )
+    run.program.carry_over(run, new, np.arange(run.network.n_units))
     new.restart_search()
     return new
 
 
 def rewired(run: Run, wiring: Rewired) -> Run:
     """What was there keeps its value and its momentum; what is new starts as at a reset."""
-    new = Run.start(run.rule, wiring.network, run.patterns, run.settings)
+    new = Run.start(run.program, wiring.network, run.patterns, run.settings)
     kept = np.flatnonzero(wiring.old_places >= 0)
     new.weights[kept] = run.weights[wiring.old_places[kept]]
-    for name in run.rule.per_place:
-        getattr(new.own, name)[kept] = getattr(run.own, name)[wiring.old_places[kept]]
+    for now, before in zip(new.per_place_state, run.per_place_state, strict=True):
+        now[kept] = before[wiring.old_places[kept]]
     units = np.flatnonzero(wiring.old_units >= 0)
-    new.core.activation[units] = run.core.activation[wiring.old_units[units]]
-    new.keep_supplied(run, wiring.old_units)
-    new.core.target[:], new.core.stats[:] = run.core.target, run.core.stats
+    new.arrays.activation[units] = run.arrays.activation[wiring.old_units[units]]
+    run.program.carry_over(run, new, wiring.old_units)
+    new.arrays.target[:], new.arrays.stats[:] = run.arrays.target, run.arrays.stats
     for field in "random", "presented":
-        new.core.clock[field] = run.core.clock[field]
-    new.core.clock["epoch"], new.test_random = run.epochs_done, run.test_random
+        new.arrays.clock[field] = run.arrays.clock[field]
+    new.arrays.clock["epoch"], new.test_random = run.epochs_done, run.test_random
     return new
 
 

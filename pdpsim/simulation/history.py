@@ -1,73 +1,13 @@
 """Undo and redo."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from pdpsim.model.network import Network
-from pdpsim.model.parameters import Settings
-from pdpsim.model.patterns import PatternSet
-from pdpsim.model.template import Template
-from pdpsim.simulation.journal import Journal
-from pdpsim.simulation.memory import Sizes, arrays_of, sizes_of
-from pdpsim.simulation.run import Run
-from pdpsim.simulation.timeline import Timeline
+from pdpsim.simulation.document import Document
+from pdpsim.simulation.memory import sizes_of
 
 MAX_STEPS = 1000
-
-
-@dataclass(frozen=True, eq=False)
-class Document:
-    """All that undo brings back and that a project file keeps."""
-
-    run: Run
-    timeline: Timeline = field(default_factory=Timeline)
-    template: Template | None = None
-    shelved: Mapping[str, Settings] = field(default_factory=dict)
-    """The settings of the rules that are not in use, by rule."""
-    title: str = ""
-    on_timeline: bool = False
-    """Whether the run is as training left it, so that a replay of the marks leads to it."""
-
-    file: Path | None = None
-    """The project file that it came from or was saved to."""
-    unsaved: bool = False
-    """Whether it holds work that no file has."""
-
-    identity: object = field(default_factory=object)
-    """The same through edits and training; another for each model that is opened or built."""
-    journal: Journal = field(default_factory=Journal)
-
-    def sizes(self) -> Sizes:
-        timeline = self.timeline
-        curves = [
-            a for curve in (timeline.curve, *timeline.earlier) for a in (curve.low, curve.high)
-        ]
-        sizes = arrays_of(self.run) | sizes_of(
-            *curves, *(s.pattern_errors for s in timeline.samples)
-        )
-        for mark in timeline.marks:
-            sizes |= mark.sizes
-        return sizes
-
-
-class HasDocument:
-    """Short ways to the parts of a document, for a simulation and a snapshot alike."""
-
-    document: Document
-
-    @property
-    def run(self) -> Run:
-        return self.document.run
-
-    @property
-    def network(self) -> Network:
-        return self.run.network
-
-    @property
-    def patterns(self) -> PatternSet:
-        return self.run.patterns
 
 
 class Step(NamedTuple):
@@ -91,7 +31,7 @@ class History:
             own = sum(size for key, size in last.document.sizes().items() if key not in sizes)
             self.past[-1] = last._replace(size=own)
         run = before.run
-        self.past.append(Step(label, before, sum(sizes_of(*run.core, *run.own).values())))
+        self.past.append(Step(label, before, sum(sizes_of(*run.changing_arrays).values())))
         total = sum(step.size for step in self.past)
         while len(self.past) > 1 and (total > budget or len(self.past) > MAX_STEPS):
             total -= self.past.pop(0).size

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pdpsim.simulation.run import Run
+from pdpsim.engine.arrays import arrays_in
+from pdpsim.programs.base.run import Run
 
 Sizes = dict[int, int]
 """Bytes, by the identity of the array that holds them."""
@@ -16,5 +17,6 @@ def sizes_of(*things: object) -> Sizes:
 
 
 def arrays_of(run: Run) -> Sizes:
-    parts = vars(run.network).values(), vars(run.patterns).values(), run.encoded, run.plan or ()
-    return sizes_of(*run.core, *run.own, *(thing for part in parts for thing in part))
+    parts = vars(run.network).values(), vars(run.patterns).values(), run.encoded
+    config = (array for _, array in arrays_in(run.config))
+    return sizes_of(*run.changing_arrays, *config, *(thing for part in parts for thing in part))

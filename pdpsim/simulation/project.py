@@ -5,66 +5,75 @@ The kernels do not check their indices, so everything that is read is checked he
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from pdpsim.engine.arrays import arrays_in
 from pdpsim.formats import pdp
-from pdpsim.formats.pdp import Archive, CurveHeader, Header, NetworkHeader, expect
-from pdpsim.learning import rule_named
+from pdpsim.formats.pdp import Archive, CurveHeader, Header, NetworkHeader, SampleHeader, expect
+from pdpsim.model.activations import ACTIVATIONS
 from pdpsim.model.arrays import Array
-from pdpsim.model.limits import MAX_MAGNITUDE
-from pdpsim.model.network import BASIC_CONSTRAINTS, Network, Status, check_sizes
+from pdpsim.model.curve import MAX_POINTS, Curve
+from pdpsim.model.groups import are_in_order
+from pdpsim.model.limits import MAX_MAGNITUDE, MAX_UNITS, check_limit
+from pdpsim.model.measures import Score
+from pdpsim.model.network import BASIC_CONSTRAINTS, Network, Status
 from pdpsim.model.parameters import Settings
-from pdpsim.model.patterns import PatternSet, check_pattern_count
-from pdpsim.simulation.curve import MAX_POINTS, Curve
-from pdpsim.simulation.history import Document
+from pdpsim.model.patterns import ARRAYS, TEST, PatternSet, check_pattern_count
+from pdpsim.model.wiring import grouped_by_depth
+from pdpsim.programs import program_named
+from pdpsim.programs.base.run import Run
+from pdpsim.simulation.document import Document
 from pdpsim.simulation.journal import Journal
-from pdpsim.simulation.run import Run
 from pdpsim.simulation.timeline import MAX_EARLIER_CURVES, Sample, Timeline
 
 _NETWORK_ARRAYS = ("first", "count", "letter", "status")
-_PATTERN_ARRAYS = ("inputs", "targets", "held_out")
+# fmt: off
+SAVED = {
+    "weights": "weights", "activations": "activation", "net-inputs": "net", "errors": "error",
+    "deltas": "delta", "targets": "target", "order": "order", "pattern-errors": "pattern_error",
+    "pattern": "stats.patno", "pss": "stats.pss", "tss": "stats.tss", "epoch": "clock.epoch",
+    "in-pass": "clock.open", "position": "clock.position", "phase": "clock.phase",
+    "in-interlude": "clock.interlude", "must-shuffle": "clock.mix", "shuffled": "clock.shuffled",
+    "presented": "clock.presented", "running-sum": "clock.sum", "random": "clock.random",
+}
+"""For each name in the file, where a run's `arrays` have it. `Program.saved` adds to these."""
+# fmt: on
 
 
 def save_project(path: Path, document: Document) -> None:
     run, timeline = document.run, document.timeline
-    network, patterns, state = run.network, run.patterns, _state_arrays(run)
+    network, patterns, (state, numbers) = run.network, run.patterns, saved_parts(run)
     curves = [*timeline.earlier, timeline.curve]
     arrays = {f"network/{name}": getattr(network, name) for name in _NETWORK_ARRAYS}
-    arrays |= {f"patterns/{name}": getattr(patterns, name) for name in _PATTERN_ARRAYS}
-    arrays |= {f"state/{name}": array for name, array in state.items() if not array.dtype.names}
+    arrays |= {f"patterns/{name}": getattr(patterns, name) for name in ARRAYS}
+    if not patterns.has_targets:
+        del arrays["patterns/targets"]
+    arrays |= {f"run/{name}": array for name, array in state.items()}
     arrays |= {f"curves/{k}": np.stack([curve.low, curve.high]) for k, curve in enumerate(curves)}
-    settings = {**document.shelved, run.rule.name: run.settings}
+    settings = {**document.other_settings, run.program.name: run.settings}
     header = Header(
         title=document.title,
-        rule=run.rule.name,
-        settings={rule: dict(values) for rule, values in settings.items()},
+        rule=run.program.name,
+        settings={program: dict(values) for program, values in settings.items()},
         network=NetworkHeader(
-            network.n_inputs,
-            network.n_outputs,
+            network.groups,
             network.names,
             network.constraints,
             dict(network.own_rates),
         ),
         pattern_names=patterns.names,
+        labels={title: texts.tolist() for title, texts in patterns.labels.items()},
         negatives=patterns.negatives,
         stale=run.edited,
         template=document.template,
-        records={
-            name: dict(zip(array.dtype.names, map(_finite, array[0].item()), strict=True))
-            for name, array in state.items()
-            if array.dtype.names
-        },
+        numbers={name: _finite(number.item()) for name, number in numbers.items()},
         test_random=run.test_random,
         curves=[CurveHeader(curve.start, curve.length, curve.stride) for curve in curves],
         samples=[
-            (
-                s.epoch,
-                None if (e := s.errors_of(patterns)) is None else e.tolist(),
-                s.test_tss,
-                s.test_set,
-            )
-            for s in timeline.samples
+            SampleHeader(s.epoch, None if e is None else e.tolist(), dict(s.scores))
+            for s, e in ((s, s.errors_of(patterns)) for s in timeline.samples)
         ],
         journal=document.journal.to_save(),
     )
@@ -74,10 +83,12 @@ def save_project(path: Path, document: Document) -> None:
 def load_project(path: Path) -> Document:
     with pdp.reading(path) as archive:
         header = archive.header
-        settings = {rule: _settings(rule, values) for rule, values in header.settings.items()}
+        settings = {
+            program: _settings(program, values) for program, values in header.settings.items()
+        }
         network = _network(archive)
-        rule = rule_named(header.rule)
-        run = Run.start(rule, network, _patterns(archive, network), settings[rule.name])
+        program = program_named(header.rule)
+        run = Run.start(program, network, _patterns(archive, network), settings[program.name])
         _restore_state(archive, run)
         expect(header.template is None or header.template.is_sound, "its template is faulty")
         journal = replace(Journal.of(header.journal), inherited=header.inherited_journal)
@@ -90,28 +101,47 @@ def _finite(number: float) -> float:
     return float(np.nan_to_num(number)) if isinstance(number, float) else number
 
 
-def _state_arrays(run: Run) -> dict[str, Array]:
-    """What is saved of a run: all but the arrays that its rule only uses as working space."""
-    arrays = run.core._asdict() | run.own._asdict()
-    return {name: array for name, array in arrays.items() if name not in run.rule.working_space}
+def saved_parts(run: Run) -> tuple[dict[str, Array], dict[str, Array]]:
+    """Views of what is saved of a run, by their names in the file: arrays, then single numbers."""
+    arrays, numbers = {}, {}
+    if run.network.receivers.start < run.network.n_inputs:
+        arrays["external-inputs"] = run.arrays.external
+    for source, paths in (run.arrays, SAVED), (run.state, run.program.saved):
+        found = dict(arrays_in(source))
+        for name, path in paths.items():
+            if path in found:
+                arrays[name] = found[path]
+            else:
+                record, _, field = path.rpartition(".")
+                numbers[name] = found[record][field]
+    return arrays, numbers
 
 
-def _settings(rule_name: str, values: Settings) -> Settings:
-    rule = rule_named(rule_name)
-    settings = rule.defaults()
+def _settings(program_name: str, values: Settings) -> Settings:
+    program = program_named(program_name)
+    settings = program.defaults()
     for name, value in values.items():
-        settings = rule.parameters[name].write(settings, value)
+        settings = program.parameters[name].write(settings, value)
     return settings
 
 
 def _network(archive: Archive) -> Network:
     header = archive.header.network
     n_units = len(header.names)
-    check_sizes(n_units, header.n_inputs, header.n_outputs)
+    check_limit(n_units, MAX_UNITS, "units")
+    groups = header.groups
+    expect(
+        all(group.size > 0 and group.activation in (None, *ACTIVATIONS) for group in groups)
+        and sum(group.size for group in groups) == n_units
+        and len({group.name for group in groups}) == len(groups) > 0
+        and groups[0].takes_input
+        and are_in_order(groups),
+        "its groups are impossible",
+    )
     first, count = (archive.array(f"network/{n}", np.int64, n_units) for n in _NETWORK_ARRAYS[:2])
     inside = (first >= 0) & (first <= n_units) & (count >= 0) & (count <= n_units - first)
     expect(inside.all(), "a connection lies outside the network")
-    network = Network.unconnected(header.n_inputs, header.n_outputs, first, count)
+    network = Network.unconnected(groups, first, count)
     network.letter[:] = archive.array("network/letter", np.uint8, network.size)
     network.status[:] = archive.array("network/status", np.uint8, network.size)
     expect(
@@ -122,43 +152,53 @@ def _network(archive: Archive) -> Network:
         and max(header.own_rates, default=0) < network.size,
         "a weight's constraint is unknown",
     )
-    return replace(
+    network = replace(
         network, names=header.names, constraints=header.constraints, own_rates=header.own_rates
     )
+    return grouped_by_depth(network) if header.layers_unknown else network
 
 
 def _patterns(archive: Archive, network: Network) -> PatternSet:
-    names = archive.header.pattern_names
-    check_pattern_count(len(names), network.n_inputs + network.n_outputs)
+    header, count = archive.header, len(archive.header.pattern_names)
+    n_targets = network.n_outputs if "patterns/targets" in archive else 0
+    check_pattern_count(count, network.n_inputs + n_targets)
     patterns = PatternSet.of(
-        archive.array("patterns/inputs", np.float64, len(names), network.n_inputs),
-        archive.array("patterns/targets", np.float64, len(names), network.n_outputs),
-        names,
+        archive.array("patterns/inputs", np.float64, count, network.n_inputs),
+        archive.array("patterns/targets", np.float64, count, n_targets) if n_targets else None,
+        header.pattern_names,
     )
-    held_out = archive.array("patterns/held_out", np.bool_, len(names))
-    return replace(patterns, held_out=held_out, negatives=archive.header.negatives)
+    columns: dict[str, Any] = {
+        name: archive.array(f"patterns/{name}", getattr(patterns, name).dtype, count)
+        for name in ("held_out", "frequency", "starts")
+        if name == "held_out" or f"patterns/{name}" in archive  # Format 1 has only that.
+    }
+    labels = {title: np.array(texts, str) for title, texts in header.labels.items()}
+    patterns = replace(patterns, labels=labels, negatives=header.negatives, **columns)
+    expect(all(len(texts) == count for texts in labels.values()), "a label is missing")
+    frequency = patterns.frequency
+    expect(np.all((frequency >= 0) & (frequency <= MAX_MAGNITUDE)), "a frequency is impossible")
+    return patterns
 
 
 def _restore_state(archive: Archive, run: Run) -> None:
-    interludes = 0, run.core.clock["interlude"][0]  # A rule that has them starts with one.
-    for name, array in _state_arrays(run).items():
-        if array.dtype.names:
-            for field, value in archive.header.records[name].items():
-                array[field] = value
-        else:
-            array[...] = archive.array(f"state/{name}", array.dtype, *array.shape)
+    interludes = 0, run.arrays.clock["interlude"][0]  # A rule that has them starts with one.
+    arrays, numbers = saved_parts(run)
+    for name, array in arrays.items():
+        array[...] = archive.array(f"run/{name}", array.dtype, *array.shape)
+    for name, number in numbers.items():
+        number[0] = archive.header.numbers[name]
     run.test_random, run.edited = int(np.uint64(archive.header.test_random)), archive.header.stale
-    clock, order = run.core.clock[0], run.core.order
+    clock, order = run.arrays.clock[0], run.arrays.order
     expect(np.all(np.abs(run.weights) <= MAX_MAGNITUDE), "a weight is not a finite number")
     expect(
-        np.array_equal(np.sort(order), run.patterns.training_rows)
+        np.array_equal(np.sort(order), np.sort(run.patterns.epoch.rows))
         and clock["open"] in (0, 1)
         and clock["interlude"] in interludes
-        and 0 <= clock["position"] <= len(order)
+        and 0 <= clock["position"] <= run.epoch_length
         and 0 <= run.epochs_done <= 2**60
         and 0 <= clock["presented"] <= 2**61
-        and 0 <= clock["phase"] < run.rule.phases
-        and run.rule.is_sound(run),
+        and 0 <= clock["phase"] < run.program.phases
+        and run.program.is_sound(run),
         "the run's position is impossible",
     )
 
@@ -171,14 +211,12 @@ def _timeline(archive: Archive, patterns: PatternSet) -> Timeline:
         expect(points <= MAX_POINTS, "a curve is too long")
         low, high = archive.array(f"curves/{k}", np.float64, 2, points)
         curves.append(Curve(header.start, header.length, header.stride, low, high))
-    samples = tuple(
-        Sample(
-            epoch,
-            np.array(errors, float) if errors and len(errors) == len(patterns) else None,
-            patterns.names,
-            test_tss,
-            test_set or patterns.test_set_key,
-        )
-        for epoch, errors, test_tss, test_set in archive.header.samples
-    )
-    return Timeline(curves[-1], samples, tuple(curves[:-1]))
+    present = Score(len(patterns.test_rows), patterns.set_keys.get(TEST, 0), {})
+    samples = []
+    for sample in archive.header.samples:
+        errors, scores = sample.pattern_errors, sample.scores
+        traced = np.array(errors, float) if errors and len(errors) == len(patterns) else None
+        if TEST in scores and not scores[TEST].patterns:  # As format 1 leaves it.
+            scores[TEST] = present._replace(values=scores[TEST].values)
+        samples.append(Sample(sample.epoch, traced, patterns.names, scores))
+    return Timeline(curves[-1], tuple(samples), tuple(curves[:-1]))

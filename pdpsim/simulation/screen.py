@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from pdpsim.learning.rule import Variable
 from pdpsim.model.arrays import Array
 from pdpsim.model.errors import PdpError
 from pdpsim.model.template import FIRST_ROW, MAX_SIDE, Item, Template
-from pdpsim.simulation.run import Run
-from pdpsim.simulation.variables import variables_of
+from pdpsim.programs.base.run import Run
+from pdpsim.programs.base.variables import Variable
 
 _NEGATIVE_DIGITS = str.maketrans("0123456789", "oabcdefghi")
 
@@ -91,7 +90,7 @@ def check_fit(template: Template, run: Run) -> None:
     A range may run past the end of its variable, as real templates do, but may not start there.
     """
     for item in template.items:
-        variable = variables_of(run.rule).get(item.variable)
+        variable = run.program.variables.get(item.variable)
         if variable is None:
             continue
         values = variable.view(run)
@@ -122,7 +121,7 @@ def _cells(item: Item, run: Run) -> Iterator[Cell]:
     if item.kind == "label":
         yield Cell(item.row, item.column, item.name, ())
         return
-    variable = variables_of(run.rule).get(item.variable)
+    variable = run.program.variables.get(item.variable)
     if variable is None or not (run.network.n_units or variable.shape == "scalar"):
         return
     values = variable.view(run)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from pdpsim.simulation.base import Base
-from pdpsim.simulation.history import Document, HasDocument
-from pdpsim.simulation.run import Run
+from pdpsim.programs.base.run import Run
+from pdpsim.simulation.document import Document, HasDocument
+from pdpsim.simulation.simulation import Simulation
 
 QUICK_WORK = 4_000_000
 """Weights times patterns that can be tested between two frames."""
@@ -16,24 +16,24 @@ QUICK_WORK = 4_000_000
 class Snapshot(HasDocument):
     document: Document
     compiled: bool = True
-    """Whether the rule's kernel can be called without waiting for the compiler."""
+    """Whether the program's kernel can be called without waiting for the compiler."""
     undo_label: str = ""
     redo_label: str = ""
     screen_is_clear: bool = False
 
     @classmethod
-    def of(cls, simulation: Base, *, compiled: bool = True, in_passing: bool = False) -> Self:
+    def of(cls, simulation: Simulation, *, compiled: bool = True, in_passing: bool = False) -> Self:
         """A snapshot taken `in_passing`, as training goes on, saves time by not copying the
         momentum and the gradient sums, so those may be a little newer than its weights.
         """
-        sharing = simulation.rule.per_place if in_passing else ()
-        past, future = simulation.history.past, simulation.history.future
+        sharing = simulation.program.per_place if in_passing else ()
+        past, future = simulation.editor.history.past, simulation.editor.history.future
         return cls(
             replace(simulation.document, run=simulation.run.copy(sharing)),
             compiled,
             past[-1].label if past else "",
             future[-1].label if future else "",
-            simulation.screen_is_clear,
+            simulation.screen_log.is_cleared,
         )
 
     @cached_property
@@ -43,13 +43,18 @@ class Snapshot(HasDocument):
         Where presenting the inputs again would give another answer, the engine's own stands.
         """
         run = self.run
-        can_repeat = run.edited or run.is_shown_in_turn or run.rule.rests_on_inputs_alone(run)
-        return run.refreshed() if self.compiled and run.network.n_units and can_repeat else run
+        can_repeat = run.edited or run.is_shown_in_turn or run.program.rests_on_inputs_alone(run)
+        is_possible = self.compiled and run.network.n_units and run.program.learns
+        return run.refreshed() if is_possible and can_repeat else run
 
     @cached_property
     def tested_tss(self) -> float | None:
         """The tss of the present weights, if that is quick to find."""
         run, rows = self.run, self.patterns.training_rows
-        cycles = 1 if run.rule.resume_phase(run) is None else run.settings["ncycles"]
+        cycles = run.program.cycles_per_pattern(run.settings)
         is_quick = 0 < len(rows) * (run.network.size + 100) * cycles <= QUICK_WORK
-        return run.tested_tss(rows) if self.compiled and is_quick else None
+        return (
+            run.tested_tss(rows)
+            if self.compiled and is_quick and run.program.takes_targets
+            else None
+        )

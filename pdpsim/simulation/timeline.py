@@ -1,18 +1,22 @@
 """A run's past: its curves, and enough copies of it to go back to any epoch.
 
+For a program that settles, the epochs here are cycles, and the curve is of its own measure.
+
 Training is repeatable, so an epoch between two marks is reached by training on from the earlier.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from pdpsim.model.arrays import Floats
-from pdpsim.model.patterns import PatternSet, rows_among
-from pdpsim.simulation.curve import Curve
+from pdpsim.model.curve import Curve
+from pdpsim.model.measures import TSS, Score
+from pdpsim.model.patterns import TEST, PatternSet, rows_among
+from pdpsim.programs.base.run import Run
 from pdpsim.simulation.memory import Sizes, arrays_of
-from pdpsim.simulation.run import Run
 
 MAX_MARKS = 1000
 MAX_SPARE_MARKS = 200
@@ -34,10 +38,13 @@ class Sample(NamedTuple):
     """Each pattern's share of that epoch's tss: NaN if it was held out. None for a large set."""
     names: tuple[str, ...]
     """Of the patterns as they were then."""
-    test_tss: float | None
-    """The tss of the held-out patterns, if there are any."""
-    test_set: int
-    """Differs between samples of different held-out patterns."""
+    scores: Mapping[str, Score]
+    """Of the weights as they stood, by set."""
+
+    @property
+    def keys(self) -> tuple[int, ...]:
+        """They differ between samples of different patterns."""
+        return tuple(score.key for score in self.scores.values())
 
     def errors_of(self, patterns: PatternSet) -> Floats | None:
         """The errors for the patterns as they are now: NaN for one that was not trained on."""
@@ -49,6 +56,7 @@ class Sample(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Timeline:
     curve: Curve = field(default_factory=Curve)
+    """The program's measure, as it ran."""
     samples: tuple[Sample, ...] = ()
     earlier: tuple[Curve, ...] = ()
     """The curves that were left behind by going on from an earlier epoch, or by a reset."""
@@ -78,18 +86,20 @@ class Timeline:
         return type(self)(earlier=self.until(self.curve.start).earlier)
 
     def sampled(self, run: Run) -> Self:
-        patterns = run.patterns
-        rows, is_small = patterns.test_rows, len(patterns) <= MAX_TRACED_PATTERNS
+        patterns, scores = run.patterns, {}
+        is_small = len(patterns) <= MAX_TRACED_PATTERNS and run.program.takes_targets
+        if len(rows := patterns.test_rows) and run.program.takes_targets:
+            tss = run.tested_tss(rows)
+            scores[TEST] = Score(len(rows), patterns.set_keys[TEST], {TSS.name: tss})
         sample = Sample(
             run.epochs_done,
-            np.where(patterns.held_out, np.nan, run.core.pattern_error) if is_small else None,
+            np.where(patterns.held_out, np.nan, run.arrays.pattern_error) if is_small else None,
             patterns.names if is_small else (),
-            run.tested_tss(rows) if len(rows) else None,
-            patterns.test_set_key,
+            scores,
         )
         # The sample at the end of a short run gives way to the next, which keeps their number low.
         samples = self.samples
-        is_alike = len({s.test_set for s in (*samples[-2:], sample)}) == 1
+        is_alike = len({s.keys for s in (*samples[-2:], sample)}) == 1
         if len(samples) > 1 and is_alike and samples[-1].epoch < next_sample(samples[-2].epoch):
             samples = samples[:-1]
         return replace(self, samples=(*samples, sample))
@@ -110,7 +120,8 @@ class Timeline:
         return replace(self, marks=tuple(marks))
 
     def mark_before(self, epoch: int) -> Run:
-        return next(mark.run for mark in reversed(self.marks) if mark.run.epoch <= epoch)
+        run: Run = next(mark.run for mark in reversed(self.marks) if mark.run.epoch <= epoch)
+        return run
 
 
 def next_sample(epoch: int) -> int:

@@ -7,9 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject
 from PySide6.QtWidgets import QApplication
 
-from pdpsim.gui.app import start
-from pdpsim.gui.figure_view import FigureView
-from pdpsim.gui.worker import Message
+from pdpsim.gui.bridge import commands
+from pdpsim.gui.bridge.worker import Message
+from pdpsim.gui.shell.app import start
+from pdpsim.gui.widgets.figure_view import FigureView
 
 PATIENCE_SECONDS = 120
 
@@ -32,9 +33,9 @@ class Driver(QObject):
         self.window.showNormal()
         self.window.resize(1366, 740)
         self.controller = self.window.controller
-        self.controller.told.connect(self._hear)
+        self.controller.message_posted.connect(self._on_message)
         self.controller.changed.connect(self._count_snapshot)
-        for view in self.window.panels["Weights"].findChildren(FigureView):
+        for view in self.window.panels["weights"].findChildren(FigureView):
             view.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -61,7 +62,7 @@ class Driver(QObject):
         self.wait_for(lambda: self.controller.is_idle)
 
     def do(self, command: str) -> None:
-        self.controller.send(command)
+        self.controller.send(commands.verbatim(command))
         self.settle()
 
     def press_train(self) -> None:
@@ -78,6 +79,6 @@ class Driver(QObject):
     def _count_snapshot(self) -> None:
         self.snapshots += 1
 
-    def _hear(self, message: Message) -> None:
+    def _on_message(self, message: Message) -> None:
         if message.kind in ("error", "fault"):
             self._errors.append(message.text)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdpsim import Simulation
-from pdpsim.simulation.run import Run
+from pdpsim.programs.base.run import Run
 
 from .measuring import Bench, Table, at_least, figure, model, named, seconds
 

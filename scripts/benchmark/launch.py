@@ -21,8 +21,8 @@ for example in examples:
     driver.do(f"example {example}")
     driver.press_train()
     driver.settle()
-    for title in driver.window.panels:
-        driver.window.show_panel(title)
+    for panel_id in driver.window.panels:
+        driver.window.show_panel(panel_id)
         driver.settle()
 print(megabytes(), flush=True)
 driver.close()

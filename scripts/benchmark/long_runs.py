@@ -9,7 +9,7 @@ from unittest import mock
 
 import pdpsim
 from pdpsim.analysis.experiments import ensemble
-from pdpsim.learning.passes import Core, Job
+from pdpsim.engine.arrays import Arrays, Job
 
 from .measuring import Bench, Table, at_least, figure, megabytes, model, seconds, under
 
@@ -58,18 +58,20 @@ def large_file(bench: Bench, suffix: str, *, real: bool) -> Path:
 
 def _share_outside_kernel(simulation: pdpsim.Simulation) -> float:
     """Passing the arguments counts as outside. A second call, with nothing to do, times that."""
-    loop, inside, extra = simulation.rule.loop, 0.0, 0.0
+    kernel, inside, extra = simulation.program.kernel, 0.0, 0.0
 
-    def timed(plan: Any, own: Any, core: Core, job: Job) -> int:
+    def timed(config: Any, state: Any, arrays: Arrays, job: Job) -> int:
         nonlocal inside, extra
         began = time.thread_time()
-        point = loop(plan, own, core, job)
+        point = kernel(config, state, arrays, job)
         ended = time.thread_time()
-        passing = seconds(partial(loop, plan, own, core, job._replace(budget=0)), time.thread_time)
+        passing = seconds(
+            partial(kernel, config, state, arrays, job._replace(budget=0)), time.thread_time
+        )
         inside += ended - began - passing
         extra += time.thread_time() - ended
         return point
 
-    with mock.patch.object(simulation.rule, "loop", timed):
+    with mock.patch.object(simulation.program, "kernel", timed):
         total = seconds(lambda: ensemble(simulation, SEEDS, jobs=1), time.process_time)
     return 1 - inside / (total - extra)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QTableView
 from pdpsim import Simulation
 from pdpsim.commands import quote
 from pdpsim.commands.examples import examples
+from pdpsim.gui.bridge import commands
 
 from .driver import Driver
 from .long_runs import LARGE_SET, large_file
@@ -62,7 +63,7 @@ def _flat_out(bench: Bench, driver: Driver) -> Table:
         simulation = model("bp", shape, 4 if shape[0] == 2 else 100, lrate=0.05, nepochs=FOREVER)
         simulation.save_project(project := bench.folder / "flat-out.pdp")
         driver.do(f"get project {quote(project)}")
-        driver.window.show_panel("Weights")
+        driver.window.show_panel("weights")
         rounds = [(_headless_rate(simulation), *_round(driver)) for _ in range(ROUNDS)]
         headless, rates, frames, edits, stops = zip(*rounds, strict=True)
         table.add(
@@ -78,7 +79,7 @@ def _flat_out(bench: Bench, driver: Driver) -> Table:
 
 def _headless_rate(simulation: Simulation) -> float:
     began, before = time.perf_counter(), simulation.run.presented
-    with closing(simulation.training()) as steps:
+    with closing(simulation.runner.training()) as steps:
         while time.perf_counter() - began < SECONDS_PER_ROUND / 2:
             next(steps)
     return (simulation.run.presented - before) / (time.perf_counter() - began)
@@ -95,7 +96,7 @@ def _round(driver: Driver) -> tuple[float, float, float, float]:
     rates = (simulation.run.presented - before) / taken, (driver.frames - frames) / taken
 
     began, done = time.perf_counter(), list[int]()
-    controller.send("set weight out1 h1 0.5", then=lambda: done.append(1))
+    controller.send(commands.verbatim("set weight out1 h1 0.5"), then=lambda: done.append(1))
     driver.wait_for(lambda: done)
     _wait_until_drawn(driver)
     edit = time.perf_counter() - began
@@ -120,8 +121,8 @@ def _scrolling(bench: Bench, driver: Driver) -> Table:
     driver.longest_stall = 0
     table.add("Load and show", under(seconds(lambda: driver.do(command)), 3, " s"))
     table.add("Longest stall meanwhile", under(1000 * driver.longest_stall, 100, " ms"))
-    driver.window.show_panel("Patterns")
-    bar = driver.window.panels["Patterns"].findChildren(QTableView)[0].verticalScrollBar()
+    driver.window.show_panel("patterns")
+    bar = driver.window.panels["patterns"].findChildren(QTableView)[0].verticalScrollBar()
 
     def scroll(rows: int) -> None:
         bar.setValue(bar.value() + rows)

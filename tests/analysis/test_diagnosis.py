@@ -5,8 +5,8 @@ import pytest
 
 import pdpsim
 from pdpsim import DivergedError, Simulation
+from pdpsim.analysis.diagnose.solvability import inseparable, with_bias
 from pdpsim.analysis.insight import diagnose
-from pdpsim.analysis.solvability import inseparable, with_bias
 from pdpsim.analysis.studies.adders import hand_set_adder
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pdpsim
-from pdpsim.analysis.roles import OBSCURE, Responses
+from pdpsim.analysis.hidden.roles import OBSCURE, Responses
 from pdpsim.analysis.studies.adders import hand_set_adder
 
 BITS = np.array(list(product((0.0, 1.0), repeat=4)))

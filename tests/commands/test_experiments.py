@@ -27,7 +27,7 @@ def test_a_run_of_a_study_is_replayed_without_running_the_study():
     simulation = pdpsim.Simulation()
     said = pdpsim.command(simulation, 'replay 5 "parity N=4, CHIR" parity')
     assert said.startswith("Solved")
-    assert (simulation.rule.name, simulation["seed"], simulation["i12"]) == ("chir", 5, 9)
+    assert (simulation.program.name, simulation["seed"], simulation["i12"]) == ("chir", 5, 9)
 
 
 def test_study_lists_and_runs():

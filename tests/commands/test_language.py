@@ -8,7 +8,7 @@ from pdpsim.commands import quote
 from pdpsim.commands.guide import completions
 from pdpsim.commands.table import commands_for, resolve, split
 from pdpsim.formats.words import Words
-from pdpsim.learning import RULES
+from pdpsim.programs import PROGRAMS
 
 
 @pytest.mark.parametrize(
@@ -36,10 +36,10 @@ from pdpsim.learning import RULES
     ],
 )
 def test_prefixes_and_menus(rule, typed, meant):
-    assert resolve(RULES[rule], Words([typed])).path == tuple(meant.split())
+    assert resolve(PROGRAMS[rule], Words([typed])).path == tuple(meant.split())
 
 
-@pytest.mark.parametrize("rule", RULES.values())
+@pytest.mark.parametrize("rule", PROGRAMS.values())
 def test_every_command_is_reached_by_its_full_name_and_has_help(rule):
     for command in commands_for(rule):
         assert resolve(rule, Words([" ".join(command.path)])) is command

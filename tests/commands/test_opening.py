@@ -31,7 +31,7 @@ def test_a_startup_file_reads_its_own_folder_first_but_finds_what_it_has_just_sa
 def test_the_rule_is_worked_out_from_the_commands(folder, commands, rule):
     (folder / "t.net").write_text(FLAT)
     (folder / "t.str").write_text(f"get network t.net\n{commands}")
-    assert pdpsim.open("t.str").rule.name == rule
+    assert pdpsim.open("t.str").program.name == rule
 
 
 def test_a_file_that_suits_two_rules_has_to_be_asked_about(folder):
@@ -39,7 +39,7 @@ def test_a_file_that_suits_two_rules_has_to_be_asked_about(folder):
     (folder / "t.str").write_text("get network t.net")
     with pytest.raises(PdpError, match="could be for pa or bp"):
         pdpsim.open("t.str")
-    assert pdpsim.open("t.str", rule="pa").rule.name == "pa"
+    assert pdpsim.open("t.str", rule="pa").program.name == "pa"
 
 
 def test_a_network_brings_its_patterns_unless_a_spreadsheet_comes_with_it(folder):
@@ -65,5 +65,5 @@ def test_every_handbook_startup_file_opens_with_its_rule_and_template(handbook):
     assert len(startups) > 5
     for startup in startups:
         sim = pdpsim.open(startup)
-        assert sim.rule.name == startup.parent.name and sim.document.template, startup
+        assert sim.program.name == startup.parent.name and sim.document.template, startup
     assert pdpsim.open(handbook / "bp" / "XOR.STR").train(500).epoch == 289

@@ -118,11 +118,12 @@ def test_numbers_are_short(value, text):
 def test_every_figure_is_drawn_or_refused_at_any_size(commands, size):
     sim, drawn = pdpsim.Simulation(), 0
     pdpsim.command(sim, commands)
-    for make in FIGURES.values():
+    for figure_id, make in FIGURES.items():
         try:
             figure = make(Snapshot.of(sim))
         except pdpsim.PdpError:
             continue
+        assert figure.id == figure_id
         drawn += to_image(figure, size).size() == size * 3
     assert drawn >= 5
 

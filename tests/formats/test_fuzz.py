@@ -55,7 +55,7 @@ def with_changed_json(data, random):
                 yield from places(node[key])
 
     header = json.loads(data)
-    part = header[random.choice(["records", "records", "template", "network", "settings"])]
+    part = header[random.choice(["numbers", "numbers", "template", "network", "settings"])]
     node, key = random.choice(list(places(random.choice([header, part]) or header)))
     node[key] = random.choice(JSON_VALUES)
     if random.random() < 0.1:
@@ -147,7 +147,7 @@ def test_any_sequence_of_commands(folder, rule):
     own = ("classic", "building", "settings", "opening", "spreadsheets", "guide")
     commands = [
         command
-        for command in commands_for(sim.rule)
+        for command in commands_for(sim.program)
         if getattr(command.handler, "func", command.handler).__module__.endswith(own)
         and command.path[0] not in ("save", "log", "example", "open", "start")
     ]

@@ -7,7 +7,7 @@ import pytest
 import pdpsim
 from pdpsim import PdpError
 from tests.formats.samples import FILES
-from tests.learning.reference import Wiring
+from tests.programs.reference import Wiring
 
 SIZES = "definitions:\nnunits 4\nninputs 2\nnoutputs 2\nend\n"
 

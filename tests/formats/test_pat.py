@@ -15,7 +15,7 @@ NUMBERS = st.floats(-1e100, 1e100)
 
 def read(folder, text, n_inputs=2, n_outputs=1):
     (folder / "t.pat").write_text(text, encoding="utf-8")
-    return pat.read_patterns(folder / "t.pat", layered([n_inputs, n_outputs]))
+    return pat.read_patterns(folder / "t.pat", layered([n_inputs, n_outputs]), n_outputs)
 
 
 def test_line_breaks_mean_nothing_and_signs_are_values(folder):

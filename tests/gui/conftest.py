@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenu, QMessageBox
 
-from pdpsim.gui.app import start
+from pdpsim.gui.shell.app import start
 
 PATIENCE_MS = 120_000  # The first test to use a rule waits for the compiler.
 
@@ -35,7 +35,7 @@ class Student:
 
     @property
     def transcript(self):
-        return self.window.panels["Console"].transcript.toPlainText()
+        return self.window.panels["console"].transcript.toPlainText()
 
     def wait_for(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
@@ -45,10 +45,10 @@ class Student:
             self.wait_for(lambda: self.controller.is_idle)
             QApplication.processEvents()
 
-    def panel(self, title):
-        self.window.show_panel(title)
+    def panel(self, panel_id):
+        self.window.show_panel(panel_id)
         QApplication.processEvents()
-        return self.window.panels[title]
+        return self.window.panels[panel_id]
 
     def click(self, widget, **where):
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, **where)
@@ -70,7 +70,7 @@ class Student:
         self.settle()
 
     def command(self, text, settle=True):
-        prompt = self.window.panels["Console"].prompt
+        prompt = self.window.panels["console"].prompt
         prompt.setText(text)
         self.qtbot.keyClick(prompt, Qt.Key.Key_Return)
         if settle:

@@ -77,7 +77,7 @@ def test_a_double_click_replays_the_run_under_the_pointer(student, lab):
     lab.runs_view.table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
     student.command("example encoder")  # The replay does not depend on what is open by then.
     trial = double_click(student, lab, 1)
-    assert (student.run.rule.name, student.run.settings["seed"]) == ("chir", 5)
+    assert (student.run.program.name, student.run.settings["seed"]) == ("chir", 5)
     assert student.run.epoch == trial.epochs
     assert 'replay 5 "rule chir"' in student.transcript
 
@@ -154,4 +154,4 @@ def test_one_click_reruns_a_study(student):
     student.wait_for(lambda: not window.progress.is_running)
     assert "55+55" in window.report_view.exportable()[0].text()
     trial = double_click(student, window, 0)
-    assert (student.run.rule.name, student.run.epoch) == ("pa", trial.epochs)
+    assert (student.run.program.name, student.run.epoch) == ("pa", trial.epochs)

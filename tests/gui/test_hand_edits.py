@@ -13,14 +13,14 @@ XOR_BIAS = Part("bias", 4)
 Key = Qt.Key
 
 
-def spot(student, part, title="Weights"):
-    view = student.panel(title).view
+def spot(student, part, panel_id="weights"):
+    view = student.panel(panel_id).view
     view.repaint()
     return view, view.rect_of(part).center().toPoint()
 
 
-def type_into(student, part, text, title="Weights", settle=True):
-    view, point = spot(student, part, title)
+def type_into(student, part, text, panel_id="weights", settle=True):
+    view, point = spot(student, part, panel_id)
     student.click(view, pos=point)
     student.qtbot.keyClick(view, text[0])
     student.qtbot.keyClicks(view.field, text[1:])
@@ -42,10 +42,10 @@ def right_click(student, part):
     QApplication.sendEvent(view, QContextMenuEvent(reason, point, view.mapToGlobal(point)))
 
 
-@pytest.mark.parametrize("title", ["Weights", "Network", "Template"])
+@pytest.mark.parametrize("panel_id", ["weights", "network", "template"])
 @pytest.mark.parametrize("part", [A_TO_H1, XOR_BIAS])
-def test_typing_sets_a_weight_wherever_it_is_shown(student, title, part):
-    type_into(student, part, "-2,5", title)
+def test_typing_sets_a_weight_wherever_it_is_shown(student, panel_id, part):
+    type_into(student, part, "-2,5", panel_id)
     assert part.value(student.run) == -2.5
 
 
@@ -56,10 +56,10 @@ def test_every_display_follows_an_edit_at_once(student):
     assert "> set weight h1 a 2" in student.transcript
     activation = 1 / (1 + math.exp(-2.5))
     assert Part("net", 2).value(student.snapshot.shown) == 2.5
-    patterns = student.panel("Patterns")
+    patterns = student.panel("patterns")
     patterns.refresh(student.snapshot)
     assert patterns.model.value(3, 6) == pytest.approx(activation)
-    on_screen = {(f.variable, f.at): f.text for f in student.panel("Template").view.figure.fields()}
+    on_screen = {(f.variable, f.at): f.text for f in student.panel("template").view.figure.fields()}
     assert int(on_screen["activation", (2,)]) == 92
     tss = student.run.evaluate().tss
     assert student.window.message_bar.readings["tss now"].text() == f"{tss:.4f}"
@@ -130,7 +130,7 @@ def test_inputs_toggle_and_take_any_number(student):
     type_into(student, Part("activation", 0), "0.25")
     weights = student.run.weights
     assert student.run.pattern is None
-    assert student.snapshot.shown.core.net[2] == pytest.approx(
+    assert student.snapshot.shown.arrays.net[2] == pytest.approx(
         0.25 * weights[0] + weights[1] + Part("bias", 2).value(student.run)
     )
     assert math.isnan(Part("target", 4).value(student.snapshot.shown))
@@ -140,7 +140,7 @@ def test_a_word_for_a_weight_is_refused_and_escape_cancels(student):
     before = student.run.weights.copy()
     type_into(student, A_TO_H1, "1x")
     assert "expected a number" in student.message.lower()
-    view = student.panel("Weights").view
+    view = student.panel("weights").view
     student.qtbot.keyClick(view, "7")
     student.qtbot.keyClick(view.field, Key.Key_Escape)
     student.settle()
@@ -149,7 +149,7 @@ def test_a_word_for_a_weight_is_refused_and_escape_cancels(student):
 
 def test_the_keyboard_alone_reaches_and_sets_a_bias(student):
     student.menu("View", "Weights")
-    view = student.panel("Weights").view
+    view = student.panel("weights").view
     assert student.window.focusWidget() is view
     for key in [Key.Key_Down] * 3 + [Key.Key_Right] * 4 + [Key.Key_Return]:
         student.qtbot.keyClick(view, key)
@@ -169,7 +169,7 @@ def test_tab_goes_on_to_the_next_weight_as_in_a_spreadsheet(student):
 
 def test_the_weight_table_reads_aloud_and_edits(student):
     student.command("set weight h1 b 1.25 freeze weight h1 b")
-    panel = student.panel("Weight table")
+    panel = student.panel("weight-table")
     spoken = Qt.ItemDataRole.AccessibleTextRole
     assert panel.model.index(0, 1).data(spoken) == "weight to h1 from b: 1.2500, fixed"
     assert panel.model.index(0, 3).data(spoken) == "weight to h1 from h2: no connection"
@@ -196,7 +196,7 @@ def test_connections_and_units_are_changed_where_they_are_drawn(student):
 
 def test_zooming_reaches_any_weight_of_a_large_network(student):
     student.command("build 300 200 10")
-    panel, far = student.panel("Weights"), Part("weight", 499, 287)
+    panel, far = student.panel("weights"), Part("weight", 499, 287)
     student.controller.select(far)
     while panel.zoom_in.isEnabled():
         student.click(panel.zoom_in)

@@ -27,8 +27,8 @@ def exercise(folder):
     return place
 
 
-def export(student, title, entry):
-    panel = student.panel(title)
+def export(student, panel_id, entry):
+    panel = student.panel(panel_id)
     student.click(next(a for a in student.window.areas if panel in a.panels).export_button)
     student.popup(entry)
 
@@ -38,7 +38,7 @@ def test_files_open_by_menu_by_recent_files_and_by_dropping(student, exercise):
     student.menu("File", "Open…")
     student.choose_file(exercise / "CODE.TEM")
     assert len(student.snapshot.patterns) == 8
-    assert student.window.panels["Template"].isVisible()
+    assert student.window.panels["template"].isVisible()
     student.menu("Examples", "XOR")
     student.menu("File", "Open recent", "CODE.TEM")
     assert len(student.snapshot.patterns) == 8
@@ -69,7 +69,7 @@ def test_it_asks_which_rule_only_when_it_cannot_tell(student, folder):
     student.window.open([folder / "a.str"])
     student.answer("Pattern associator")
     student.settle()
-    assert student.run.rule.name == "pa"
+    assert student.run.program.name == "pa"
 
 
 def test_a_startup_file_asks_before_replacing_and_stays_in_its_folder(student, exercise):
@@ -116,10 +116,10 @@ CRASH = """
 import os, sys, time
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
-from pdpsim.gui.app import start
+from pdpsim.gui.shell.app import start
 application = QApplication()
 window = start(Path(sys.argv[1]), "example xor set weight h1 a 4.25")
-window.filing.recovery.timer.setInterval(20)
+window.files.recovery.timer.setInterval(20)
 while not list(Path(sys.argv[1]).glob("recovery/live/*.pdp")):
     application.processEvents()
     time.sleep(0.01)
@@ -141,7 +141,7 @@ def test_work_survives_a_crash(open_window, folder):
 
 def test_a_second_window_leaves_the_firsts_recovery_copy_alone(open_window, folder):
     first = open_window("example xor set weight h1 a 4.25")
-    first.window.filing.recovery.timer.setInterval(20)
+    first.window.files.recovery.timer.setInterval(20)
     first.wait_for(lambda: list(folder.glob("home/recovery/live/*.pdp")))
     assert not open_window().window.findChildren(QMessageBox)
 
@@ -159,7 +159,7 @@ def test_unsaved_work_that_an_example_replaced_can_be_recovered_later(open_windo
 def test_an_unwritable_home_is_reported_and_saving_still_works(open_window, folder):
     (folder / "blocked").write_text("a file, where a folder should be")
     student = open_window("example xor set weight h1 a 4.25", home="blocked/home")
-    student.window.filing.recovery.timer.setInterval(20)
+    student.window.files.recovery.timer.setInterval(20)
     student.wait_for(lambda: student.window.message_bar.shows_error)
     assert student.message.startswith("Save your work yourself")
     student.command("save project a.pdp")
@@ -186,7 +186,7 @@ def test_a_fault_is_shown_and_the_work_can_still_be_saved(student, folder, caplo
     student.settle()
     assert "ZeroDivisionError" in student.message
     assert "ZeroDivisionError" in caplog.text
-    student.window.panels["Console"].transcript.clear()
+    student.window.panels["console"].transcript.clear()
     student.command("save project a.pdp")
     assert pdpsim.open(folder / "a.pdp").network.n_units == 5
 
@@ -201,40 +201,40 @@ def test_closing_and_opening_in_mid_training_are_clean(student):
     assert not student.controller.worker.thread.is_alive()
 
 
-@pytest.mark.parametrize("title", ["Weights", "Network", "Learning curve", "Template"])
-def test_every_figure_exports(student, folder, title):
+@pytest.mark.parametrize("panel_id", ["weights", "network", "curve", "template"])
+def test_every_figure_exports(student, folder, panel_id):
     student.command('set config uname h1 "<i>&" train 3')
     for name in "f.png", "f.svg", "f.pdf":
-        export(student, title, "Save figure")
+        export(student, panel_id, "Save figure")
         student.choose_file(folder / name)
     echoed = re.findall(r"^> (save figure \w+) ", student.transcript, re.MULTILINE)
     student.command(f"{echoed[-1]} again.svg")
     assert (folder / "again.svg").exists()
-    export(student, title, "Copy figure")
+    export(student, panel_id, "Copy figure")
     picture = QImage(str(folder / "f.png"))
     assert picture.size() == QGuiApplication.clipboard().image().size()
     pixels = np.frombuffer(picture.constBits(), np.uint32)
-    wanted = {"Learning curve": LIGHT.accent, "Template": LIGHT.ink}.get(title, LIGHT.negative)
+    wanted = {"curve": LIGHT.accent, "template": LIGHT.ink}.get(panel_id, LIGHT.negative)
     assert np.any(pixels == QColor(wanted).rgb())
     words = "".join(ET.parse(folder / "f.svg").getroot().itertext())
-    assert ("epoch" if title == "Learning curve" else "<i>&") in words
+    assert ("epoch" if panel_id == "curve" else "<i>&") in words
     assert b"/Font" in (folder / "f.pdf").read_bytes()
 
 
 def test_every_table_exports_its_numbers(student, folder):
     student.command("set env pname 0 =1+1 set weight h2 b 1.5 train 3")
     tables = {}
-    for title in "Weight table", "Patterns", "Learning curve":
-        export(student, title, "Save table")
-        student.choose_file(path := folder / f"{title}.csv")
-        tables[title] = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
-    assert float(tables["Weight table"][1]["from b"]) == student.run.weights[3]
-    assert tables["Weight table"][2]["from a"] == ""
-    assert tables["Patterns"][0]["pattern"] == "'=1+1"
-    assert sum(float(row["pss"]) for row in tables["Patterns"]) == pytest.approx(
+    for panel_id in "weight-table", "patterns", "curve":
+        export(student, panel_id, "Save table")
+        student.choose_file(path := folder / f"{panel_id}.csv")
+        tables[panel_id] = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+    assert float(tables["weight-table"][1]["from b"]) == student.run.weights[3]
+    assert tables["weight-table"][2]["from a"] == ""
+    assert tables["patterns"][0]["pattern"] == "'=1+1"
+    assert sum(float(row["pss"]) for row in tables["patterns"]) == pytest.approx(
         student.snapshot.tested_tss
     )
-    assert float(tables["Learning curve"][2]["tss"]) == student.run.core.stats["tss"][0]
+    assert float(tables["curve"][2]["tss"]) == student.run.arrays.stats["tss"][0]
 
 
 def test_a_new_network_is_never_saved_over_the_last_project(student, exercise):
@@ -248,8 +248,8 @@ def test_a_new_network_is_never_saved_over_the_last_project(student, exercise):
 def test_work_is_set_aside_even_when_the_same_example_replaces_it(student):
     student.command("set weight h1 a 4.25")
     student.command("example xor set mode biases clamped")
-    student.wait_for(student.window.filing.recovery.set_aside)
-    assert pdpsim.open(student.window.filing.recovery.set_aside()[0]).run.weights[0] == 4.25
+    student.wait_for(student.window.files.recovery.set_aside)
+    assert pdpsim.open(student.window.files.recovery.set_aside()[0]).run.weights[0] == 4.25
 
 
 def test_closing_asks_about_a_value_that_is_still_being_typed(student):

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 
 from pdpsim.commands.lessons import lessons, parse_link
+from pdpsim.gui.bridge.panel_ids import panel_in_link
 
 LINK_OR_NUMBER = re.compile(r"\]\(<(?P<link>do:.*?)>\)|(?P<about>about\s+)?\*\*(?P<number>.+?)\*\*")
 
@@ -21,7 +22,7 @@ def epoch(s):
 
 
 def shown(array, unit):
-    return lambda s: getattr(s.snapshot.shown.core, array)[s.snapshot.network.unit(unit)]
+    return lambda s: getattr(s.snapshot.shown.arrays, array)[s.snapshot.network.unit(unit)]
 
 
 def result(pattern, unit):
@@ -98,14 +99,14 @@ NUMBERS = {
         reported("biases clamped", SOLVED), reported("biases free", SOLVED),
         epoch, result("0+0", "h2"), result("3+3", "h2"),
         tss, lambda s: np.sum(s.run.evaluate().pss > 0.25),
-        lambda s: np.abs(s.snapshot.shown.core.delta[-3:]).max(),
+        lambda s: np.abs(s.snapshot.shown.arrays.delta[-3:]).max(),
     ],
     "7-sequences-and-cascades": [
         lambda s: curve(s)[-1], epoch, result("A4", "was-do"),
         shown("activation", "h1"), shown("activation", "h2"), *[shown("activation", "xor")] * 2,
     ],
     "8-chir": [
-        tss, epoch, tss, lambda s: s.run.own.flipped.sum(), tss, epoch, tss, epoch, epoch,
+        tss, epoch, tss, lambda s: s.run.state.flipped.sum(), tss, epoch, tss, epoch, epoch,
         reported("rule chir", SOLVED), reported("rule chir", MEDIAN),
         reported("rule bp", SOLVED), reported("rule bp", MEDIAN),
     ],
@@ -144,7 +145,9 @@ def test_a_lesson_says_what_happens(student, path):
             assert f"> {link.commands[-1]}" in student.transcript
             assert not student.window.message_bar.shows_error, student.message
             wrong += [
-                title for title in link.panels if not student.window.panels[title].isVisible()
+                name
+                for name in link.panels
+                if not student.window.panels[panel_in_link(name)].isVisible()
             ]
         else:
             stated = match["number"].replace("−", "-")

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 import pdpsim
-from pdpsim.gui.figure_view import FigureView
+from pdpsim.gui.widgets.figure_view import FigureView
 
 ACTIONS = int(os.environ.get("PDPSIM_MONKEY_ACTIONS", "300"))
 SEEDS = range(int(os.environ.get("PDPSIM_MONKEY_SEEDS", "2")))

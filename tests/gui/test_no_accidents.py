@@ -62,7 +62,7 @@ def test_only_whole_notches_on_the_selected_weight_change_it(student):
 
 def test_small_moves_add_up_to_one_step_of_zoom_and_to_panning(student):
     student.command("build 64 64 64")
-    panel = student.panel("Weights")
+    panel = student.panel("weights")
     for _ in range(12):
         scroll(panel, 10, keys=Modifier.ControlModifier)
     assert len(panel.view.figure.rows) == 64
@@ -80,7 +80,7 @@ def test_a_rule_switch_says_what_it_discards_and_offers_undo(student):
     assert "Undo brings back the 20 epochs" in student.message and button.isVisible()
     student.click(button)
     student.settle()
-    assert (student.run.rule.name, student.run.epoch, button.isVisible()) == ("bp", 20, False)
+    assert (student.run.program.name, student.run.epoch, button.isVisible()) == ("bp", 20, False)
 
 
 def test_a_refused_value_leaves_no_new_connection(student):
@@ -108,7 +108,7 @@ def test_replay_puts_unsaved_work_aside(student):
     student.flat_out()
     student.command("ensemble 1 nepochs=5")
     student.command("set bias h1 42 replay 1")
-    recovery = student.window.filing.recovery
+    recovery = student.window.files.recovery
     student.wait_for(recovery.set_aside)
     assert pdpsim.open(recovery.set_aside()[0]).biases[2] == 42
 
@@ -171,9 +171,9 @@ def test_quit_ends_only_the_link_or_the_file_that_it_is_in(student, folder):
 
 def test_a_row_of_a_network_with_a_loop_shows_one_output_everywhere(student):
     student.command("add connection h1 xor set weight h1 xor 5 train 3")
-    table = student.panel("Patterns").table
+    table = student.panel("patterns").table
     for row in 2, 2, 0, 3:
         student.click(table.viewport(), pos=table.visualRect(table.model().index(row, 0)).center())
         student.settle()
-        assert student.snapshot.shown.core.activation[4] == table.model().value(row, 4)
+        assert student.snapshot.shown.arrays.activation[4] == table.model().value(row, 4)
         assert student.snapshot.shown.pattern == row

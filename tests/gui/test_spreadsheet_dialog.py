@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialogButtonBox
 
-from pdpsim.gui.spreadsheet_dialog import SpreadsheetDialog, open_pasted, open_spreadsheet
+from pdpsim.gui.dialogs.spreadsheet import SpreadsheetDialog, open_pasted, open_spreadsheet
 
 PETS = "who;length;width;size;kind\n<b>A</b>;1,5;10;2;cat\nB;3,5;30;1;dog\nC;2,5;50;1;cat\n"
 

@@ -51,7 +51,7 @@ def test_stop_answers_when_training_flat_out(student):
 
 def test_slowest_speed_presents_one_pattern_and_waits(student, monkeypatch):
     clock = SimpleNamespace(perf_counter=lambda: 0.0)  # Time stands still, so its wait never ends.
-    monkeypatch.setattr("pdpsim.gui.worker.time", clock)
+    monkeypatch.setattr("pdpsim.gui.bridge.worker.time", clock)
     student.qtbot.keyClick(student.window.toolbar.speed, Qt.Key.Key_Home)
     student.press("train", settle=False)
     student.wait_for(lambda: student.run.presented)
@@ -101,26 +101,26 @@ def test_every_panel_shows_every_example(student, name):
     student.menu("Examples", examples()[name].title)
     student.press("epoch")
     assert student.window.windowTitle().startswith(examples()[name].title)
-    for title, panel in student.window.panels.items():
-        if panel.suits(student.snapshot):
-            student.panel(title).grab()
-    for title in "Weights", "Network", "Learning curve", "Template":
-        assert not isinstance(student.panel(title).view.figure, Notice)
+    for panel_id, panel in student.window.panels.items():
+        if panel.applies_to(student.snapshot):
+            student.panel(panel_id).grab()
+    for panel_id in "weights", "network", "curve", "template":
+        assert not isinstance(student.panel(panel_id).view.figure, Notice)
 
 
 def test_every_handbook_startup_file_opens_with_its_template(student, handbook):
     templates = {"LIN": "8X8", "CT": "8X8"}
     for startup in sorted(handbook.glob("*/*.STR")):
-        student.window.filing.open([startup])
+        student.window.files.open([startup])
         student.settle()
         template = templates.get(startup.stem, startup.stem)
         assert student.snapshot.document.template.name == f"{template}.TEM"
-        assert student.run.rule.name == startup.parent.name
-        assert any("epoch" in f.text for f in student.panel("Template").view.figure.fields())
+        assert student.run.program.name == startup.parent.name
+        assert any("epoch" in f.text for f in student.panel("template").view.figure.fields())
 
 
 def test_the_handbooks_xor_stops_at_epoch_289(student, handbook):
-    student.window.filing.open([handbook / "bp" / "XOR.STR"])
+    student.window.files.open([handbook / "bp" / "XOR.STR"])
     student.settle()
     student.flat_out()
     for _ in range(10):  # Its start-up file asks for 30 epochs at a time.
@@ -132,7 +132,7 @@ def test_the_handbooks_xor_stops_at_epoch_289(student, handbook):
 
 
 def test_a_panel_that_lags_in_training_catches_up_when_it_ends(student):
-    panel = student.panel("Patterns")
+    panel = student.panel("patterns")
     panel.seconds_between = 1000
     student.command("set nepochs 30")
     student.press("train")

@@ -5,7 +5,7 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QWidget
 
-from pdpsim.gui.build_dialogs import GenerateDialog, NewNetworkDialog, SubsetDialog
+from pdpsim.gui.dialogs.building import GenerateDialog, NewNetworkDialog, SubsetDialog
 
 Key, Flag = Qt.Key, QItemSelectionModel.SelectionFlag
 
@@ -19,18 +19,18 @@ def select(table, top, left, bottom, right):
 
 
 def test_clicking_a_pattern_presents_it(student):
-    table = student.panel("Patterns").table
+    table = student.panel("patterns").table
     student.click(table.viewport(), pos=table.visualRect(table.model().index(2, 0)).center())
     student.settle()
-    assert student.run.core.activation[:2].tolist() == [1, 0]
+    assert student.run.arrays.activation[:2].tolist() == [1, 0]
     student.qtbot.keyClick(table, Key.Key_Down)
     student.settle()
-    assert student.run.core.activation[:2].tolist() == [1, 1]
+    assert student.run.arrays.activation[:2].tolist() == [1, 1]
 
 
 def test_patterns_are_edited_copied_and_pasted_like_a_spreadsheet(student):
     student.press("epoch")
-    weights, table = student.run.weights.copy(), student.panel("Patterns").table
+    weights, table = student.run.weights.copy(), student.panel("patterns").table
     table.edit(table.model().index(3, 3))
     student.type(table.findChild(QLineEdit), "0,5")
     assert student.snapshot.patterns.targets[3, 0] == 0.5
@@ -60,7 +60,7 @@ def test_patterns_are_edited_copied_and_pasted_like_a_spreadsheet(student):
 
 
 def test_held_out_patterns_get_a_curve_of_their_own(student):
-    table = student.panel("Patterns").table
+    table = student.panel("patterns").table
     select(table, 3, 0, 3, 0)
     point = table.viewport().rect().center()
     QApplication.sendEvent(
@@ -69,7 +69,7 @@ def test_held_out_patterns_get_a_curve_of_their_own(student):
     student.popup("Hold out")
     student.flat_out()
     student.press("train")
-    curves = {s.label: s for s in student.panel("Learning curve").view.figure.series}
+    curves = {s.label: s for s in student.panel("curve").view.figure.series}
     assert curves["training patterns"].y[-1] < 0.01
     # From the other three patterns it learns OR, which is wrong for the fourth.
     assert curves["test set"].y[-1] == pytest.approx(student.run.evaluate().pss[3])
@@ -78,7 +78,7 @@ def test_held_out_patterns_get_a_curve_of_their_own(student):
 
 def test_curves_by_pattern_add_up_to_the_learning_curve(student):
     student.command("train 12")
-    panel = student.panel("Learning curve")
+    panel = student.panel("curve")
     total = panel.view.figure.series[-1].y
     student.click(panel.by_pattern)
     assert {s.label for s in panel.view.figure.series} == set(student.snapshot.patterns.names)
@@ -116,7 +116,7 @@ def test_the_timeline_goes_back_and_an_unchanged_replay_is_exact(student):
     at_40 = student.run.weights.copy()
     student.press("train")
     end, weights = student.run.epoch, student.run.weights.copy()
-    panel = student.panel("Learning curve")
+    panel = student.panel("curve")
     panel.timeline.setSliderDown(True)
     for epoch in 100, 3, 40:
         panel.timeline.setSliderPosition(epoch)
@@ -153,7 +153,7 @@ def test_the_rule_switches_only_to_one_that_suits(student):
 
 
 def test_the_console_completes_recalls_and_helps(student):
-    prompt = student.panel("Console").prompt
+    prompt = student.panel("console").prompt
     for start in "se", "pa", "mom":
         student.qtbot.keyClicks(prompt, start)
         student.qtbot.keyClick(prompt, Key.Key_Tab)
@@ -167,7 +167,7 @@ def test_the_console_completes_recalls_and_helps(student):
 
 def test_dark_and_projector_themes_change_the_picture_and_are_remembered(open_window):
     student = open_window()
-    view = student.panel("Weights").view
+    view = student.panel("weights").view
     assert view.grab().toImage().pixelColor(2, 2).lightness() > 240
     student.menu("View", "Theme", "Dark")
     student.menu("View", "Projector")
@@ -188,8 +188,8 @@ def test_every_control_can_be_reached_by_keyboard_and_has_a_name(student):
     student.click(student.window.settings_form.more_button)
     kinds = QAbstractButton | QComboBox | QLineEdit | QSlider
     checked = 0
-    for title in student.window.panels:
-        student.panel(title)
+    for panel_id in student.window.panels:
+        student.panel(panel_id)
         for widget in student.window.centralWidget().findChildren(QWidget):
             if isinstance(widget, kinds) and widget.isVisible() and not is_qts_own(widget):
                 assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus, widget
@@ -209,11 +209,11 @@ def test_what_is_typed_but_not_entered_counts_when_a_button_is_pressed(student):
     assert student.run.epoch == 1
     assert np.array_equal(student.run.weights, before)
 
-    table = student.panel("Patterns").table
+    table = student.panel("patterns").table
     table.edit(table.model().index(3, 3))
     student.qtbot.keyClicks(table.findChild(QLineEdit), "1")
     student.press("test")
-    assert student.run.core.target[0] == 1
+    assert student.run.arrays.target[0] == 1
 
 
 def test_undo_from_a_field_undoes_the_model(student):
@@ -234,19 +234,28 @@ def test_an_edit_sent_just_before_stop_is_still_made(student):
 
 def test_delete_clears_cells_and_the_weights_panel_follows_the_patterns(student):
     student.command("test both")
-    table = student.panel("Patterns").table
+    table = student.panel("patterns").table
     select(table, 3, 1, 3, 1)
     QTest.keySequence(table, QKeySequence.StandardKey.Delete)
     student.settle()
     assert student.snapshot.patterns.inputs[3].tolist() == [0, 1]
-    assert student.snapshot.shown.core.activation[:2].tolist() == [0, 1]
+    assert student.snapshot.shown.arrays.activation[:2].tolist() == [0, 1]
     student.command("test neither remove patterns neither")
     shown = student.snapshot.shown
     assert shown.patterns.names[shown.pattern] == "second"
-    assert (shown.core.activation[:2].tolist(), shown.core.target[0]) == ([0, 1], 1)
+    assert (shown.arrays.activation[:2].tolist(), shown.arrays.target[0]) == ([0, 1], 1)
 
 
 def test_rewinding_says_what_else_it_took_back(student):
     student.command("train 9 set param lrate .1 set mode biases clamped")
     student.command("rewind 4")
     assert student.message == "Also back as at epoch 4: lrate 0.5 and free output biases."
+
+
+@pytest.mark.parametrize("projector", [False, True])
+def test_the_tools_beside_the_tabs_are_not_clipped(student, projector):
+    if projector:
+        student.menu("View", "Projector")
+    for panel_id in "weights", "curve", "patterns", "arithmetic":
+        for tool in student.panel(panel_id).tools:
+            assert not tool.isVisible() or tool.visibleRegion().boundingRect() == tool.rect()

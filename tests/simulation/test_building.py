@@ -64,7 +64,7 @@ def test_copy_backs_follow_their_unit_through_rewiring():
     with pytest.raises(PdpError, match="copy back from h1"):
         sim.remove_hidden_unit("h1")
     sim.new_network([2, 1])
-    assert (len(sim.patterns), sim.rule.name) == (0, "bp")
+    assert (len(sim.patterns), sim.program.name) == (0, "bp")
 
 
 def test_a_pattern_added_to_a_trained_network_keeps_weights_and_epoch():
@@ -86,7 +86,9 @@ def test_held_out_patterns_are_tested_but_never_trained_on():
         sim.train(30, shuffle=True)
     assert np.array_equal(held.weights, removed.weights)
     test_tss = (1 - held.test(1)[0]) ** 2
-    assert held.document.timeline.samples[-1].test_tss == pytest.approx(test_tss)
+    assert held.document.timeline.samples[-1].scores["test"].values["tss"] == pytest.approx(
+        test_tss
+    )
     held.hold_out([0, 2, 3])
     with pytest.raises(PdpError, match="every pattern is held out"):
         held.train()

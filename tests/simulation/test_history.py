@@ -39,7 +39,7 @@ def test_a_drag_is_one_step():
     sim = pdpsim.example("xor")
     start = sim.weights[2, 0]
     for gesture, value in ("first", 1), ("first", 2), ("second", 3), ("second", 4):
-        sim.gesture = gesture
+        sim.editor.gesture = gesture
         sim.set_weight(2, 0, value)
     assert [(sim.undo(), sim.weights[2, 0])[1] for _ in range(2)] == [2, start]
 
@@ -47,7 +47,7 @@ def test_a_drag_is_one_step():
 def test_a_refused_change_does_not_stop_training(folder):
     sim = pdpsim.example("xor")
     sim.pace = 4
-    steps = sim.training(10)
+    steps = sim.runner.training(10)
     next(steps)
     (folder / "wide.csv").write_text("1,2,3,4\n5,6,7,8")
     with pytest.raises(PdpError):
@@ -90,7 +90,7 @@ def test_the_history_stays_within_its_size():
     finally:
         tracemalloc.stop()
     assert 2e6 < held < 4.5e6  # The present state comes on top.
-    assert len(sim.history.past) > 3
+    assert len(sim.editor.history.past) > 3
 
 
 def test_unsaved_work_is_known_through_saves_and_undo(folder):

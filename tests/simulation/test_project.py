@@ -50,14 +50,14 @@ def test_a_project_keeps_everything(saved):
     for sim in saved, again:  # With copy-backs, so the activations must have come back too.
         sim.train(5)
     assert fingerprint(again) == fingerprint(saved)
-    tested = [[s.test_tss for s in sim.document.timeline.samples] for sim in (saved, again)]
+    tested = [[s.scores for s in sim.document.timeline.samples] for sim in (saved, again)]
     assert tested[0] == tested[1] and len(tested[0]) == 8
 
 
 def test_the_layout_is_as_the_manual_says(saved):
     with zipfile.ZipFile("m.pdp") as archive:
         header = json.loads(archive.read("project.json"))
-        weights = np.frombuffer(archive.read("state/weights"), "<f8")
+        weights = np.frombuffer(archive.read("run/weights"), "<f8")
     assert (header["format"], header["version"], header["rule"]) == ("pdpsim project", 2, "bp")
     assert weights[-5:].tolist() == saved.biases.tolist()
 
@@ -67,17 +67,17 @@ def test_the_layout_is_as_the_manual_says(saved):
     [
         (setting("version", to=3), "from a newer pdpsim"),
         (setting("format", to="other"), "not marked as a project"),
-        (setting("records", "clock", "position", to=99), "position is impossible"),
-        (setting("records", "clock", "interlude", to=1), "position is impossible"),
-        (setting("network", "n_outputs", to=4), "do not fit"),
+        (setting("numbers", "position", to=99), "position is impossible"),
+        (setting("numbers", "in-interlude", to=1), "position is impossible"),
+        (setting("network", "groups", 0, "size", to=9), "groups are impossible"),
         (setting("settings", "bp", "lrate", to=-1), "lrate must be"),
         (setting("template", "rows", to=10**9), "template is faulty"),
         (filling("network/first", 4, "<i8"), "outside the network"),
         (filling("network/letter", 200, "u1"), "constraint is unknown"),
-        (filling("state/order", 7, "<i8"), "position is impossible"),
-        (filling("state/weights", np.nan, "<f8"), "not a finite number"),
+        (filling("run/order", 7, "<i8"), "position is impossible"),
+        (filling("run/weights", np.nan, "<f8"), "not a finite number"),
         (filling("patterns/inputs", -9, "<f8"), "copies back from unit 9"),
-        (("state/weights", lambda data: data[8:]), "wrong size"),
+        (("run/weights", lambda data: data[8:]), "wrong size"),
         (("project.json", lambda data: data[:-9]), "damaged"),
     ],
 )

@@ -36,14 +36,14 @@ def by_patterns(sim):
 
 def stopped_in_mid_epoch(sim):
     sim.pace = 3
-    steps = sim.training(EPOCHS)
+    steps = sim.runner.training(EPOCHS)
     assert len(list(islice(steps, 5))) == 5
     steps.close()
 
 
 def stopped_in_mid_pattern(sim):
     sim.set(single=True, stepsize="cycle")
-    steps = sim.training(EPOCHS)
+    steps = sim.runner.training(EPOCHS)
     assert all(tick.wait for tick in islice(steps, 1))
     list(islice(steps, 10))
     steps.close()

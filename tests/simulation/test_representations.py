@@ -3,9 +3,9 @@ import pytest
 
 import pdpsim
 from pdpsim import PdpError
+from pdpsim.analysis.hidden.representations import comparing_table
 from pdpsim.analysis.insight import describe, diagnose
-from pdpsim.analysis.representations import comparing_table
-from pdpsim.simulation.training import finish
+from pdpsim.model.steps import finish
 
 OR_AND = [[-1, -1], [1, -1], [1, -1], [1, 1]]
 

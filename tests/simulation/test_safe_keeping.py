@@ -127,7 +127,7 @@ def test_the_weights_of_a_wide_layer_are_a_list_not_a_vast_empty_table(folder):
 
 
 def test_describing_one_unit_describes_no_other(monkeypatch):
-    from pdpsim.analysis.roles import Responses
+    from pdpsim.analysis.hidden.roles import Responses
 
     asked, describe = [], Responses.describe
     monkeypatch.setattr(Responses, "describe", lambda s, k: asked.append(k) or describe(s, k))

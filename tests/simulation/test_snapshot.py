@@ -15,5 +15,5 @@ def test_shown_activations_belong_to_the_weights_after_the_last_step():
     sim.step()
     sim.step()  # 11+11 gave 0, so each weight to tens became 0.1 * 2.
     snapshot = Snapshot.of(sim)
-    assert snapshot.run.core.activation[5] == 0
-    assert snapshot.shown.core.activation[5] == pytest.approx(4 * 0.2)
+    assert snapshot.run.arrays.activation[5] == 0
+    assert snapshot.shown.arrays.activation[5] == pytest.approx(4 * 0.2)

@@ -110,7 +110,7 @@ def test_a_long_sequence_gives_the_same_results_in_pieces_as_whole():
 def test_a_reopened_project_shows_what_it_showed(folder, change):
     sim = pdpsim.example("xor")
     pdpsim.command(sim, f"{change}\nset bias xor 2\nsave project t")
-    shown = [Snapshot.of(s).shown.core.activation for s in (sim, pdpsim.open("t.pdp"))]
+    shown = [Snapshot.of(s).shown.arrays.activation for s in (sim, pdpsim.open("t.pdp"))]
     assert np.array_equal(*shown) and shown[0][2:].all()
 
 

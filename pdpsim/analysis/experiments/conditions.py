@@ -6,16 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from pdpsim.analysis.roles import Responses
+from pdpsim.analysis.hidden.roles import Responses
 from pdpsim.model import generators
 from pdpsim.model.arrays import Bools
 from pdpsim.model.errors import PdpError
 from pdpsim.model.patterns import PatternSet
+from pdpsim.model.steps import Steps
+from pdpsim.programs.base.run import Run
 from pdpsim.simulation import Simulation, changes
-from pdpsim.simulation.history import Document
+from pdpsim.simulation.document import Document
 from pdpsim.simulation.journal import Journal
-from pdpsim.simulation.run import Run
-from pdpsim.simulation.training import Outcome, Steps
+from pdpsim.simulation.runner import Outcome
 
 _MOST_DESCRIBED_UNITS = 400
 _MOST_EXAMINED_VALUES = 100_000
@@ -86,15 +87,12 @@ class Condition:
 
     def replaying(self, simulation: Simulation, seed: int) -> Steps[Outcome]:
         """Put this seed's run in the place of what the simulation holds, and train it."""
-        with simulation.as_one_step(f"replay seed {seed}"):
-            simulation.close()
-            simulation.document = replace(
-                self.model, run=self.started(seed), identity=object(), journal=Journal()
-            )
-        outcome = yield from simulation.training()
+        model = replace(self.model, run=self.started(seed), journal=Journal())
+        simulation.open_document(model, f"replay seed {seed}")
+        outcome = yield from simulation.runner.training()
         if self.added and outcome.solved:
             simulation.use_patterns(self.with_added(simulation.patterns), "add patterns")
-            outcome = yield from simulation.training()
+            outcome = yield from simulation.runner.training()
         return outcome
 
     @cached_property

@@ -11,9 +11,9 @@ from pdpsim.analysis.experiments.factors import Levels, conditions_of
 from pdpsim.analysis.experiments.summary import Summary
 from pdpsim.analysis.experiments.trial import Halted, Trial, run_trial
 from pdpsim.model.limits import check_limit
+from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.model.values import Key, choose, to_integer
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.training import Steps, Tick, finish
 
 MAX_RUNS = 200_000
 MAX_JOBS = 256

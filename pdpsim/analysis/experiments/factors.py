@@ -7,16 +7,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pdpsim.analysis.experiments.conditions import Condition
-from pdpsim.learning import RULES, rule_named
-from pdpsim.learning.rule import Rule
 from pdpsim.model import wiring
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.limits import check_limit
 from pdpsim.model.parameters import Parameter, Value, spelled
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.values import choose, full_name, listing, to_integer
+from pdpsim.programs import PROGRAMS, program_named
+from pdpsim.programs.base.program import Program
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.history import Document
+from pdpsim.simulation.document import Document
 from pdpsim.simulation.timeline import Timeline
 
 MAX_CONDITIONS = 64
@@ -28,7 +28,6 @@ Levels = Mapping[str, Value | Sequence[Value]]
 """For each factor, one value to set or several to compare."""
 
 _NO_PART_IN_A_RUN = {"seed", "stepsize", "single", "dlevel", "slevel", "standout", "history"}
-_OURS = {("variant", "minimal")}
 
 
 @dataclass
@@ -86,7 +85,7 @@ FACTORS = {factor.name: factor for factor in (
            "How many there are. Units are added like the last one, or taken from the end.",
            _set_hidden, lambda c: c.model.run.network.n_hidden),
     Factor("rule", "Learning rule", "Each rule runs with its own parameters.",
-           lambda d, v: d.simulation.use_rule(v), lambda c: c.model.run.rule.name, RULES),
+           lambda d, v: d.simulation.use_rule(v), lambda c: c.model.run.program.name, PROGRAMS),
     Factor("biases", "Output biases", "clamped: held at 0. free: they learn.",
            lambda d, v: d.simulation.clamp_output_biases(v == "clamped"),
            lambda c: c.model.run.network.output_bias_state, ("clamped", "free")),
@@ -113,10 +112,10 @@ FACTORS = {factor.name: factor for factor in (
 # fmt: on
 
 
-def parameters_of(rule: Rule) -> dict[str, Parameter]:
+def parameters_of(program: Program) -> dict[str, Parameter]:
     """Those that can change the course of a run."""
-    left_out = {*_NO_PART_IN_A_RUN, *rule.unused}
-    return {name: p for name, p in rule.parameters.items() if name not in left_out}
+    left_out = {*_NO_PART_IN_A_RUN, *program.unused}
+    return {name: p for name, p in program.parameters.items() if name not in left_out}
 
 
 def parse_levels(words: Iterable[str]) -> dict[str, list[str]]:
@@ -139,7 +138,7 @@ def conditions_of(
     document = model.document if isinstance(model, Simulation) else model
     # Training changes the run in place, so the conditions need a copy.
     document = replace(document, run=document.run.copy(), timeline=Timeline(), file=None)
-    table = _resolved(levels or {}, document.run.rule)
+    table = _resolved(levels or {}, document.run.program)
     check_limit(math.prod(map(len, table.values())), MAX_CONDITIONS, "conditions")
     conditions: dict[str, Condition] = {}
     for values in itertools.product(*table.values()):
@@ -152,29 +151,31 @@ def conditions_of(
     return list(conditions.values())
 
 
-def _resolved(levels: Levels, rule: Rule) -> dict[str, Sequence[Value]]:
+def _resolved(levels: Levels, program: Program) -> dict[str, Sequence[Value]]:
     """The levels as lists, under their full names."""
     lists = {
         name: [values] if isinstance(values, str) or not isinstance(values, Iterable) else [*values]
         for name, values in levels.items()
     }
-    names = list(dict.fromkeys([*FACTORS, *(n for r in RULES.values() for n in parameters_of(r))]))
+    names = list(
+        dict.fromkeys([*FACTORS, *(n for r in PROGRAMS.values() for n in parameters_of(r))])
+    )
     table: dict[str, Sequence[Value]] = {}
     for word, values in lists.items():
         name = names[choose(word, names, "something to set or vary")]
         if not values or table.setdefault(name, values) is not values:
             raise PdpError(f"give {name} once, with one value or more")
-    rules = [rule_named(str(name)) for name in table.get("rule", [rule.name])]
+    programs = [program_named(str(name)) for name in table.get("rule", [program.name])]
     for name in table.keys() - FACTORS.keys():
-        if not any(name in parameters_of(rule) for rule in rules):
-            raise PdpError(f"{name} plays no part in {listing([r.title for r in rules], 'or')}")
+        if not any(name in parameters_of(program) for program in programs):
+            raise PdpError(f"{name} plays no part in {listing([r.title for r in programs], 'or')}")
     return table
 
 
 def _drafted(document: Document, values: Mapping[str, Value]) -> tuple[_Draft, dict[str, Value]]:
     """Gives the values that had a part in it too, as they were understood."""
     simulation, used = Simulation(), dict[str, Value]()
-    simulation.document = document
+    simulation.open_document(document, "set up")
     simulation.need_patterns()
     draft = _Draft(simulation)
     with simulation.as_one_step("set up"):
@@ -183,7 +184,7 @@ def _drafted(document: Document, values: Mapping[str, Value]) -> tuple[_Draft, d
                 used[name] = word = factor.parse(values[name])
                 factor.apply(draft, word)
         weights = simulation.run.weights.copy()
-        for name, parameter in parameters_of(simulation.rule).items():
+        for name, parameter in parameters_of(simulation.program).items():
             if name in values:
                 used[name] = parameter.parse(values[name])
                 simulation.set(**{name: used[name]})
@@ -194,13 +195,14 @@ def _drafted(document: Document, values: Mapping[str, Value]) -> tuple[_Draft, d
 
 def shown(name: str, value: Value) -> str:
     """A value for people to read. What is not in a paper says so."""
-    return spelled(value) + (" (ours)" if (name, value) in _OURS else "")
+    ours = (p.parameters[name].ours for p in PROGRAMS.values() if name in p.parameters)
+    return spelled(value) + (" (ours)" if any(value in choices for choices in ours) else "")
 
 
 def settings_of(condition: Condition) -> dict[str, Value]:
     """All that a reader needs to know about a condition, beside the model's files."""
     run = condition.model.run
-    parameters = parameters_of(run.rule).values()
+    parameters = parameters_of(run.program).values()
     return {
         "model": condition.model.title,
         "network": wiring.shape(run.network),
@@ -215,7 +217,7 @@ def described(conditions: Sequence[Condition]) -> str:
     found: dict[str, set[str]] = {}
     for condition in conditions:
         run = condition.model.run
-        usual = {p.name: p.default for p in run.rule.parameters.values() if p.shown != "always"}
+        usual = {p.name: p.default for p in run.program.parameters.values() if p.shown != "always"}
         usual |= {"start": "reset", "subset": "all", "targets": "given", "biases": "free"}
         usual |= {"keep": "none", "add": "none"}
         for name, value in settings_of(condition).items():

@@ -23,11 +23,11 @@ from pdpsim.analysis.experiments.report import (
 )
 from pdpsim.analysis.experiments.summary import Summary, median, share
 from pdpsim.analysis.experiments.trial import Trial
-from pdpsim.analysis.roles import OBSCURE
-from pdpsim.analysis.tables import Table
+from pdpsim.analysis.hidden.roles import OBSCURE
 from pdpsim.formats.table import write_table
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import counted
+from pdpsim.model.table import Table
 
 KEY = (
     "Brackets hold 95% intervals. The median counts a failure as infinitely long, so it is ∞ "
@@ -124,7 +124,7 @@ def cautions(conditions: Sequence[Condition]) -> list[str]:
         found.append("The error goal (ecrit) is 0, so no run that it applies to counts as solved.")
     if not all(run.settings["lflag"] for run in runs):
         found.append("Learning is off (lflag), so the runs learn nothing.")
-    if len({run.rule for run in runs}) > 1:
+    if len({run.program for run in runs}) > 1:
         found.append(
             "Rules differ in what an epoch costs, in their tss and in what counts as solved."
         )

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from pdpsim.analysis.experiments.conditions import Condition
-from pdpsim.analysis.roles import Responses
-from pdpsim.learning import passes
+from pdpsim.analysis.hidden.roles import Responses
+from pdpsim.engine import points
+from pdpsim.programs.base.run import Run
+from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.simulation import changes
-from pdpsim.simulation.run import Run
-from pdpsim.simulation.training import Meter
 
-_ENDINGS = {passes.SOLVED: "solved", passes.GAVE_UP: "gave up", passes.DIVERGED: "diverged"}
-_CALL_LENGTH = 10
-"""In a meter's first budgets: some 20 ms. It is not timed, so that no result depends on speed."""
+_ENDINGS = {points.SOLVED: "solved", points.GAVE_UP: "gave up", points.DIVERGED: "diverged"}
+_SLICES_PER_CALL = 10
+"""Makes a call of the kernel last about 20 ms. No clock is read, so no result depends on speed."""
 
 
 class Trial(NamedTuple):
@@ -52,7 +52,7 @@ def run_trial(condition: Condition, seed: int, number: int, halted: Callable[[],
         ending = _train(run, halted)
     if ending == "diverged":
         return Trial(seed, ending, run.epoch, math.inf, first_phase)
-    tss = float(run.core.stats["tss"][0])
+    tss = float(run.arrays.stats["tss"][0])
     trial = Trial(seed, ending, run.epoch, tss, first_phase, _held_out_accuracy(run))
     if trial.solved and number < condition.examined_runs:
         responses = Responses.of(run)
@@ -61,7 +61,10 @@ def run_trial(condition: Condition, seed: int, number: int, halted: Callable[[],
 
 
 def _train(run: Run, halted: Callable[[], bool]) -> str:
-    last, budget = run.epochs_done + run.settings["nepochs"], _CALL_LENGTH * Meter(run).budget
+    last, budget = (
+        run.epochs_done + run.settings["nepochs"],
+        _SLICES_PER_CALL * TimeSlice(run).budget,
+    )
     while left := last - run.epochs_done:
         if halted():
             raise Halted

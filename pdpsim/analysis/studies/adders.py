@@ -1,7 +1,5 @@
 """The networks of the addition paper, and the settings that its studies share."""
 
-from dataclasses import replace
-
 from pdpsim.model import wiring
 from pdpsim.simulation import Simulation
 
@@ -25,7 +23,7 @@ def adder(hidden: int) -> Simulation:
     simulation.generate("addition", 2)
     simulation.set(lrate=0.2, ecrit=0.05, nepochs=10_000)
     title = f"Binary adder {wiring.shape(simulation.network)}"
-    simulation.document = replace(simulation.document, title=title)
+    simulation.editor.update(title=title)
     return simulation
 
 

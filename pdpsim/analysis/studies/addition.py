@@ -20,7 +20,7 @@ from pdpsim.analysis.experiments.results import (
     tss_plot,
 )
 from pdpsim.analysis.experiments.summary import Estimate, share
-from pdpsim.analysis.roles import OBSCURE
+from pdpsim.analysis.hidden.roles import OBSCURE
 from pdpsim.analysis.studies.adders import (
     METHOD,
     SOURCE,

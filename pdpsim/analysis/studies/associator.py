@@ -9,8 +9,8 @@ from pdpsim.analysis.experiments.report import Part, Sheet, amount
 from pdpsim.analysis.studies.adders import SOURCE
 from pdpsim.analysis.studies.study import Study, claims, holds
 from pdpsim.model.patterns import PatternSet
+from pdpsim.model.steps import finish
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.training import finish
 
 _SUMS = (0, 0), (11, 11), (1, 1), (10, 10)
 _PROBES = {
@@ -40,7 +40,7 @@ def _model(*sums: tuple[int, int]) -> Simulation:
     for unit in simulation.network.outputs:
         simulation.set_rate(unit, None, 0)
     simulation.set(response="linear", lrate=0.1, nepochs=100)
-    simulation.document = replace(simulation.document, title="Decimal adder 4×3")
+    simulation.editor.update(title="Decimal adder 4×3")
     return simulation
 
 

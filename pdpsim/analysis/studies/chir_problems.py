@@ -29,7 +29,7 @@ class Problem(NamedTuple):
         simulation = Simulation(rule)
         simulation.new_network(self.layers)
         simulation.generate(self.kind, self.layers[0])
-        simulation.document = replace(simulation.document, title=self.name)
+        simulation.editor.update(title=self.name)
         return simulation
 
     def by_chir(self, **more: Value) -> Condition:

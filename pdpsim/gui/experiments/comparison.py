@@ -1,4 +1,4 @@
-"""One thing to compare, and its values."""
+"""A row of the experiment form: one setting to compare, and the values to try."""
 
 from collections.abc import Mapping
 
@@ -7,19 +7,19 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
 from pdpsim.analysis.experiments import conditions_of
 from pdpsim.analysis.experiments.factors import FACTORS, Factor, shown
-from pdpsim.gui.controller import Controller
-from pdpsim.gui.wheel import ComboBox
-from pdpsim.gui.widgets import having, tip
-from pdpsim.learning import RULES
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.widgets.basics import tooltip, with_properties
+from pdpsim.gui.widgets.wheel import ComboBox
 from pdpsim.model.errors import PdpError
 from pdpsim.model.parameters import Parameter, spelled
-from pdpsim.simulation.history import Document
+from pdpsim.programs import PROGRAMS
+from pdpsim.simulation.document import Document
 
 Subject = Factor | Parameter
 
 
 class Comparison(QWidget):
-    """Choices are ticked, and numbers are typed."""
+    """A setting with fixed choices gets check boxes, and a numeric one a text field."""
 
     changed = Signal()
 
@@ -28,11 +28,13 @@ class Comparison(QWidget):
         super().__init__()
         self._controller, self._nothing = controller, nothing
         self._subjects: Mapping[str, Subject] = {}
-        self.subject = having(ComboBox(), accessibleName="What to compare", maxVisibleItems=24)
+        self.subject = with_properties(
+            ComboBox(), accessibleName="What to compare", maxVisibleItems=24
+        )
         self.subject.setSizeAdjustPolicy(
             ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        self.typed = having(QLineEdit(), accessibleName="Values, with commas between them")
+        self.typed = with_properties(QLineEdit(), accessibleName="Values, with commas between them")
         self.typed.setPlaceholderText("values, with commas between")
         self.ticks: dict[str, QCheckBox] = {}
         self._column = QVBoxLayout(self)
@@ -62,7 +64,7 @@ class Comparison(QWidget):
         for key, subject in subjects.items():
             self.subject.addItem(subject.label, key)
             last = self.subject.count() - 1
-            self.subject.setItemData(last, tip(subject.meaning), Qt.ItemDataRole.ToolTipRole)
+            self.subject.setItemData(last, tooltip(subject.meaning), Qt.ItemDataRole.ToolTipRole)
         self.subject.setCurrentIndex(max(0, self.subject.findData(name)))
         if name != self.name:
             self._show_values()
@@ -79,15 +81,15 @@ class Comparison(QWidget):
         choices = _choices(subject) if subject else {}
         self.ticks = {value: QCheckBox(text) for value, text in choices.items()}
         for value, tick in self.ticks.items():
-            refusal = _refusal(document, self.name, value) if self.name in FACTORS else ""
+            refusal = _why_refused(document, self.name, value) if self.name in FACTORS else ""
             tick.setChecked(not refusal)
-            tick.setToolTip(tip(refusal) if refusal else "")
+            tick.setToolTip(tooltip(refusal) if refusal else "")
             tick.toggled.connect(self.changed)
             self._column.addWidget(tick)
         self.typed.setVisible(bool(subject and not choices))
         if subject and not choices:
             self.typed.setText(", ".join(dict.fromkeys(_suggestions(subject, document))))
-        self.setToolTip(tip(subject.meaning) if subject else "")
+        self.setToolTip(tooltip(subject.meaning) if subject else "")
         self.changed.emit()
 
 
@@ -95,11 +97,11 @@ def _choices(subject: Subject) -> dict[str, str]:
     if isinstance(subject, Parameter) and isinstance(subject.default, bool):
         return {"0": "off", "1": "on"}
     if subject.name == "rule":
-        return {name: rule.title for name, rule in RULES.items()}
+        return {name: program.title for name, program in PROGRAMS.items()}
     return {choice: shown(subject.name, choice) for choice in subject.choices}
 
 
-def _refusal(document: Document, name: str, value: str) -> str:
+def _why_refused(document: Document, name: str, value: str) -> str:
     """Why the model as it stands cannot have this value, if it cannot."""
     if len(document.run.patterns.training_rows):
         try:

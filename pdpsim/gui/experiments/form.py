@@ -11,17 +11,17 @@ from PySide6.QtWidgets import (
 
 from pdpsim.analysis.experiments.experiment import MAX_RUNS
 from pdpsim.analysis.experiments.factors import FACTORS, parameters_of
-from pdpsim.gui.controller import Controller
+from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments.comparison import Comparison, Subject
-from pdpsim.gui.wheel import ComboBox, SpinBox
-from pdpsim.gui.widgets import having, plain_label, tip
-from pdpsim.learning import RULES
-from pdpsim.learning.rule import Rule
+from pdpsim.gui.widgets.basics import plain_label, tooltip, with_properties
+from pdpsim.gui.widgets.wheel import ComboBox, SpinBox
 from pdpsim.model import wiring
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import spelled
 from pdpsim.model.patterns import PatternSet
+from pdpsim.programs import PROGRAMS
+from pdpsim.programs.base.program import Program
 
 USUAL_RUNS = 200
 USUAL_GOAL = 0.04
@@ -34,7 +34,7 @@ class ExperimentForm(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self._controller = controller
-        self._seen: tuple[Network, PatternSet, Rule] | None = None
+        self._seen: tuple[Network, PatternSet, Program] | None = None
         self._seen_values: dict[str, str] = {}
         self.model = plain_label(role="muted", wrap=True)
         self.runs = SpinBox(minimum=1, maximum=MAX_RUNS, value=USUAL_RUNS, singleStep=100)
@@ -46,17 +46,17 @@ class ExperimentForm(QScrollArea):
             "add": QCheckBox("Then add"),
             "start": QCheckBox("Start from present weights"),
         }
-        self.subset = having(SpinBox(minimum=1), accessibleName="Size of the subset")
-        self.added = having(ComboBox(), accessibleName="Pattern to add")
+        self.subset = with_properties(SpinBox(minimum=1), accessibleName="Size of the subset")
+        self.added = with_properties(ComboBox(), accessibleName="Pattern to add")
         self.added.setSizeAdjustPolicy(
             ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self._lay_out()
         for comparison in self.comparisons:
-            comparison.changed.connect(self._fit_together)
+            comparison.changed.connect(self._update_choices)
         for name, tick in self.ticks.items():
-            tick.setToolTip(tip(FACTORS[name].meaning))
-            tick.toggled.connect(self._fit_together)
+            tick.setToolTip(tooltip(FACTORS[name].meaning))
+            tick.toggled.connect(self._update_choices)
         controller.changed.connect(self._follow)
         self._follow()
 
@@ -77,7 +77,9 @@ class ExperimentForm(QScrollArea):
         labels = "First seed", "Epoch limit", "Error goal"
         for label, field in zip(labels, self.fields.values(), strict=True):
             form.addRow(label, field)
-        self.fields["ecrit"].setToolTip(tip("A run counts as solved once its tss is below this."))
+        self.fields["ecrit"].setToolTip(
+            tooltip("A run counts as solved once its tss is below this.")
+        )
         heading("Compare")
         for comparison in self.comparisons:
             form.addRow(comparison)
@@ -114,7 +116,7 @@ class ExperimentForm(QScrollArea):
     def _follow(self) -> None:
         """A field takes up the model's value whenever that changes."""
         snapshot = self._controller.snapshot
-        run, seen = snapshot.run, (snapshot.network, snapshot.patterns, snapshot.run.rule)
+        run, seen = snapshot.run, (snapshot.network, snapshot.patterns, snapshot.run.program)
         values = {"seed": "1", "nepochs": spelled(run.settings["nepochs"])}
         values["ecrit"] = spelled(run.settings["ecrit"] or USUAL_GOAL)
         for name, text in values.items() - self._seen_values.items():
@@ -129,17 +131,19 @@ class ExperimentForm(QScrollArea):
             self.added.clear()
             self.added.addItems(names[:_MOST_LISTED_PATTERNS])
         self._seen = seen
-        about = f"{run.rule.title}\n{wiring.shape(run.network)}, {counted(len(names), 'pattern')}"
+        about = (
+            f"{run.program.title}\n{wiring.shape(run.network)}, {counted(len(names), 'pattern')}"
+        )
         self.model.setText(about if run.network.n_units else "None is open.")
-        self._fit_together()
+        self._update_choices()
 
-    def _fit_together(self) -> None:
+    def _update_choices(self) -> None:
         """Each comparison offers what those above it leave, for the rules that are in play."""
-        rules, taken = [self._controller.snapshot.run.rule], list[str]()
+        programs, taken = [self._controller.snapshot.run.program], list[str]()
         for comparison in self.comparisons:
             subjects: dict[str, Subject] = {**FACTORS}
-            for rule in rules:
-                subjects |= parameters_of(rule)
+            for program in programs:
+                subjects |= parameters_of(program)
             is_open = all(taken)
             comparison.offer(
                 {
@@ -151,8 +155,8 @@ class ExperimentForm(QScrollArea):
             self._form.setRowVisible(comparison, is_open)
             taken.append(comparison.name)
             if comparison.name == "rule":
-                rules = [RULES[name] for name in comparison.values] or rules
-        has_goal = any("ecrit" in parameters_of(rule) for rule in rules)
+                programs = [PROGRAMS[name] for name in comparison.values] or programs
+        has_goal = any("ecrit" in parameters_of(program) for program in programs)
         self._form.setRowVisible(self.fields["ecrit"], has_goal)
         for name, widget in {**self.fields, **self.ticks}.items():
             widget.setEnabled(name not in taken)

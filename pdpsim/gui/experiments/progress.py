@@ -6,11 +6,11 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from pdpsim.analysis.experiments import Experiment
-from pdpsim.gui.controller import Controller
-from pdpsim.gui.widgets import plain_label, tip
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.widgets.basics import plain_label, tooltip
 from pdpsim.model.errors import counted
 
-_LOOK_MS = 100
+_POLL_MS = 100
 _SECONDS_PER_REFRESH = 0.4
 _SECONDS_TO_ESTIMATE = 3
 _SECONDS_TO_READ = 6
@@ -29,15 +29,15 @@ class Progress(QWidget):
         self.status = plain_label(role="muted", wrap=True)
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.button = QPushButton("Stop")
-        self.button.setToolTip(tip("The runs that are done are kept."))
+        self.button.setToolTip(tooltip("The runs that are done are kept."))
         self.button.clicked.connect(self._stop_or_go_on)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.bar, 1)
         row.addWidget(self.button)
         row.addWidget(self.status, 3)
-        self._timer = QTimer(self, interval=_LOOK_MS)
-        self._timer.timeout.connect(self._look)
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._check_progress)
         self._began = self._next_refresh = self._quiet_until = 0.0
         self._done_before = self._done_shown = 0
         self.bar.hide()
@@ -56,7 +56,7 @@ class Progress(QWidget):
         self._done_shown, self._next_refresh, self._quiet_until = -1, 0, 0
         self.bar.setMaximum(experiment.total)
         self._timer.start()
-        self._look()
+        self._check_progress()
 
     def stop(self) -> None:
         if self.experiment:
@@ -69,7 +69,7 @@ class Progress(QWidget):
 
     def _show(self, text: str, *, is_error: bool = False) -> None:
         theme = self._controller.theme
-        if (style := f"color: {theme.alarm};" if is_error else "") != self.status.styleSheet():
+        if (style := f"color: {theme.error};" if is_error else "") != self.status.styleSheet():
             self.status.setStyleSheet(style)
         self.status.setText(text)
 
@@ -79,7 +79,7 @@ class Progress(QWidget):
         elif self.experiment:
             self.run(self.experiment)
 
-    def _look(self) -> None:
+    def _check_progress(self) -> None:
         assert self.experiment is not None
         experiment, now = self.experiment, time.monotonic()
         if not experiment.is_running:

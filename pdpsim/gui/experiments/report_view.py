@@ -9,13 +9,13 @@ from PySide6.QtGui import QAction, QContextMenuEvent, QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from pdpsim.analysis.experiments.report import Part, Plot, Report, Sheet
-from pdpsim.analysis.tables import Table
 from pdpsim.figures.export import USUAL_SIZE
 from pdpsim.figures.report import PlotFigure
-from pdpsim.gui.controller import Controller
-from pdpsim.gui.exporting import figure_actions, table_actions
-from pdpsim.gui.figure_view import FigureView, pop_up
-from pdpsim.gui.widgets import plain_label
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.widgets.basics import plain_label, pop_up
+from pdpsim.gui.widgets.exporting import figure_actions, table_actions
+from pdpsim.gui.widgets.figure_view import FigureView
+from pdpsim.model.table import Table
 
 _PLOT_HEIGHT = 22
 """In ems."""

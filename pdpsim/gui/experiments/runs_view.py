@@ -17,10 +17,8 @@ from PySide6.QtWidgets import (
 from pdpsim.analysis.experiments import Condition, Experiment
 from pdpsim.analysis.experiments.report import amount, percent
 from pdpsim.analysis.experiments.trial import Trial
-from pdpsim.gui.wheel import ComboBox
-from pdpsim.gui.widgets import Index, action, having, plain_label
-
-_TOP = QModelIndex()
+from pdpsim.gui.widgets.basics import ROOT, Index, action, plain_label, with_properties
+from pdpsim.gui.widgets.wheel import ComboBox
 
 
 class Entry(NamedTuple):
@@ -61,10 +59,10 @@ class RunsModel(QAbstractTableModel):
         super().__init__(parent)
         self.entries: list[Entry] = []
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.entries)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(_COLUMNS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -94,7 +92,7 @@ class RunsModel(QAbstractTableModel):
 
     def extend(self, entries: list[Entry]) -> None:
         if entries:
-            self.beginInsertRows(_TOP, len(self.entries), len(self.entries) + len(entries) - 1)
+            self.beginInsertRows(ROOT, len(self.entries), len(self.entries) + len(entries) - 1)
             self.entries += entries
             self.endInsertRows()
 
@@ -108,13 +106,15 @@ class RunsView(QWidget):
         super().__init__()
         self._experiment: Experiment | None = None
         self._listed: list[int] = []
-        self.conditions = having(ComboBox(), accessibleName="Condition")
+        self.conditions = with_properties(ComboBox(), accessibleName="Condition")
         self.conditions.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.endings = having(ComboBox(), accessibleName="Ending")
+        self.endings = with_properties(ComboBox(), accessibleName="Ending")
         self.endings.addItems(list(_ENDINGS))
         self.replay_button = QPushButton("Replay")
         self.model = RunsModel(self)
-        self.table = having(QTableView(), accessibleName="Runs", showGrid=False, wordWrap=False)
+        self.table = with_properties(
+            QTableView(), accessibleName="Runs", showGrid=False, wordWrap=False
+        )
         self._set_up_table()
         row = QHBoxLayout()
         row.addWidget(self.conditions)
@@ -127,9 +127,9 @@ class RunsView(QWidget):
         column.addLayout(row)
         column.addWidget(self.table)
         for box in self.conditions, self.endings:
-            box.activated.connect(self._list_afresh)
+            box.activated.connect(self._list_again)
         self.replay_button.clicked.connect(lambda: self._replay(self.table.currentIndex()))
-        self._offer_replay()
+        self._enable_replay()
 
     def _set_up_table(self) -> None:
         table = self.table
@@ -148,8 +148,8 @@ class RunsView(QWidget):
         enter = action(table, "Replay", self.replay_button.click, "Return")
         enter.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         table.addAction(enter)
-        table.selectionModel().selectionChanged.connect(self._offer_replay)
-        self.model.modelReset.connect(self._offer_replay)
+        table.selectionModel().selectionChanged.connect(self._enable_replay)
+        self.model.modelReset.connect(self._enable_replay)
 
     def follow(self, experiment: Experiment) -> None:
         if experiment is self._experiment:
@@ -163,9 +163,9 @@ class RunsView(QWidget):
         self.conditions.setVisible(len(conditions) > 1)
         for k, column in enumerate(_COLUMNS):
             self.table.setColumnHidden(k, not any(map(column.applies, conditions)))
-        self._list_afresh()
+        self._list_again()
 
-    def _list_afresh(self) -> None:
+    def _list_again(self) -> None:
         self._listed = [0] * (self.conditions.count() - 1)
         self.model.clear()
         self._list_new()
@@ -197,7 +197,7 @@ class RunsView(QWidget):
                 k, max(self.table.columnWidth(k), (7 if k == 2 else 4) * em) + em
             )
 
-    def _offer_replay(self) -> None:
+    def _enable_replay(self) -> None:
         self.replay_button.setEnabled(self.table.selectionModel().hasSelection())
 
     def _replay(self, index: QModelIndex) -> None:

@@ -1,10 +1,7 @@
 """A window of results, for an experiment of the user's own or for a study."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
@@ -14,22 +11,22 @@ from pdpsim.analysis.experiments import Experiment, report_of
 from pdpsim.analysis.experiments.report import Report
 from pdpsim.analysis.experiments.results import runs_table, save_runs
 from pdpsim.analysis.studies import Study
-from pdpsim.commands import Shell, quote
+from pdpsim.commands import Shell
 from pdpsim.commands.experiments import latest, planned_from
+from pdpsim.gui.bridge import commands
+from pdpsim.gui.bridge.commands import CommandLine
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.bridge.worker import Activity, Message
 from pdpsim.gui.experiments.form import ExperimentForm
 from pdpsim.gui.experiments.progress import Progress
 from pdpsim.gui.experiments.report_view import ReportView
 from pdpsim.gui.experiments.runs_view import Entry, RunsView
-from pdpsim.gui.exporting import table_actions
-from pdpsim.gui.wheel import TabWidget
-from pdpsim.gui.widgets import action, menu_text, tip
-from pdpsim.gui.worker import Activity, Message
+from pdpsim.gui.widgets.basics import action, menu_text, tooltip
+from pdpsim.gui.widgets.exporting import table_actions
+from pdpsim.gui.widgets.wheel import TabWidget
 from pdpsim.model.errors import PdpError
 
-if TYPE_CHECKING:
-    from pdpsim.gui.window import MainWindow
-
-_INVITATION = Report(
+_INTRODUCTION = Report(
     "One run can be luck",
     [
         "Each seed starts the network from other weights. An experiment trains many seeds of the "
@@ -42,13 +39,17 @@ _INVITATION = Report(
 
 class ResultsWindow(QWidget):
     def __init__(
-        self, main: MainWindow, title: str, report: Callable[[Experiment], Report]
+        self,
+        main: QWidget,
+        controller: Controller,
+        title: str,
+        report: Callable[[Experiment], Report],
     ) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setWindowTitle(f"{title} – pdpsim")
         self.setWindowIcon(main.windowIcon())
-        self._main, self.controller, self._report = main, main.controller, report
+        self._main, self.controller, self._report = main, controller, report
         self.progress = Progress(self.controller)
         self.report_view, self.runs_view = ReportView(self.controller), RunsView()
         self.tabs = TabWidget()
@@ -70,7 +71,7 @@ class ResultsWindow(QWidget):
         self.progress.advanced.connect(self._show_results)
         self.export_menu.aboutToShow.connect(self._list_exports)
         self.runs_view.replay_wanted.connect(self._replay)
-        self.controller.told.connect(self._hear)
+        self.controller.message_posted.connect(self._on_message)
 
     def fit_screen(self, width: int) -> None:
         """`width` is in ems."""
@@ -82,10 +83,10 @@ class ResultsWindow(QWidget):
     def bring_forward(self) -> None:
         _bring_forward(self)
 
-    def replay_words(self, experiment: Experiment) -> list[str]:
-        """What `replay` needs, after the seed and the condition, to find this experiment."""
+    def replay_command(self, experiment: Experiment, entry: Entry) -> CommandLine:
+        # `replay` looks in the latest experiment, so this one becomes the latest.
         latest[self.controller.worker.shell.simulation] = experiment
-        return []
+        return commands.replay(entry.trial.seed, entry.condition.label, None)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.progress.stop()
@@ -108,7 +109,7 @@ class ResultsWindow(QWidget):
             self.controller,
             "runs",
             partial(runs_table, experiment),
-            partial(save_runs, experiment),
+            write=partial(save_runs, experiment),
         )
         groups: list[tuple[str, list[QAction]]] = [("Every run, with its seed and settings", runs)]
         groups += [(v.accessibleName(), v.export_actions()) for v in self.report_view.exportable()]
@@ -122,15 +123,10 @@ class ResultsWindow(QWidget):
         assert self.progress.experiment is not None
         if self.controller.activity is not Activity.IDLE:
             self.controller.stop()
-        words = [
-            entry.trial.seed,
-            entry.condition.label,
-            *self.replay_words(self.progress.experiment),
-        ]
-        self.controller.train(" ".join(["replay", *map(quote, words)]))
+        self.controller.train(self.replay_command(self.progress.experiment, entry))
         _bring_forward(self._main)
 
-    def _hear(self, message: Message) -> None:
+    def _on_message(self, message: Message) -> None:
         """How an export went is told in the main window, which this one may be hiding."""
         if (message.is_bad or message.kind == "done") and not self._main.isActiveWindow():
             self.progress.say(message.text, is_error=message.is_bad)
@@ -144,21 +140,21 @@ def _bring_forward(window: QWidget) -> None:
 
 
 class ExperimentWindow(ResultsWindow):
-    def __init__(self, main: MainWindow) -> None:
-        super().__init__(main, "Experiment", report_of)
+    def __init__(self, main: QWidget, controller: Controller) -> None:
+        super().__init__(main, controller, "Experiment", report_of)
         self.form = ExperimentForm(self.controller)
         self.run_button = QPushButton("Run")
-        self.run_button.setToolTip(tip("Start the experiment that is set up on the left. (F5)"))
+        self.run_button.setToolTip(tooltip("Start the experiment that is set up on the left. (F5)"))
         self.run_button.clicked.connect(self.run)
         self.addAction(action(self, "Run", self.run, "F5"))
         self.body.insertWidget(0, self.form)
         self.top.insertWidget(0, self.run_button)
-        self.report_view.show_report(_INVITATION)
-        self.controller.theme_changed.connect(self._dress)
-        self._dress()
+        self.report_view.show_report(_INTRODUCTION)
+        self.controller.theme_changed.connect(self._apply_theme)
+        self._apply_theme()
         self.fit_screen(100)
 
-    def _dress(self) -> None:
+    def _apply_theme(self) -> None:
         theme = self.controller.theme
         self.form.setFixedWidth(18 * theme.em)
         self.run_button.setStyleSheet(
@@ -186,7 +182,7 @@ class ExperimentWindow(ResultsWindow):
                 self._refuse(made)
             elif self.isVisible():
                 latest[self.controller.worker.shell.simulation] = made
-                self.controller.tell("command", " ".join(["ensemble", *map(quote, [runs, *words])]))
+                self.controller.echo(commands.ensemble(runs, words))
                 self.progress.run(made)
 
         self.controller.call(set_up, begin)
@@ -196,8 +192,8 @@ class ExperimentWindow(ResultsWindow):
 
 
 class StudyWindow(ResultsWindow):
-    def __init__(self, main: MainWindow, study: Study) -> None:
-        super().__init__(main, study.source, study.report)
+    def __init__(self, main: QWidget, controller: Controller, study: Study) -> None:
+        super().__init__(main, controller, study.source, study.report)
         self.study, self.is_full = study, False
         self.buttons = {}
         for full, name, runs in (True, "Full", study.full), (False, "Quick", study.quick):
@@ -211,5 +207,5 @@ class StudyWindow(ResultsWindow):
         self.is_full = full
         self.progress.run(self.study.planned(full=full))
 
-    def replay_words(self, experiment: Experiment) -> list[str]:
-        return [self.study.name]
+    def replay_command(self, experiment: Experiment, entry: Entry) -> CommandLine:
+        return commands.replay(entry.trial.seed, entry.condition.label, self.study.name)

@@ -15,10 +15,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextEdit
 
 from pdpsim.commands.guide import completions
-from pdpsim.gui.controller import Controller
+from pdpsim.gui.bridge import commands
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.bridge.worker import Message
 from pdpsim.gui.panels.panel import Panel
-from pdpsim.gui.widgets import Field
-from pdpsim.gui.worker import Message
+from pdpsim.gui.widgets.basics import Field
 
 MOST_LINES, MOST_LINES_AT_ONCE = 5000, 1000
 
@@ -55,7 +56,7 @@ class Prompt(Field):
                 self._history.append(line)
             self._recalled = len(self._history)
             self.clear()
-            self._controller.send(line, may_be_long=True)
+            self._controller.send(commands.verbatim(line), may_be_long=True)
 
     def _complete(self) -> None:
         line, controller = self.text(), self._controller
@@ -70,6 +71,7 @@ class Prompt(Field):
 
 
 class ConsolePanel(Panel):
+    id = "console"
     title = "Console"
     corner = "bottom left"
 
@@ -85,7 +87,7 @@ class ConsolePanel(Panel):
             widget.setStyleSheet(f"font-family: '{family}';")
             self.column.addWidget(widget)
         self.setFocusProxy(self.prompt)
-        controller.told.connect(self._write)
+        controller.message_posted.connect(self._write)
         controller.theme_changed.connect(
             partial(self.transcript.moveCursor, QTextCursor.MoveOperation.End)
         )

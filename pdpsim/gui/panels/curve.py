@@ -6,19 +6,21 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from pdpsim.figures.curve import learning_curve, pattern_errors
 from pdpsim.figures.figure import Notice
-from pdpsim.gui.controller import Controller
-from pdpsim.gui.figure_view import FigureView
+from pdpsim.gui.bridge import commands
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.bridge.worker import Activity
 from pdpsim.gui.panels.panel import Panel
-from pdpsim.gui.wheel import Slider
-from pdpsim.gui.widgets import having, plain_label, tip
-from pdpsim.gui.worker import Activity
+from pdpsim.gui.widgets.basics import plain_label, tooltip, with_properties
+from pdpsim.gui.widgets.figure_view import FigureView
+from pdpsim.gui.widgets.wheel import Slider
 from pdpsim.simulation.snapshot import Snapshot
 from pdpsim.simulation.timeline import MAX_TRACED_PATTERNS
 
-_MOST_STOPS = 1_000_000_000
+_SLIDER_LIMIT = 1_000_000_000
 
 
 class CurvePanel(Panel):
+    id = "curve"
     title = "Learning curve"
     corner = "bottom right"
     needs_kernel = False
@@ -30,13 +32,15 @@ class CurvePanel(Panel):
         self.by_pattern = self._toggle("By pattern", "A curve for each pattern's error.")
         self.log = self._toggle("Log", "A logarithmic scale, to see small errors.")
         self.tools = [self.by_pattern, self.log]
-        self.timeline = having(Slider(Qt.Orientation.Horizontal), accessibleName="Timeline")
-        self.timeline.setToolTip(
-            tip("Drag back to any epoch. You can change things there and train on.")
+        self.timeline = with_properties(
+            Slider(Qt.Orientation.Horizontal), accessibleName="Timeline"
         )
-        self.timeline.sliderPressed.connect(self._begin_scrub)
-        self.timeline.valueChanged.connect(self._scrub)
-        self.timeline.sliderReleased.connect(self._scrub)
+        self.timeline.setToolTip(
+            tooltip("Drag back to any epoch. You can change things there and train on.")
+        )
+        self.timeline.sliderPressed.connect(self._begin_rewind)
+        self.timeline.valueChanged.connect(self._rewind)
+        self.timeline.sliderReleased.connect(self._rewind)
         self._gesture = object()
         row = QWidget()
         layout = QHBoxLayout(row)
@@ -48,7 +52,11 @@ class CurvePanel(Panel):
 
     def refresh(self, snapshot: Snapshot) -> None:
         timeline, log = snapshot.document.timeline, self.log.isChecked()
-        if not self.by_pattern.isChecked():
+        for toggle in self.tools:
+            toggle.setVisible(snapshot.program.takes_targets)
+        if not snapshot.program.takes_targets:
+            self.view.show_figure(learning_curve(snapshot))
+        elif not self.by_pattern.isChecked():
             self.view.show_figure(learning_curve(snapshot, log=log))
         elif len(snapshot.patterns) > MAX_TRACED_PATTERNS:
             text = f"Curves by pattern are kept for up to {MAX_TRACED_PATTERNS:,} patterns."
@@ -56,7 +64,9 @@ class CurvePanel(Panel):
         else:
             self.view.show_figure(pattern_errors(snapshot, log=log))
         if not self.timeline.isSliderDown():
-            first, last = (min(e, _MOST_STOPS) for e in (timeline.first_epoch, timeline.curve.end))
+            first, last = (
+                min(e, _SLIDER_LIMIT) for e in (timeline.first_epoch, timeline.curve.end)
+            )
             self.timeline.blockSignals(True)
             self.timeline.setRange(min(first, last), last)
             self.timeline.setPageStep(max(1, (last - first) // 10))
@@ -68,16 +78,16 @@ class CurvePanel(Panel):
         return self.view.export_actions()
 
     def _toggle(self, text: str, meaning: str) -> QToolButton:
-        button = having(QToolButton(), text=text, checkable=True, toolTip=meaning)
+        button = with_properties(QToolButton(), text=text, checkable=True, toolTip=meaning)
         button.toggled.connect(self.follow)
         return button
 
-    def _begin_scrub(self) -> None:
+    def _begin_rewind(self) -> None:
         self._gesture = object()
 
-    def _scrub(self) -> None:
+    def _rewind(self) -> None:
         if self.controller.activity in (Activity.TRAINING, Activity.WAITING):
             self.controller.stop()
-        command = f"rewind {self.timeline.value()}"
+        command = commands.rewind(self.timeline.value())
         send = self.controller.send_draft if self.timeline.isSliderDown() else self.controller.send
         send(command, gesture=self._gesture)

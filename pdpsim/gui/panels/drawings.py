@@ -6,9 +6,9 @@ from pdpsim.figures.diagram import Diagram
 from pdpsim.figures.figure import Figure, Notice
 from pdpsim.figures.pictures import Pictures, picture_side
 from pdpsim.figures.screen import TemplateScreen
-from pdpsim.gui.controller import Controller
+from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.panel import Panel
-from pdpsim.gui.part_view import PartView
+from pdpsim.gui.widgets.part_view import PartView
 from pdpsim.simulation.snapshot import Snapshot
 
 
@@ -31,6 +31,7 @@ class _Drawing(Panel):
 
 
 class NetworkPanel(_Drawing):
+    id = "network"
     title = "Network"
     corner = "top right"
 
@@ -40,11 +41,12 @@ class NetworkPanel(_Drawing):
         )
 
 
-class ScreenPanel(_Drawing):
+class TemplatePanel(_Drawing):
+    id = "template"
     title = "Template"
     corner = "top left"
 
-    def suits(self, snapshot: Snapshot) -> bool:
+    def applies_to(self, snapshot: Snapshot) -> bool:
         return snapshot.document.template is not None
 
     def figure(self, snapshot: Snapshot) -> Figure:
@@ -52,11 +54,12 @@ class ScreenPanel(_Drawing):
 
 
 class PicturesPanel(_Drawing):
+    id = "pictures"
     title = "Pictures"
     corner = "top left"
     comes_forward = True
 
-    def suits(self, snapshot: Snapshot) -> bool:
+    def applies_to(self, snapshot: Snapshot) -> bool:
         return bool(picture_side(snapshot.network))
 
     def figure(self, snapshot: Snapshot) -> Figure:

@@ -1,4 +1,4 @@
-"""What every panel is."""
+"""The base class of the panels. A new one also needs a `PanelId` and a place in `PANELS`."""
 
 import time
 from typing import ClassVar, Literal
@@ -7,8 +7,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from pdpsim.gui.controller import FRAME_MS, Controller
-from pdpsim.gui.worker import Activity
+from pdpsim.gui.bridge.controller import FRAME_MS, Controller
+from pdpsim.gui.bridge.panel_ids import PanelId
+from pdpsim.gui.bridge.worker import Activity
 from pdpsim.simulation.snapshot import Snapshot
 
 Corner = Literal["top left", "top right", "bottom left", "bottom right"]
@@ -18,8 +19,12 @@ NO_NETWORK = "There is no network yet. Open one, pick an example, or choose Buil
 class Panel(QWidget):
     """One tab of the window. It reads snapshots, and changes things only by sending commands."""
 
+    id: ClassVar[PanelId]
+    """How menus, lessons and other code refer to it."""
     title: ClassVar[str]
+    """The text on its tab and in the View menu. Nothing else depends on it."""
     corner: ClassVar[Corner]
+    """The area of the window that has its tab."""
     needs_kernel: ClassVar[bool] = True
     """Whether `refresh` must wait until the rule's kernel is compiled."""
     comes_forward: ClassVar[bool] = False
@@ -48,7 +53,7 @@ class Panel(QWidget):
     def refresh(self, snapshot: Snapshot) -> None:
         """Show this snapshot. Called only while the panel is on view."""
 
-    def suits(self, snapshot: Snapshot) -> bool:
+    def applies_to(self, snapshot: Snapshot) -> bool:
         """Whether the panel has a tab at all for this model."""
         return True
 
@@ -56,12 +61,13 @@ class Panel(QWidget):
         return []
 
     def follow(self) -> None:
+        """Refresh now if the panel is on view, or later if that would slow training down."""
         snapshot, now = self.controller.snapshot, time.perf_counter()
         if not self.isVisible() or (self.needs_kernel and not snapshot.compiled):
             return
         if self.controller.activity is Activity.TRAINING and now < self._next_refresh:
             self._later.start(int((self._next_refresh - now) * 1000) + 2 * FRAME_MS)
-        elif self.suits(snapshot):
+        elif self.applies_to(snapshot):
             self._later.stop()
             began = time.thread_time()
             self.refresh(snapshot)

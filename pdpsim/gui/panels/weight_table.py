@@ -9,24 +9,20 @@ from PySide6.QtWidgets import QTableView
 
 from pdpsim.analysis.tables import weights_table
 from pdpsim.figures.parts import Part
-from pdpsim.figures.weights import Window, whole_matrix
-from pdpsim.gui import part_edits
-from pdpsim.gui.controller import Controller
-from pdpsim.gui.exporting import table_actions
-from pdpsim.gui.figure_view import pop_up
+from pdpsim.figures.weights import Viewport, whole_matrix
+from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.panel import Panel
-from pdpsim.gui.widgets import Index, having
+from pdpsim.gui.widgets import part_edits
+from pdpsim.gui.widgets.basics import ROOT, Index, Role, pop_up, with_properties
+from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.simulation.snapshot import Snapshot
-
-Role = Qt.ItemDataRole
-ROOT = QModelIndex()
 
 
 class WeightModel(QAbstractTableModel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller, self._snapshot = controller, controller.snapshot
-        self._whole = Window(range(0), range(0))
+        self._whole = Viewport(range(0), range(0))
 
     def follow(self, snapshot: Snapshot) -> None:
         whole = whole_matrix(snapshot.network)
@@ -95,6 +91,7 @@ class WeightModel(QAbstractTableModel):
 
 
 class WeightTablePanel(Panel):
+    id = "weight-table"
     title = "Weight table"
     corner = "top left"
     needs_kernel = False
@@ -103,7 +100,7 @@ class WeightTablePanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.model = WeightModel(controller)
-        self.table = having(QTableView(), accessibleName="Weights", tabKeyNavigation=False)
+        self.table = with_properties(QTableView(), accessibleName="Weights", tabKeyNavigation=False)
         self.table.setModel(self.model)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.selectionModel().currentChanged.connect(self._select)
@@ -119,7 +116,7 @@ class WeightTablePanel(Panel):
 
     def export_actions(self) -> list[QAction]:
         make = partial(weights_table, self.controller.snapshot)
-        return table_actions(self, self.controller, "weights", make)
+        return table_actions(self, self.controller, "weights", make, table_id="weights")
 
     def _select(self, index: QModelIndex) -> None:
         if index.isValid():

@@ -10,18 +10,19 @@ from PySide6.QtWidgets import QGridLayout, QScrollBar
 from pdpsim.figures.figure import Notice
 from pdpsim.figures.marks import Style
 from pdpsim.figures.parts import Part
-from pdpsim.figures.weights import WeightMatrix, Window, whole_matrix
-from pdpsim.gui.controller import Controller
+from pdpsim.figures.weights import Viewport, WeightMatrix, whole_matrix
+from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.panel import NO_NETWORK, Panel
-from pdpsim.gui.part_view import PartView
-from pdpsim.gui.wheel import ComboBox, WheelSteps
-from pdpsim.gui.widgets import IconButton, having
+from pdpsim.gui.widgets.basics import IconButton, with_properties
+from pdpsim.gui.widgets.part_view import PartView
+from pdpsim.gui.widgets.wheel import ComboBox, WheelSteps
 from pdpsim.simulation.snapshot import Snapshot
 
 FEWEST_IN_VIEW = 8
 
 
 class WeightsPanel(Panel):
+    id = "weights"
     title = "Weights"
     corner = "top left"
     needs_kernel = False
@@ -31,7 +32,7 @@ class WeightsPanel(Panel):
         super().__init__(controller)
         self.view = PartView(controller)
         self.view.setAccessibleDescription("The Weight table tab has the same numbers as a table.")
-        self.marks = having(
+        self.marks = with_properties(
             ComboBox(), toolTip="How weights are drawn", accessibleName="Weight marks"
         )
         self.marks.addItems(["Squares", "Heat map", "Numbers"])
@@ -45,7 +46,7 @@ class WeightsPanel(Panel):
         self._zoom = 0
         self._zooming, *self._panning = (WheelSteps() for _ in range(3))
         self._followed: Part | None = None
-        self._whole: Window | None = None
+        self._whole: Viewport | None = None
         grid = QGridLayout()
         grid.addWidget(self.view, 0, 0)
         for bar, place in zip(self._bars, [(0, 1), (1, 0)], strict=True):
@@ -55,12 +56,12 @@ class WeightsPanel(Panel):
 
     def refresh(self, snapshot: Snapshot) -> None:
         if not snapshot.network.n_units:
-            self._window(Window(range(0), range(0)))
+            self._viewport(Viewport(range(0), range(0)))
             self.view.show_figure(Notice(NO_NETWORK))
             return
         style: Style = get_args(Style)[self.marks.currentIndex()]
-        window = self._window(whole_matrix(snapshot.network))
-        self.view.show_figure(WeightMatrix(snapshot, style, window, self.controller.selected))
+        viewport = self._viewport(whole_matrix(snapshot.network))
+        self.view.show_figure(WeightMatrix(snapshot, style, viewport, self.controller.selected))
 
     def export_actions(self) -> list[QAction]:
         return self.view.export_actions()
@@ -79,7 +80,7 @@ class WeightsPanel(Panel):
             self._zoom, self._followed = max(0, self._zoom + steps), None
             self.follow()
 
-    def _window(self, whole: Window) -> Window:
+    def _viewport(self, whole: Viewport) -> Viewport:
         """Set the scroll bars, keep a new selection in view, and give what is in view."""
         if whole != self._whole:
             self._whole, self._zoom = whole, 0
@@ -106,4 +107,4 @@ class WeightsPanel(Panel):
             button.setVisible(is_large)
         self.zoom_in.setEnabled(is_large and max(map(len, spans)) > FEWEST_IN_VIEW)
         self.zoom_out.setEnabled(self._zoom > 0)
-        return Window(*spans)
+        return Viewport(*spans)

@@ -16,7 +16,7 @@ from pdpsim.analysis.experiments import (
     save_runs,
 )
 from pdpsim.analysis.experiments.factors import settings_of
-from pdpsim.simulation.training import finish
+from pdpsim.model.steps import finish
 
 
 def model(name, **settings):
@@ -115,9 +115,9 @@ def test_every_run_can_be_replayed_and_undone(vary):
             trial.epochs,
             trial.tss,
         )
-    while simulation.rule.name != "chir":
+    while simulation.program.name != "chir":
         simulation.undo()
-    assert simulation.document is before
+    assert simulation.run is before.run
 
 
 @pytest.mark.parametrize(

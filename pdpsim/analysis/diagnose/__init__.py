@@ -1,0 +1,1 @@
+"""Why a run is stuck, whatever its program."""

@@ -1,0 +1,71 @@
+"""How the kernels are compiled and cached."""
+
+import hashlib
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core.caching import FunctionCache
+from numba.extending import register_jitable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they do without reference counting.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def inlined(function: F) -> F:
+    """A part of a kernel."""
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def kernel(function: F) -> F:
+    """An entry point. It is compiled at its first call, and releases the GIL while it runs."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE
+    try:
+        if _CACHE:
+            compiled._cache = _ForgivingCache(function)
+    finally:
+        numba.config.CACHE_DIR = users_choice
+    return cast(F, compiled)
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """The cache only saves time, so a damaged file or a full disk just means compiling."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # A cut-off pickle can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
+
+
+def _cache_folder() -> str:
+    """A folder outside the install, or "" if there is none to write to.
+
+    numba notices a change only in a kernel's own file, so the name covers all their sources.
+    """
+    package = Path(__file__).parents[1]
+    paths = [*package.glob("engine/*.py"), *package.glob("programs/**/*.py")]
+    sources = b"".join(map(Path.read_bytes, [*sorted(paths), package / "model/activations.py"]))
+    folder = platformdirs.user_cache_path("pdpsim") / hashlib.sha256(sources).hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return ""
+    return str(folder)
+
+
+_CACHE = _cache_folder()

@@ -1,0 +1,146 @@
+"""Passes over a network's units and weights, for a program's kernel to call.
+
+Each takes `blocks`, from `blocks_of`. Those that are made from a program's own equations take them
+as plain functions of numbers, which are worked out for several units at once.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from pdpsim.engine.arrays import Arrays, Job
+from pdpsim.engine.functions import functions_of
+from pdpsim.engine.lanes import (
+    Count,
+    Number,
+    Total,
+    each,
+    one_by_one,
+    those,
+    vectorised,
+    when,
+    where,
+)
+from pdpsim.engine.points import EPOCH
+from pdpsim.engine.products import (
+    add_products,
+    between,
+    in_turn,
+    net_inputs,
+    net_inputs_ahead,
+    send_back,
+)
+from pdpsim.model.activations import Activation
+from pdpsim.model.arrays import Array, Floats
+
+
+@vectorised
+def sum_net_inputs(blocks: Array, arrays: Arrays) -> None:
+    """net[r] = bias[r] + the sum over s of weight[r][s] * activation[s]"""
+    for block in in_turn(blocks):
+        for r, net in net_inputs(block, arrays.weights, arrays.activation):
+            arrays.net[r] = net
+
+
+@vectorised
+def forward(blocks: Array, arrays: Arrays, rate: float) -> None:
+    """For each unit in order, its net input and then activation = f(net), with its group's f.
+
+    With a `rate` below 1, each net input moves only that share of the way from its last value.
+    """
+    for block in in_turn(blocks):
+        for r, net in net_inputs_ahead(block, arrays.weights, arrays.activation):
+            moved = Total(net)
+            with when(rate != 1):
+                moved += (1 - rate) * (arrays.net[r] - net)
+            arrays.net[r] = moved.lanes
+            for function in functions_of(block):
+                arrays.activation[r] = function.f(moved.lanes)
+
+
+def forward_with(function: Activation) -> Callable[[Array, int, int, Arrays], None]:
+    """Make a pass like `forward`, for some of the blocks, whose units all have this function."""
+
+    @vectorised
+    def forward(blocks: Array, first: int, stop: int, arrays: Arrays) -> None:
+        for block in between(blocks, first, stop):
+            for r, net in net_inputs(block, arrays.weights, arrays.activation):
+                arrays.net[r], arrays.activation[r] = net, function.f(net)
+
+    return forward
+
+
+def backward_with(
+    output_error: Callable[[Any, Any], Any], delta: Callable[[Any, Any, Activation], Any]
+) -> Callable[[Array, Arrays, Job], float]:
+    """Make a pass from the last unit to the first. It gives the outputs' sum of squared errors.
+
+    An output's error is `output_error(target, activation)`, or 0 if it has no target. A unit's
+    delta is `delta(error, activation, function)`, and each sender's error gains delta * weight.
+    """
+
+    @vectorised
+    def backward(blocks: Array, arrays: Arrays, job: Job) -> Number:
+        error, activation = arrays.error, arrays.activation
+        first_output = error.size - arrays.target.size
+        for unit in each(0, first_output):
+            error[unit] = 0.0
+        least_target = where(job.dont_cares, 0.0, -math.inf)  # Below it, or NaN, is "don't care".
+        for k in each(0, arrays.target.size):
+            target, output = arrays.target[k], activation[first_output + k]
+            error[first_output + k] = where(
+                target >= least_target, output_error(target, output), 0.0
+            )
+        # The errors of inputs teach nothing, so they are found only when someone may look.
+        lowest = where(job.learn & (job.pause > EPOCH), job.inputs.shape[1], 0)
+        for block in in_turn(blocks, backward=True):
+            for r in each(block.start, block.stop):
+                for function in functions_of(block):
+                    arrays.delta[r] = delta(error[r], activation[r], function)
+                send_back(block, r, arrays.delta[r], arrays.weights, error, lowest)
+        pss = Total()
+        for unit in each(first_output, error.size):
+            pss += error[unit] * error[unit]
+        return pss.sum
+
+    return backward
+
+
+@vectorised
+def add_outer_product(blocks: Array, arrays: Arrays, rates: Floats, signal: Floats) -> None:
+    """weight[r][s] += rate[r][s] * signal[r] * activation[s]"""
+    for block in in_turn(blocks):
+        for r in each(block.start, block.stop):
+            add_products(block, r, signal, arrays.activation, rates, arrays.weights)
+
+
+@vectorised
+def mark_wrong_outputs(arrays: Arrays, wanted: Floats) -> Count:
+    """For outputs of ±1: each is `wanted` at its target, which is its error if it is wrong.
+
+    Gives how many are wrong.
+    """
+    first, count = arrays.error.size - arrays.target.size, Total(0)
+    for k in one_by_one(0, arrays.target.size):
+        target = wanted[first + k] = arrays.target[k]
+        missed = arrays.activation[first + k] * target < 0
+        arrays.error[first + k] = where(missed, target, 0.0)
+        count += missed
+    return count.lanes
+
+
+@vectorised
+def correct_wrong_units(
+    blocks: Array, first: int, stop: int, arrays: Arrays, rates: Floats, wanted: Floats, size: float
+) -> Count:
+    """The perceptron rule, for some of the blocks. Gives how many units were not as wanted.
+
+    For each, delta[r] = size * wanted[r], and weight[r][s] += rate * delta[r] * activation[s].
+    """
+    misses = Total(0)
+    for block in between(blocks, first, stop):
+        for r in those(block.start, block.stop, lambda r: arrays.activation[r] != wanted[r]):
+            arrays.delta[r] = size * wanted[r]
+            add_products(block, r, arrays.delta, arrays.activation, rates, arrays.weights)
+            misses += 1
+    return misses.lanes

@@ -1,0 +1,1 @@
+"""Forms whose OK button sends a command."""

@@ -1,0 +1,60 @@
+"""The base class of the dialogs."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QWidget,
+)
+
+from pdpsim.gui.bridge.commands import CommandLine
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.widgets.basics import plain_label, sentence
+from pdpsim.gui.widgets.wheel import SpinBox
+from pdpsim.model.errors import PdpError
+
+
+class CommandDialog(QDialog):
+    """A form, a line that says what OK will do, and the command that does it."""
+
+    def __init__(self, parent: QWidget, controller: Controller, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(34 * controller.theme.em)
+        self.controller, self.form = controller, QFormLayout(self)
+        self.summary = plain_label(wrap=True)
+        self.summary.setMinimumHeight(4 * controller.theme.em)
+        standard = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.accepted.connect(lambda: controller.stop_and_send(self.plan()[0]))
+
+    def plan(self) -> tuple[CommandLine, str]:
+        """The command and its summary. Raises PdpError while the form is not right."""
+        raise NotImplementedError
+
+    def open(self) -> None:
+        self.form.addRow(self.summary)
+        self.form.addRow(self.buttons)
+        self.review()
+        super().open()
+
+    def review(self) -> None:
+        try:
+            text, is_ready = self.plan()[1], True
+        except PdpError as error:
+            text, is_ready = sentence(str(error)), False
+        theme = self.controller.theme
+        self.summary.setText(text)
+        self.summary.setStyleSheet(f"color: {theme.ink if is_ready else theme.error}")
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(is_ready)
+
+    def number_box(self, label: str, value: int, low: int, high: int) -> SpinBox:
+        box = SpinBox(minimum=low, maximum=high, value=value)
+        box.valueChanged.connect(self.review)
+        box.selectAll()  # So that typing replaces the number.
+        self.form.addRow(label, box)
+        return box

@@ -1,0 +1,53 @@
+"""Opens the experiment and study windows, and keeps track of them."""
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QWidget
+
+from pdpsim.analysis.experiments import Experiment
+from pdpsim.analysis.studies import Study
+from pdpsim.commands.experiments import latest
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.experiments.windows import ExperimentWindow, ResultsWindow, StudyWindow
+
+
+class OpenWindows(QObject):
+    """These windows have no parent, so that the main window can come in front of them for a replay.
+
+    One that is closed keeps its results, until the main window closes too.
+    """
+
+    def __init__(self, main: QWidget, controller: Controller) -> None:
+        super().__init__(main)
+        self._main, self._controller = main, controller
+        self.experiment: ExperimentWindow | None = None
+        self.studies: dict[str, StudyWindow] = {}
+        main.installEventFilter(self)
+
+    def open_experiment(self, compare: str = "") -> None:
+        self.experiment = self.experiment or ExperimentWindow(self._main, self._controller)
+        if compare:
+            self.experiment.form.compare(compare)
+        self.experiment.bring_forward()
+
+    def open_study(self, study: Study) -> None:
+        if study.name not in self.studies:
+            self.studies[study.name] = StudyWindow(self._main, self._controller, study)
+            self.studies[study.name].run_at(full=False)
+        self.studies[study.name].bring_forward()
+
+    def unsaved(self) -> list[Experiment]:
+        """Those with runs that are in no file. A quick study runs again as soon as it is opened."""
+        windows = [self.experiment, *(w for w in self.studies.values() if w.is_full)]
+        found = [window.progress.experiment for window in windows if window]
+        found.append(latest.get(self._controller.worker.shell.simulation))
+        return [e for e in dict.fromkeys(found) if e and e.done > e.saved]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # A close may be called off, but hiding follows only one that was not.
+        if event.type() == QEvent.Type.Hide and not event.spontaneous():
+            windows: list[ResultsWindow | None] = [self.experiment, *self.studies.values()]
+            self.experiment, self.studies = None, {}
+            for window in filter(None, windows):
+                window.close()
+                window.deleteLater()
+        return False

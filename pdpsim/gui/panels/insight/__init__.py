@@ -1,0 +1,1 @@
+"""The panels that explain: arithmetic, diagnosis, hidden units and CHIR's table."""

@@ -1,0 +1,173 @@
+"""A panel whose content may take long to work out, and so is found in a thread of its own."""
+
+import logging
+import threading
+import time
+from concurrent.futures import Future
+from html import escape
+from typing import Generic, Protocol, TypeVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction, QHideEvent
+from PySide6.QtWidgets import QTextBrowser
+
+from pdpsim.figures.theme import Theme
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.bridge.worker import Activity, fault_message
+from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.widgets.basics import sentence
+from pdpsim.gui.widgets.exporting import table_actions
+from pdpsim.model.errors import PdpError
+from pdpsim.model.steps import Steps
+from pdpsim.model.table import Table
+from pdpsim.simulation.snapshot import Snapshot
+
+T = TypeVar("T")
+POLL_MS = 15
+PATIENCE_SECONDS = 0.7
+"""An old answer stays up for this long while a new one is found."""
+
+
+class _Task(Generic[T]):
+    """One question being answered. It reads only a snapshot, so it needs no locks."""
+
+    def __init__(self, steps: Steps[T]) -> None:
+        self.answer: Future[T] = Future()
+        self.began, self.is_wanted = time.perf_counter(), True
+        threading.Thread(target=self._work, args=[steps], name="insight", daemon=True).start()
+
+    def _work(self, steps: Steps[T]) -> None:
+        try:
+            while self.is_wanted:
+                next(steps)
+            self.answer.cancel()
+        except StopIteration as stop:
+            self.answer.set_result(stop.value)
+        except Exception as error:
+            self.answer.set_exception(error)
+
+
+class BackgroundPanel(Panel, Generic[T]):
+    """A subclass gives `question`, which is worked out in the background, and shows its answer."""
+
+    corner = "bottom left"
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.answer: T | None = None
+        self._task: _Task[T] | None = None
+        self._last_request: object = None
+        self._poll = QTimer(self, interval=POLL_MS)
+        self._poll.timeout.connect(self._collect)
+        controller.theme_changed.connect(self.redraw)
+
+    def question(self, snapshot: Snapshot) -> Steps[T]:
+        """The steps run in another thread, so they must not touch a widget."""
+        raise NotImplementedError
+
+    def choices(self) -> object:
+        """Whatever the question depends on, besides the snapshot."""
+        return None
+
+    def show_answer(self, answer: T) -> None:
+        raise NotImplementedError
+
+    def show_notice(self, text: str) -> None:
+        raise NotImplementedError
+
+    @property
+    def is_current(self) -> bool:
+        return self._task is None and self._last_request == (
+            self.controller.snapshot,
+            self.choices(),
+        )
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        if self._last_request == (request := (snapshot, self.choices())):
+            return
+        if self._task is None:
+            self._last_request, self._task = request, _Task(self.question(snapshot))
+            self._poll.start()
+        elif self.controller.activity is not Activity.TRAINING:  # Else none would ever finish.
+            self._task.is_wanted = False
+
+    def redraw(self) -> None:
+        if self.answer is not None:
+            self.show_answer(self.answer)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._task:
+            self._task.is_wanted = False
+
+    def _collect(self) -> None:
+        assert self._task is not None
+        future, spent = self._task.answer, time.perf_counter() - self._task.began
+        is_training = self.controller.activity is Activity.TRAINING
+        if not future.done():
+            if spent > PATIENCE_SECONDS and not (is_training and self.answer is not None):
+                self._give_notice("Working it out…")
+            return
+        self._poll.stop()
+        self._task = None
+        if future.cancelled():
+            self._last_request = None
+        elif (error := future.exception()) is None:
+            self.answer = future.result()
+            self.redraw()
+        elif isinstance(error, PdpError):
+            self._give_notice(f"{sentence(error.message)}.")
+        else:
+            logging.getLogger("pdpsim").error("A panel failed unexpectedly", exc_info=error)
+            self._give_notice("")
+            self.controller.message_posted.emit(fault_message(error))
+        # A slow question leaves most of the time to training.
+        self._next_refresh = max(self._next_refresh, time.perf_counter() + 3 * (spent - 0.03))
+        self.follow()
+
+    def _give_notice(self, text: str) -> None:
+        self.answer = None
+        self.show_notice(text)
+
+
+class Page(QTextBrowser):
+    """Text that keeps its place when it is rewritten. Users' words must be escaped."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setOpenLinks(False)
+        self.document().setDocumentMargin(8)
+        self._html = ""
+
+    def show_html(self, html: str) -> None:
+        if html != self._html:
+            self._html, position = html, self.verticalScrollBar().value()
+            self.setHtml(html)
+            self.verticalScrollBar().setValue(position)
+
+    def show_notice(self, text: str, theme: Theme) -> None:
+        self.show_html(f"<p style='color:{theme.muted}'>{escape(text)}</p>")
+
+
+class Tabular(Protocol):
+    def table(self) -> Table: ...
+
+
+A = TypeVar("A", bound=Tabular)
+
+
+class PagePanel(BackgroundPanel[A]):
+    """Its answer is one page of text, which can be exported as a table."""
+
+    def __init__(self, controller: Controller, page_name: str) -> None:
+        super().__init__(controller)
+        self.page = Page(page_name)
+        self.column.addWidget(self.page)
+
+    def show_notice(self, text: str) -> None:
+        self.page.show_notice(text, self.controller.theme)
+
+    def export_actions(self) -> list[QAction]:
+        if self.answer is None:
+            return []
+        return table_actions(self, self.controller, self.id, self.answer.table)

@@ -1,0 +1,28 @@
+"""The panels, in the order of their tabs."""
+
+from pdpsim.gui.panels.console import ConsolePanel
+from pdpsim.gui.panels.curve import CurvePanel
+from pdpsim.gui.panels.drawings import NetworkPanel, PicturesPanel, TemplatePanel
+from pdpsim.gui.panels.insight.arithmetic import ArithmeticPanel
+from pdpsim.gui.panels.insight.diagnosis import DiagnosisPanel
+from pdpsim.gui.panels.insight.hidden import HiddenUnitsPanel
+from pdpsim.gui.panels.insight.representations import RepresentationsPanel
+from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.panels.patterns.panel import PatternsPanel
+from pdpsim.gui.panels.weight_table import WeightTablePanel
+from pdpsim.gui.panels.weights import WeightsPanel
+
+PANELS: list[type[Panel]] = [
+    WeightsPanel,
+    PicturesPanel,
+    WeightTablePanel,
+    TemplatePanel,
+    NetworkPanel,
+    PatternsPanel,
+    ArithmeticPanel,
+    DiagnosisPanel,
+    HiddenUnitsPanel,
+    RepresentationsPanel,
+    ConsolePanel,
+    CurvePanel,
+]

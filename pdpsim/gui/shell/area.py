@@ -1,0 +1,67 @@
+"""One quarter of the window: some panels as tabs, with the front one's tools beside them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.widgets.basics import IconButton, action, pop_up
+from pdpsim.gui.widgets.wheel import TabWidget
+
+
+class Area(TabWidget):
+    def __init__(self, controller: Controller, panels: list[Panel]) -> None:
+        super().__init__()
+        self._controller, self.panels = controller, panels
+        self.export_button = IconButton(controller, "export", "Copy or save this panel")
+        self.export_button.clicked.connect(self._offer_exports)
+        self.enlarge_button = IconButton(controller, "enlarge", "Fill the window with this panel")
+        self.enlarge_button.setCheckable(True)
+        corner, self._tools = QWidget(), []
+        corner.setObjectName("tools")
+        row = _tight_row(corner)
+        for panel in panels:
+            self.addTab(panel, panel.title)
+            self._tools.append(holder := QWidget())
+            row.addWidget(holder)
+            tools = _tight_row(holder)
+            for tool in panel.tools:
+                tools.addWidget(tool)
+        row.addWidget(self.export_button)
+        row.addWidget(self.enlarge_button)
+        self.setCornerWidget(corner, Qt.Corner.TopRightCorner)
+        self.tabBar().setDrawBase(False)
+        self.setUsesScrollButtons(False)  # A shortened title is easier to find than a hidden one.
+        self.setElideMode(Qt.TextElideMode.ElideRight)
+        self.currentChanged.connect(self._show_tools)
+        controller.changed.connect(self._show_tabs)
+        self._show_tools()
+
+    def _show_tools(self) -> None:
+        for k, holder in enumerate(self._tools):
+            holder.setVisible(k == self.currentIndex())
+
+    def _show_tabs(self) -> None:
+        for k, panel in enumerate(self.panels):
+            applies_to = panel.applies_to(self._controller.snapshot)
+            if applies_to != self.isTabVisible(k):
+                if k == self.currentIndex() and not applies_to:
+                    self.setCurrentIndex(0)
+                self.setTabVisible(k, applies_to)
+                if applies_to and panel.comes_forward:
+                    self.setCurrentIndex(k)
+
+    def _offer_exports(self) -> None:
+        button, actions = self.export_button, self.panels[self.currentIndex()].export_actions()
+        if not actions:
+            actions = [action(self, "Nothing here to export", lambda: None)]
+            actions[0].setEnabled(False)
+        pop_up(self, button.mapToGlobal(button.rect().bottomLeft()), actions)
+
+
+def _tight_row(widget: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout(widget)
+    # The corner is no taller than the tabs, so any margin would cut the top off a combo box.
+    row.setContentsMargins(0, 0, 0, 0)
+    row.setSpacing(2)
+    return row

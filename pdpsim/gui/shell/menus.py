@@ -1,0 +1,288 @@
+"""The menu bar, which `app.start` adds to the main window."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from pdpsim.analysis.studies import by_source
+from pdpsim.commands.examples import examples
+from pdpsim.commands.lessons import lessons, manual_pages
+from pdpsim.formats.files import read_text, write_text
+from pdpsim.gui.bridge import commands
+from pdpsim.gui.bridge.panel_ids import PanelId
+from pdpsim.gui.dialogs.building import GenerateDialog, NewNetworkDialog, SubsetDialog, fresh_seed
+from pdpsim.gui.dialogs.spreadsheet import open_pasted
+from pdpsim.gui.shell.appearance import SCHEMES
+from pdpsim.gui.shell.files import PARTS
+from pdpsim.gui.shell.window import MainWindow
+from pdpsim.gui.widgets.basics import action, menu_text
+from pdpsim.gui.widgets.part_edits import rename_unit
+from pdpsim.gui.widgets.prompts import choose_files, choose_save_path
+from pdpsim.gui.widgets.reader import Manual
+
+Keys = QKeySequence.StandardKey
+PANEL_KEYS: tuple[PanelId, ...] = (
+    *("weight-table", "weights", "network", "patterns", "curve"),
+    *("console", "template", "arithmetic", "diagnosis", "hidden"),
+)
+"""Ctrl+0 to Ctrl+9."""
+UNTIL_SOLVED = 1_000_000_000
+"""A number of epochs that is never reached."""
+_COMPARISONS = {
+    "biases": "Compare clamped and free &output biases…",
+    "hidden": "Compare numbers of &hidden units…",
+    "rule": "Compare learning &rules…",
+}
+
+
+def add_menus(window: MainWindow) -> None:
+    _file_menu(window)
+    _edit_menu(window)
+    _examples_menu(window)
+    _lessons_menu(window)
+    _build_menu(window)
+    _train_menu(window)
+    _experiment_menus(window)
+    _view_menu(window)
+    _help_menu(window)
+
+
+def _file_menu(window: MainWindow) -> None:
+    menu, files = window.menuBar().addMenu("&File"), window.files
+    menu.addAction(action(menu, "&Open…", files.choose_and_open, Keys.Open))
+    recent, earlier = menu.addMenu("Open &recent"), menu.addMenu("Recover &earlier work")
+
+    def list_files() -> None:
+        for submenu in recent, earlier:
+            submenu.clear()
+        for path in files.recent():
+            text = menu_text(f"{path.name}  ({path.parent.name})")
+            recent.addAction(action(recent, text, partial(files.open, [path])))
+        for path in files.recovery.set_aside():
+            earlier.addAction(action(earlier, menu_text(path.stem), partial(files.recover, path)))
+        for submenu in recent, earlier:
+            submenu.setEnabled(not submenu.isEmpty())
+
+    menu.aboutToShow.connect(list_files)
+    menu.addSeparator()
+    menu.addAction(action(menu, "&Save project", files.save, Keys.Save))
+    menu.addAction(action(menu, "Save project &as…", files.save_as, "Ctrl+Shift+S"))
+    menu.addSeparator()
+    for part in PARTS:
+        menu.addAction(action(menu, f"Save &{part}…", partial(files.save_part, part)))
+    menu.addSeparator()
+    menu.addAction(action(menu, "&Quit", window.close, "Ctrl+Q"))
+
+
+def _edit_menu(window: MainWindow) -> None:
+    menu, controller = window.menuBar().addMenu("&Edit"), window.controller
+    undo = action(menu, "&Undo", partial(controller.stop_and_send, commands.undo()), Keys.Undo)
+    redo = action(menu, "&Redo", partial(controller.stop_and_send, commands.redo()))
+    redo.setShortcuts(Keys.Redo)
+    menu.addActions([undo, redo])
+
+    def paste() -> None:
+        open_pasted(controller, window, QGuiApplication.clipboard().text())
+
+    menu.addSeparator()
+    menu.addAction(action(menu, "&Paste a table as the patterns…", paste, "Ctrl+Shift+V"))
+
+    def name_steps() -> None:
+        snapshot = controller.snapshot
+        for entry, verb, label in (
+            (undo, "&Undo", snapshot.undo_label),
+            (redo, "&Redo", snapshot.redo_label),
+        ):
+            entry.setText(f"{verb} {menu_text(label)}".strip())
+            entry.setEnabled(bool(label))
+
+    controller.changed.connect(name_steps)
+    name_steps()
+
+
+def _examples_menu(window: MainWindow) -> None:
+    menu = window.menuBar().addMenu("E&xamples")
+    menu.setToolTipsVisible(True)
+    for name, title, about, _ in examples().values():
+        opener = partial(window.controller.stop_and_send, commands.example(name))
+        menu.addAction(action(menu, menu_text(title), opener, help_text=about))
+
+
+def _lessons_menu(window: MainWindow) -> None:
+    menu, sidebar, controller = (
+        window.menuBar().addMenu("&Lessons"),
+        window.sidebar,
+        window.controller,
+    )
+    for k, (path, title) in enumerate(lessons().items(), 1):
+        menu.addAction(
+            action(menu, f"&{k}  {menu_text(title)}", partial(sidebar.open_lesson, path))
+        )
+
+    def open_own() -> None:
+        kinds = "Lessons (*.md *.txt)"
+        choose_files(
+            window, "Open a lesson", controller.folder, kinds, lambda p: sidebar.open_lesson(p[0])
+        )
+
+    def write_copy(lesson: Path, copy: Path) -> None:
+        with controller.reporting(f"Saved {copy.name}. Change it in any text editor."):
+            write_text(copy, read_text(lesson) + "\n")
+
+    def save_copy() -> None:
+        if lesson := sidebar.lesson.path:
+            suggestion, save = controller.folder / lesson.stem, partial(write_copy, lesson)
+            choose_save_path(window, "Save a copy", suggestion, {"md": "Lesson"}, save)
+
+    menu.addSeparator()
+    menu.addAction(action(menu, "&Open your own lesson…", open_own))
+    menu.addAction(copy := action(menu, "&Save a copy of this lesson…", save_copy))
+    menu.aboutToShow.connect(lambda: copy.setEnabled(sidebar.lesson.path is not None))
+
+
+def _help_menu(window: MainWindow) -> None:
+    menu, manual = window.menuBar().addMenu("&Help"), Manual(window.controller, window)
+
+    def show(page: Path) -> None:
+        if manual.read(page):
+            manual.show()
+            manual.raise_()
+
+    for k, (page, title) in enumerate(manual_pages().items()):
+        menu.addAction(action(menu, title, partial(show, page), None if k else Keys.HelpContents))
+    about = f"pdpsim {version('pdpsim')}\nA classroom simulator of connectionist networks."
+    menu.addSeparator()
+    menu.addAction(
+        action(menu, "&About pdpsim", lambda: QMessageBox.about(window, "pdpsim", about))
+    )
+
+
+def _build_menu(window: MainWindow) -> None:
+    menu, controller = window.menuBar().addMenu("&Build"), window.controller
+    send = controller.send
+    menu.addAction(
+        action(menu, "&New network…", lambda: NewNetworkDialog(window, controller).open(), Keys.New)
+    )
+    add = action(menu, "&Add a hidden unit", partial(send, commands.add_hidden()))
+    menu.addAction(add)
+    remove, rename = menu.addMenu("&Remove a hidden unit"), menu.addMenu("Rena&me a unit")
+    menu.addSeparator()
+    menu.addAction(
+        action(
+            menu, "&Generate patterns…", lambda: GenerateDialog(window, controller).open(), "Ctrl+G"
+        )
+    )
+    on_patterns = [
+        action(
+            menu, "Make the &targets random", lambda: send(commands.random_targets(fresh_seed()))
+        ),
+        action(menu, "Train on a random &subset…", lambda: SubsetDialog(window, controller).open()),
+        action(menu, "Train on a&ll patterns again", partial(send, commands.hold_in_all())),
+    ]
+    menu.addActions(on_patterns)
+
+    def fit_model() -> None:
+        network, patterns = controller.snapshot.network, controller.snapshot.patterns
+        add.setEnabled(bool(network.n_units))
+        for entry in on_patterns:
+            entry.setEnabled(bool(len(patterns)))
+        on_patterns[-1].setEnabled(bool(len(patterns.test_rows)))
+        _list_units(
+            remove,
+            window,
+            network.hidden,
+            lambda u: send(commands.remove_hidden(network, u)),
+        )
+        _list_units(
+            rename, window, range(network.n_units), partial(rename_unit, window, controller)
+        )
+
+    menu.aboutToShow.connect(fit_model)
+
+
+def _list_units(menu: QMenu, window: MainWindow, units: range, do: Callable[[int], object]) -> None:
+    menu.clear()
+    menu.setEnabled(bool(units))
+    for unit in units[:60]:  # The others are reached by a right click where they are drawn.
+        label = menu_text(window.controller.snapshot.network.labels[unit])
+        menu.addAction(action(menu, label, partial(do, unit)))
+
+
+def _train_menu(window: MainWindow) -> None:
+    menu, controller, speed = (
+        window.menuBar().addMenu("&Train"),
+        window.controller,
+        window.toolbar.speed,
+    )
+    first, *others = window.toolbar.entries.values()
+
+    def until_solved() -> None:
+        controller.stop()
+        controller.train(commands.train(UNTIL_SOLVED))
+
+    menu.addActions([first, action(menu, "Train &until solved", until_solved, "Shift+F5"), *others])
+    menu.addSeparator()
+    menu.addAction(action(menu, "&Faster", lambda: speed.setValue(speed.value() + 1), "Ctrl+."))
+    menu.addAction(action(menu, "S&lower", lambda: speed.setValue(speed.value() - 1), "Ctrl+,"))
+
+
+def _experiment_menus(window: MainWindow) -> None:
+    windows = window.experiments
+    menu = window.menuBar().addMenu("Ex&periment")
+    menu.addAction(action(menu, "Run &many seeds…", windows.open_experiment, "Ctrl+E"))
+    menu.addSeparator()
+    for factor, text in _COMPARISONS.items():
+        menu.addAction(action(menu, text, partial(windows.open_experiment, factor)))
+
+    menu = window.menuBar().addMenu("&Studies")
+    menu.setToolTipsVisible(True)
+    for source, studies in by_source().items():
+        menu.addSeparator()
+        # A disabled entry serves as the heading, since not every style shows a section's text.
+        menu.addAction(menu_text(source)).setEnabled(False)
+        for study in studies:
+            opener = partial(windows.open_study, study)
+            menu.addAction(action(menu, f"    {menu_text(study.title)}", opener, None, study.about))
+
+
+def _view_menu(window: MainWindow) -> None:
+    menu, appearance = window.menuBar().addMenu("&View"), window.appearance
+    entries = {}
+    for panel in window.panels.values():
+        key = f"Ctrl+{PANEL_KEYS.index(panel.id)}" if panel.id in PANEL_KEYS else None
+        show = partial(window.show_panel, panel.id, focus=True)
+        entries[panel] = action(menu, panel.title, show, key)
+        menu.addAction(entries[panel])
+    menu.addSeparator()
+    settings = action(menu, "&Side column", window.toggle_sidebar, "Ctrl+Shift+E")
+    projector = action(menu, "&Projector mode", appearance.toggle_projector, "Ctrl+Shift+P")
+    menu.addActions([settings, projector])
+    themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
+    for scheme in SCHEMES:
+        entry = group.addAction(
+            action(themes, scheme.title(), partial(appearance.choose_scheme, scheme))
+        )
+        entry.setCheckable(True)
+        entry.setChecked(scheme == appearance.scheme)
+        themes.addAction(entry)
+    menu.addAction(action(menu, "&Restore the layout", window.restore_layout))
+
+    def tick() -> None:
+        for entry, is_on in (
+            (settings, window.sidebar.isVisible()),
+            (projector, appearance.is_projector),
+        ):
+            entry.setCheckable(True)
+            entry.setChecked(is_on)
+
+    def enable_panels() -> None:
+        for panel, entry in entries.items():
+            entry.setEnabled(panel.applies_to(window.controller.snapshot))
+
+    menu.aboutToShow.connect(tick)
+    window.controller.changed.connect(enable_panels)
+    enable_panels()

@@ -1,0 +1,143 @@
+"""The toolbar: train, step, test, reset and speed."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QToolBar, QToolButton
+
+from pdpsim.gui.bridge import commands
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.bridge.worker import Activity, Speed
+from pdpsim.gui.widgets.basics import action, plain_label, with_properties
+from pdpsim.gui.widgets.icons import icon
+from pdpsim.gui.widgets.wheel import Slider
+from pdpsim.model.errors import counted
+
+SPEEDS = (
+    *(Speed(rate, "pattern") for rate in (1, 3, 10)),
+    *(Speed(rate, "epoch") for rate in (5, 20, 100, 500, 3000)),
+    Speed(0),
+)
+USUAL_SPEED = SPEEDS.index(Speed(100))
+_STEPS = {
+    "pattern": ("F6", "Learn from the next pattern."),
+    "epoch": ("F7", "Learn from each pattern once."),
+    "cycle": ("F7", "Let activation spread for one cycle."),
+    "stage": ("F8", "Go on to the end of this stage."),
+}
+
+
+class Toolbar(QToolBar):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Training", movable=False)
+        self.toggleViewAction().setVisible(False)
+        self._controller = controller
+        send, stop_and_send = controller.send, controller.stop_and_send
+        self.entries: dict[str, QAction] = {
+            "train": action(self, "Train", self._train_or_stop, "F5", "Start or stop training."),
+            "continue": action(
+                self, "Continue", controller.worker.resume, "F4", "Go on to the next pause."
+            ),
+            **{
+                size: action(self, f"Step {size}", partial(self._step, size), key, meaning)
+                for size, (key, meaning) in _STEPS.items()
+            },
+            "test": action(
+                self,
+                "Test all",
+                partial(send, commands.test_all()),
+                "F9",
+                "Present every pattern, without learning.",
+            ),
+            "reset": action(
+                self,
+                "Reset",
+                partial(stop_and_send, commands.reset()),
+                "Ctrl+R",
+                "Go back to the same starting weights.",
+            ),
+            "new": action(
+                self,
+                "New start",
+                partial(stop_and_send, commands.new_start()),
+                "Ctrl+Shift+R",
+                "Start again from other random weights.",
+            ),
+        }
+        for name, entry in self.entries.items():
+            if name == "reset":
+                self.addSeparator()
+            self.addAction(entry)
+            self.button(name).setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.button("train").setObjectName("train")
+        self.addSeparator()
+        self.speed = with_properties(
+            Slider(Qt.Orientation.Horizontal), accessibleName="Speed", pageStep=1
+        )
+        self.speed.setToolTip("The speed changes only how fast you see it, never the result.")
+        self.speed.setRange(0, len(SPEEDS) - 1)
+        self._speed_label = plain_label(role="muted")
+        self._speed_label.setContentsMargins(6, 0, 0, 0)
+        self.addWidget(plain_label("Speed  "))
+        self.addWidget(self.speed)
+        self.addWidget(self._speed_label)
+        self.speed.valueChanged.connect(self._set_speed)
+        self.speed.setValue(USUAL_SPEED)
+        controller.changed.connect(self._enable)
+        controller.activity_changed.connect(self._apply_theme)
+        controller.theme_changed.connect(self._apply_theme)
+        self._apply_theme()
+
+    def button(self, name: str) -> QToolButton:
+        button = self.widgetForAction(self.entries[name])
+        assert isinstance(button, QToolButton)
+        return button
+
+    def _train_or_stop(self) -> None:
+        controller = self._controller
+        if controller.activity is Activity.IDLE:
+            run = controller.snapshot.run
+            train = commands.train_one_run(shuffle=run.settings["shuffle"])
+            controller.train(train if run.program.learns else commands.settle())
+        else:
+            controller.stop()
+            controller.tell("output", "Stopped.")
+
+    def _step(self, size: str) -> None:
+        self._controller.stop_and_send(commands.step(size))
+
+    def _set_speed(self, position: int) -> None:
+        self._controller.set_speed(SPEEDS[position])
+        self._enable()
+
+    def _apply_theme(self) -> None:
+        theme, is_busy = self._controller.theme, self._controller.activity is not Activity.IDLE
+        for name, entry in self.entries.items():
+            shapes = {
+                "continue": "train",
+                "cycle": "epoch",
+                "train": "stop" if is_busy else "train",
+            }
+            shape = shapes.get(name, name)
+            entry.setIcon(icon(shape, theme.paper if name == "train" else theme.ink))
+        self.button("train").setMinimumWidth(round(6.6 * theme.em))
+        self.setIconSize(QSize(theme.em + 4, theme.em + 4))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.speed.setFixedWidth(min(10 * theme.em, 130))
+        self._enable()
+
+    def _enable(self) -> None:
+        run, activity = self._controller.snapshot.run, self._controller.activity
+        program, (rate, unit) = run.program, SPEEDS[self.speed.value()]
+        self.entries["train"].setText(program.verb if activity is Activity.IDLE else "Stop")
+        self.entries["test"].setVisible(program.learns)
+        unit_shown = unit if program.learns else program.axis
+        self._speed_label.setText(f"{counted(int(rate), unit_shown)}/s" if rate else "flat out")
+        for name, entry in self.entries.items():
+            needs_patterns = program.learns and name not in ("reset", "new")
+            needs = len(run.patterns) if needs_patterns else run.network.n_units
+            entry.setEnabled(bool(needs) or (name == "train" and activity is not Activity.IDLE))
+            if name in _STEPS:
+                entry.setVisible(name in run.program.steps)
+        self.entries["continue"].setVisible(activity is Activity.WAITING)

@@ -1,0 +1,223 @@
+"""The main window: four areas of panels around the weights, with the settings beside them."""
+
+from functools import partial
+from pathlib import Path
+from typing import get_args
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QVBoxLayout, QWidget
+
+from pdpsim.analysis.experiments import Experiment, save_runs
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.bridge.panel_ids import PanelId
+from pdpsim.gui.bridge.worker import Message, Question
+from pdpsim.gui.experiments.open_windows import OpenWindows
+from pdpsim.gui.panels.panel import Corner
+from pdpsim.gui.panels.registry import PANELS
+from pdpsim.gui.shell.appearance import Appearance
+from pdpsim.gui.shell.area import Area
+from pdpsim.gui.shell.files import Files
+from pdpsim.gui.shell.message_bar import MessageBar
+from pdpsim.gui.shell.sidebar import Sidebar
+from pdpsim.gui.shell.toolbar import Toolbar
+from pdpsim.gui.widgets.basics import commit_typing
+from pdpsim.gui.widgets.exporting import TABLE_KINDS
+from pdpsim.gui.widgets.icons import icon
+from pdpsim.gui.widgets.prompts import ask, choose_save_path, suggested_path
+from pdpsim.model.errors import counted
+
+_USUAL_SIZE = QSize(1440, 880)
+_USUAL_SHARES = {"rows": (5500, 4500), "top": (5700, 4300), "bottom": (5700, 4300)}
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, home: Path) -> None:
+        """`home` is the folder for the user's preferences and recovery copies."""
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowIcon(icon("app", pixels=256))
+        self.preferences = QSettings(str(home / "window.ini"), QSettings.Format.IniFormat)
+        self.controller = controller = Controller(self)
+        self.appearance = Appearance(controller, self.preferences)
+        self.appearance.apply()
+        self.files = Files(self, controller, self.preferences, home / "recovery")
+        self.toolbar = Toolbar(controller)
+        self.message_bar = MessageBar(controller)
+        self.sidebar = Sidebar(controller)
+        self.settings_form = self.sidebar.settings_form
+        self.panels = {kind.id: kind(controller) for kind in PANELS}
+        self.areas = [
+            Area(controller, [panel for panel in self.panels.values() if panel.corner == corner])
+            for corner in get_args(Corner)
+        ]
+        self._splitters: dict[str, QSplitter] = {}
+        self._may_close = False
+        self.experiments = OpenWindows(self, controller)
+        self._discarded: list[Experiment] = []
+        self._assemble()
+        controller.changed.connect(self._show_title)
+        controller.message_posted.connect(self._on_message)
+        controller.question_posted.connect(self._ask)
+        controller.panel_wanted.connect(self.show_panel)
+        self._load_layout()
+        controller.set_theme(controller.theme)
+
+    def _assemble(self) -> None:
+        self.addToolBar(self.toolbar)
+        top = self._split("top", Qt.Orientation.Horizontal, *self.areas[:2])
+        bottom = self._split("bottom", Qt.Orientation.Horizontal, *self.areas[2:])
+        body = QHBoxLayout()
+        body.setContentsMargins(4, 0, 8, 8)
+        body.addWidget(self.sidebar)
+        body.addWidget(self._split("rows", Qt.Orientation.Vertical, top, bottom), 1)
+        self.setCentralWidget(centre := QWidget())
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.message_bar)
+        column.addLayout(body)
+        for area in self.areas:
+            area.enlarge_button.toggled.connect(partial(self._enlarge, area))
+
+    def _split(self, name: str, orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
+        splitter = self._splitters[name] = QSplitter(orientation, handleWidth=8)
+        splitter.setChildrenCollapsible(False)
+        for widget in widgets:
+            splitter.addWidget(widget)
+        return splitter
+
+    def show_panel(self, panel_id: PanelId, *, focus: bool = False) -> None:
+        """Bring a panel to the front, unless this model has no use for it."""
+        panel = self.panels[panel_id]
+        if not panel.applies_to(self.controller.snapshot):
+            return
+        for area in self.areas:
+            if panel in area.panels:
+                area.setCurrentWidget(panel)
+            else:
+                area.enlarge_button.setChecked(False)
+        if focus:
+            focusable = (
+                w for w in panel.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus
+            )
+            (panel.focusProxy() or next((w for w in focusable if w.isVisible()), panel)).setFocus()
+
+    def toggle_sidebar(self) -> None:
+        self.sidebar.setVisible(not self.sidebar.isVisible())
+
+    def restore_layout(self) -> None:
+        self.sidebar.show()
+        for area in self.areas:
+            area.enlarge_button.setChecked(False)
+            area.setCurrentIndex(0)
+        for name, splitter in self._splitters.items():
+            splitter.setSizes(_USUAL_SHARES[name])
+
+    def _enlarge(self, chosen: Area, is_enlarged: bool) -> None:
+        for area in self.areas:
+            area.setVisible(area is chosen or not is_enlarged)
+        for name in "top", "bottom":
+            row = self._splitters[name]
+            row.setVisible(chosen.parent() is row or not is_enlarged)
+
+    def _load_layout(self) -> None:
+        self.restore_layout()
+        room = self.screen().availableSize()
+        self.resize(_USUAL_SIZE.boundedTo(room * 0.92))
+        if self.size() != _USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        for name, splitter in self._splitters.items():
+            if isinstance(state := self.preferences.value(f"split/{name}"), QByteArray):
+                splitter.restoreState(state)
+
+    def _save_layout(self) -> None:
+        for area in self.areas:
+            area.enlarge_button.setChecked(False)
+        self.preferences.setValue("geometry", self.saveGeometry())
+        for name, splitter in self._splitters.items():
+            self.preferences.setValue(f"split/{name}", splitter.saveState())
+        self.preferences.sync()
+
+    def _show_title(self) -> None:
+        document = self.controller.snapshot.document
+        name = document.file.name if document.file else document.title
+        self.setWindowTitle(f"{name or 'Untitled'}[*] – pdpsim")
+        self.setWindowModified(document.unsaved)
+
+    def _on_message(self, message: Message) -> None:
+        if message.kind == "screen":
+            self.show_panel("template")
+        elif message.kind == "quit":
+            self.close()
+
+    def _ask(self, question: Question) -> None:
+        ask(self, question.text, question.answers, question.reply.set_result)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := [
+            Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
+        ]:
+            self.open(paths)
+
+    def open(self, paths: list[Path]) -> None:
+        """Files of any kind, lessons included."""
+        lessons = [path for path in paths if path.suffix.lower() == ".md"]
+        for lesson in lessons[:1]:
+            self.sidebar.open_lesson(lesson)
+        if others := [path for path in paths if path not in lessons]:
+            self.files.open(others)
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        commit_typing()
+        unsaved = [e for e in self.experiments.unsaved() if e not in self._discarded]
+        if unsaved and not self._may_close:
+            event.ignore()
+            text = f"Save the experiment's {counted(unsaved[0].done, 'run')} before closing?"
+            ask(self, text, ["Save", "Don't save"], partial(self._answer_for_runs, unsaved[0]))
+            return
+        # Asked first: an edit that ends just now is then in the snapshot that is read next.
+        is_unsaved = self.controller.has_pending_edits
+        document = self.controller.worker.snapshot.document
+        is_unsaved |= document.unsaved
+        if not self._may_close and is_unsaved and document.run.network.n_units:
+            event.ignore()
+            self.controller.stop()
+            ask(
+                self, "Save your work before closing?", ["Save", "Don't save"], self._answer_closing
+            )
+            return
+        self._save_layout()
+        self.controller.close()
+        self.files.recovery.close()
+
+    def _answer_for_runs(self, experiment: Experiment, answer: str | None) -> None:
+        def save(path: Path) -> None:
+            self.controller.call(lambda shell: save_runs(experiment, path), lambda _: self.close())
+
+        if answer == "Save":
+            experiment.stop()
+            suggestion = suggested_path(self.controller, "runs")
+            choose_save_path(self, "Save runs", suggestion, TABLE_KINDS, save)
+        elif answer:
+            self._discarded.append(experiment)
+            self.close()
+        else:
+            self._discarded.clear()
+
+    def _answer_closing(self, answer: str | None) -> None:
+        self._discarded.clear()
+        if answer == "Save":
+            self.files.save(then=self.close_without_asking)
+        elif answer:
+            self.close_without_asking()

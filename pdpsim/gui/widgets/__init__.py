@@ -1,0 +1,1 @@
+"""The pieces that panels, dialogs and windows are built from."""

@@ -1,0 +1,115 @@
+"""What the user can do with a part of the network (a weight, a bias or a unit's value)."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from pdpsim.figures.parts import Part
+from pdpsim.gui.bridge import commands
+from pdpsim.gui.bridge.commands import CommandLine
+from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.widgets.basics import action, menu_text
+from pdpsim.model.activations import ACTIVATIONS
+from pdpsim.model.values import exact
+
+
+def typed_number(text: str) -> str:
+    """One typed number as a command takes it. Here a comma can only be a decimal comma."""
+    return text.strip().replace(",", ".")
+
+
+def describe(controller: Controller, part: Part) -> str:
+    """Its name and value, and on a second line what can be done with it or what it means."""
+    run = controller.snapshot.shown
+    value, place = part.value(run), part.place(run.network)
+    text = f"{part.name(run)}: {'none' if math.isnan(value) else format(value, '.6g')}"
+    if place is not None:
+        fixed = "" if run.network.learns[place] else " (fixed)"
+        return f"{text}{fixed}\nType a number, drag up or down, or turn the wheel. F freezes it."
+    if part.is_input(run.network):
+        return f"{text}\nClick to turn it on or off, then type for any other value."
+    if part.kind == "weight":
+        return f"{text}\nType a number to make this connection."
+    name = {"net": "netinput", "delta": run.program.signal}.get(part.kind, part.kind)
+    variable = run.program.variables.get(name)
+    return f"{text}\n{variable.meaning}" if variable else text
+
+
+def can_set(controller: Controller, part: Part) -> bool:
+    return part.kind in ("weight", "bias") or part.is_input(controller.snapshot.network)
+
+
+def set_command(controller: Controller, part: Part, value: str) -> CommandLine:
+    """Giving a value to a connection that is absent makes it; to an input, probes the network."""
+    snapshot = controller.snapshot
+    if part.is_input(snapshot.network) and not snapshot.program.learns:
+        return commands.set_input(snapshot.network, part.unit, value)
+    if part.is_input(snapshot.network):
+        inputs = [exact(round(x, 6)) for x in snapshot.shown.current_pattern().inputs[0].tolist()]
+        inputs[part.unit] = value
+        return commands.probe(inputs)
+    return commands.set_weight(snapshot.network, part, value)
+
+
+def toggle_command(controller: Controller, part: Part) -> CommandLine:
+    """Turn an input on or off."""
+    run = controller.snapshot.shown
+    uses_minus_one = run.encoded.inputs[:100].min(initial=0) == -1 and not run.encoded.copy_backs
+    off = -1.0 if uses_minus_one else run.program.off
+    part = part if run.program.learns else part._replace(kind="input")
+    return set_command(controller, part, exact(off if part.value(run) > 0.5 else 1))
+
+
+def freeze_command(controller: Controller, part: Part) -> CommandLine | None:
+    """Freeze what learns, and unfreeze what does not."""
+    network = controller.snapshot.network
+    if (place := part.place(network)) is None:
+        return None
+    return (commands.freeze if network.learns[place] else commands.unfreeze)(network, part)
+
+
+def part_actions(parent: QWidget, controller: Controller, part: Part) -> list[QAction]:
+    """The entries of a part's context menu."""
+    network = controller.snapshot.network
+    name, place = menu_text(network.labels[part.unit]), part.place(network)
+    lines = {}
+    if place is not None and network.learns[place]:
+        lines["Freeze\tF"] = commands.freeze(network, part)
+    elif place is not None:
+        lines["Let it learn\tF"] = commands.unfreeze(network, part)
+    if part.kind == "weight" and place is None:
+        lines["Add this connection"] = commands.add_connection(network, part)
+    elif part.kind == "weight":
+        lines["Remove this connection"] = commands.remove_connection(network, part)
+    elif part.unit in network.hidden:
+        lines[f"Remove {name}"] = commands.remove_hidden(network, part.unit)
+    actions = [action(parent, text, partial(controller.send, line)) for text, line in lines.items()]
+    if part.kind != "weight":
+        actions.append(
+            action(parent, f"Rename {name}…", lambda: rename_unit(parent, controller, part.unit))
+        )
+    group = network.group_of(part.unit)
+    if part.kind != "weight" and group.receives and controller.snapshot.program.has_group_functions:
+        for function in (other for other in ACTIVATIONS if other != group.activation):
+            choose = partial(controller.send, commands.set_activation(group.name, function))
+            actions.append(action(parent, menu_text(f"Make {group.name} {function}"), choose))
+    if controller.snapshot.program.explainer and not part.is_input(network):
+        actions.append(
+            action(parent, "Show the arithmetic", lambda: controller.show_panel("arithmetic"))
+        )
+    return actions
+
+
+def rename_unit(parent: QWidget, controller: Controller, unit: int) -> None:
+    dialog, network = QInputDialog(parent), controller.snapshot.network
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle("Rename unit")
+    dialog.setLabelText(f"A name for unit {unit}:")
+    dialog.setTextValue(network.labels[unit])
+    dialog.textValueSelected.connect(
+        lambda name: controller.send(commands.rename_unit(network, unit, name))
+    )
+    dialog.open()

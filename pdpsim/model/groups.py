@@ -1,0 +1,73 @@
+"""Groups: named stretches of a network's units that have one job."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from pdpsim.model.activations import LOGISTIC
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    size: int
+    activation: str | None = LOGISTIC.name
+    """A name in `ACTIVATIONS`; None for units that only hold what they are given."""
+    takes_input: bool = False
+    """Whether a pattern has a value for each of its units."""
+    is_output: bool = False
+
+    @property
+    def receives(self) -> bool:
+        """Whether connections can lead to it."""
+        return self.activation is not None
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.receives and not (self.takes_input or self.is_output)
+
+    @property
+    def prefix(self) -> str:
+        """What its units are called until they are given names: in1, h1, out1."""
+        if self.takes_input:
+            return "u" if self.receives else "in"
+        return "out" if self.is_output else "h"
+
+
+def layers(sizes: Sequence[int]) -> tuple[Group, ...]:
+    """input, hidden and output; or hidden1, hidden2 and so on if there are several."""
+    n_inputs, *middle, n_outputs = map(int, sizes)
+    names = _numbered("hidden", len(middle))
+    return (
+        Group("input", n_inputs, None, takes_input=True),
+        *map(Group, names, middle),
+        Group("output", n_outputs, is_output=True),
+    )
+
+
+def pools(sizes: Sequence[int]) -> tuple[Group, ...]:
+    """Groups whose units both take input and receive connections."""
+    names = _numbered("pool", len(sizes))
+    return tuple(
+        Group(n, int(size), takes_input=True) for n, size in zip(names, sizes, strict=True)
+    )
+
+
+def _numbered(stem: str, number: int) -> list[str]:
+    return [stem] if number == 1 else [f"{stem}{k + 1}" for k in range(number)]
+
+
+def free_name(stem: str, taken: Collection[str]) -> str:
+    """The stem itself if no name starts with it, and else the stem with a number."""
+    if not any(name.startswith(stem) for name in taken):
+        return stem
+    return next(f"{stem}{k}" for k in count(2) if f"{stem}{k}" not in taken)
+
+
+def are_in_order(groups: Sequence[Group]) -> bool:
+    """Whether those that take input come first, those that only hold values before any that
+    receive, and outputs last."""
+    ranks = [(not group.takes_input, group.is_output) for group in groups]
+    receiving = [group.receives for group in groups]
+    outputs_fit = all(g.receives and not g.takes_input for g in groups if g.is_output)
+    return ranks == sorted(ranks) and receiving == sorted(receiving) and outputs_fit

@@ -1,0 +1,26 @@
+"""What can be measured of a run, and plotted against time."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+Axis = Literal["epoch", "cycle"]
+"""What time is counted in: epochs while a network learns, cycles while it settles."""
+
+
+class Measure(NamedTuple):
+    name: str
+    label: str
+    better: Literal["lower", "higher", "neither"]
+
+
+TSS = Measure("tss", "tss (total error)", "lower")
+
+
+class Score(NamedTuple):
+    """How the weights do on one set of patterns."""
+
+    patterns: int
+    key: int
+    """The same for as long as the set's patterns are."""
+    values: Mapping[str, float]
+    """By the measure's name."""

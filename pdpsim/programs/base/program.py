@@ -1,0 +1,301 @@
+"""What a program must offer. The rest of pdpsim asks what one can do, never which one it is."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
+
+import numpy as np
+from typing_extensions import TypeVar
+
+from pdpsim.engine.arrays import Kernel
+from pdpsim.model import wiring
+from pdpsim.model.activations import Activation
+from pdpsim.model.arrays import Array, Floats, Ints
+from pdpsim.model.errors import UnsuitableError
+from pdpsim.model.groups import Group
+from pdpsim.model.measures import TSS, Axis, Measure
+from pdpsim.model.network import Network
+from pdpsim.model.parameters import COMMON, Parameter, Settings
+from pdpsim.model.patterns import PatternSet
+from pdpsim.programs.base.variables import LEARNING, SETTLING, SHARED, Variable, setting
+
+if TYPE_CHECKING:
+    from pdpsim.programs.base.explainer import Explainer
+    from pdpsim.programs.base.findings import Case, Finding
+    from pdpsim.programs.base.run import Run
+
+Config = TypeVar("Config", default=Any)
+"""A named tuple of what a kernel only reads, made from the network and the settings."""
+State = TypeVar("State", default=Any)
+"""A named tuple of the arrays that only this program has, and that its kernel changes."""
+
+
+class NoState(NamedTuple):
+    """For a program that needs only the arrays that all have."""
+
+
+class Encoded(NamedTuple):
+    """Patterns as the kernel takes them."""
+
+    inputs: Floats
+    targets: Floats
+    copy_backs: bool = False
+    dont_cares: bool = False
+
+
+class Representations(NamedTuple):
+    """A table with a state for each pattern and each hidden unit, which guides learning."""
+
+    entries: Array
+    flipped: Array
+    """The entries that the search has changed in this cycle."""
+    stage: str
+    """What training does next with the table, in a sentence."""
+    warning: str
+    """What to tell someone who edits an entry that is about to be written over."""
+
+
+KEEP_TABLE = "keeptable"
+"""A program with a table has this parameter. While it is on, training leaves the table alone."""
+
+
+class Program(ABC, Generic[Config, State]):
+    """A program is a subclass of `Learns` or of `Settles`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    kernel: Kernel
+    classic: ClassVar[bool] = False
+    """Whether it is one of the 1988 programs."""
+
+    # What it has.
+
+    own_parameters: ClassVar[tuple[Parameter, ...]] = ()
+    unused: ClassVar[tuple[str, ...]] = ()
+    """Common parameters that mean nothing to it, and that the window leaves out."""
+    own_variables: ClassVar[tuple[Variable, ...]] = ()
+    usual_variables: ClassVar[tuple[Variable, ...]]
+    saved: ClassVar[Mapping[str, str]] = {}
+    """What a project keeps of its state: for each name in the file, a dotted path in the state."""
+    per_place: ClassVar[tuple[str, ...]] = ()
+    """State that is laid out like the weights, and is cleared where one is frozen."""
+    per_pattern: ClassVar[tuple[str, ...]] = ()
+    """State that has a row for each pattern, and that a test never writes to."""
+
+    # What it does.
+
+    learns: ClassVar[bool]
+    takes_targets: ClassVar[bool]
+    axis: ClassVar[Axis]
+    measure: ClassVar[Measure]
+    """What its curve shows."""
+    verb: ClassVar[str]
+    """For the button that runs it."""
+    run_length: ClassVar[str]
+    """The parameter that says how far that button goes."""
+    steps: ClassVar[tuple[str, ...]]
+    """The sizes of step that it offers, finest first."""
+    phases: ClassVar[int] = 1
+    """How many values its kernel gives `clock.phase`."""
+    signal: ClassVar[str] = ""
+    """The one of `Arrays` that drives learning, shown at the end of each row of weights."""
+    off: ClassVar[float] = 0.0
+    """What it takes a 0 in a pattern for."""
+    starts_random: ClassVar[bool] = True
+    """Whether a newly built network with no hidden units has random weights."""
+    tests_pairs: ClassVar[bool] = False
+    """Whether `test` takes an input and a target, and adds to tss, as in the 1988 `pa`."""
+    knows_codes: ClassVar[bool] = False
+    """Whether it heeds `PatternSet.negatives`. To other programs every number is a plain value."""
+    has_group_functions: ClassVar[bool] = False
+    """Whether the user chooses each group's activation function."""
+    explainer: ClassVar[type[Explainer] | None] = None
+    """What fills the Arithmetic panel."""
+
+    @cached_property
+    def parameters(self) -> Mapping[str, Parameter]:
+        own = {parameter.name: parameter for parameter in self.own_parameters}
+        return own | {p.name: p for p in COMMON if p.name not in own}
+
+    @property
+    def state_variables(self) -> tuple[Variable, ...]:
+        found = (*SHARED, *self.usual_variables, *self.own_variables)
+        return tuple({variable.name: variable for variable in found}.values())
+
+    @cached_property
+    def variables(self) -> Mapping[str, Variable]:
+        """All that a template can show: the state variables and the parameters."""
+        settings = map(setting, self.parameters.values())
+        return {variable.name: variable for variable in (*self.state_variables, *settings)}
+
+    @property
+    def has_two_states(self) -> bool:
+        """Whether its units are only ever +1 or -1, so that whole numbers are usual."""
+        return self.off < 0
+
+    def defaults(self) -> Settings:
+        return {name: p.default for name, p in self.parameters.items() if not p.stands_for}
+
+    # Setting a run up.
+
+    @abstractmethod
+    def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
+        """What `build` makes of some sizes."""
+
+    @abstractmethod
+    def check_groups(self, network: Network) -> None:
+        """Raises UnsuitableError for a network that was made for another kind of program."""
+
+    @abstractmethod
+    def configure(self, network: Network, settings: Settings) -> Config:
+        """Raises UnsuitableError for a wiring that it cannot work on."""
+
+    @abstractmethod
+    def new_state(self, network: Network, patterns: PatternSet) -> State: ...
+
+    def encode(self, network: Network, patterns: PatternSet, settings: Settings) -> Encoded:
+        """Raises UnsuitableError for patterns that it cannot work on."""
+        return Encoded(patterns.inputs, patterns.targets)
+
+    def rates(self, network: Network, settings: Settings) -> Floats:
+        """Each place's learning rate."""
+        return network.rates(settings.get("lrate", 0.0))
+
+    def random_weights(self, network: Network, settings: Settings, draws: Floats) -> Floats:
+        """A random starting value for every place, from draws that are uniform in [0, 1)."""
+        sign = network.trait("sign")
+        values: Floats = np.where(sign == 0, draws - 0.5, sign * draws) * settings["wrange"]
+        return values
+
+    def carry_over(self, old: Run, new: Run, old_units: Ints) -> None:
+        """Keep the user's own work through a reset or a change of units (-1 for a new one)."""
+
+    def restart_search(self, run: Run[Config, State]) -> None:
+        """Called at the start, and when the patterns or the wiring change under a run."""
+
+    def is_sound(self, run: Run[Config, State]) -> bool:
+        """Whether a state that was read from a file is safe for the kernel to index with."""
+        return True
+
+    # Running.
+
+    @abstractmethod
+    def epoch_length(self, run: Run[Config, State]) -> int:
+        """How many patterns make an epoch, or updates a cycle."""
+
+    @abstractmethod
+    def measured(self, run: Run[Config, State]) -> float:
+        """The latest value of its `measure`."""
+
+    def noise(self, settings: Settings) -> float:
+        """The most that chance adds to an input or a target."""
+        return 0.0
+
+    def without_noise(self, config: Config) -> Config:
+        """To take the inputs and targets exactly as they are given."""
+        return config
+
+    def without_chance(self, config: Config) -> Config:
+        """With no noise, and with each unit giving its likeliest response."""
+        return self.without_noise(config)
+
+    def rests_on_inputs_alone(self, run: Run[Config, State]) -> bool:
+        """Whether presenting the same inputs again must give the same activations."""
+        return True
+
+    def cycles_per_pattern(self, settings: Settings) -> int:
+        return 1
+
+    def resume_phase(self, run: Run[Config, State]) -> int | None:
+        """If a pattern's activations build up over cycles, the phase that runs more of them."""
+        return None
+
+    # Making sense of a run.
+
+    def activation_of(self, group: Group, settings: Settings) -> Activation | None:
+        """How a group's units respond, if a function of the net input can say that."""
+        return None
+
+    def table(self, run: Run[Config, State]) -> Representations | None:
+        return None
+
+    def advice(self, case: Case) -> Iterator[Finding]:
+        """What it can see that keeps this run from learning."""
+        yield from ()
+
+    def activity(self, run: Run[Config, State]) -> str:
+        """A few words on what training does next, if there is more to say than the epoch."""
+        return ""
+
+    def verdict(self, run: Run[Config, State]) -> str:
+        """Why the run counts as solved."""
+        return f"tss is below the error goal of {run.settings['ecrit']:g}"
+
+    def running_error_note(self, run: Run[Config, State]) -> str:
+        """Why the tss of an epoch may differ from that of a test, beyond the learning in it."""
+        return ""
+
+
+class Learns(Program[Config, State]):
+    """Changes its weights as it goes through patterns. Its kernel is from `learning_kernel`."""
+
+    learns, takes_targets, axis, measure = True, True, "epoch", TSS
+    verb, run_length = "Train", "nepochs"
+    steps: ClassVar[tuple[str, ...]] = ("pattern", "epoch")
+    usual_variables = LEARNING
+    signal = "error"
+
+    def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
+        random = self.starts_random or len(sizes) > 2
+        return wiring.layered(sizes, skip=skip, chain=chain, random=random)
+
+    def check_groups(self, network: Network) -> None:
+        if not network.n_outputs or network.receivers.start < network.n_inputs:
+            raise UnsuitableError(
+                f"{self.title} needs separate inputs and outputs, and this network has none"
+            )
+
+    def epoch_length(self, run: Run[Config, State]) -> int:
+        return len(run.arrays.order)
+
+    def measured(self, run: Run[Config, State]) -> float:
+        return float(run.arrays.stats["tss"][0])
+
+
+class Settles(Program[Config, State]):
+    """Lets activations settle under weights and inputs that the user sets.
+
+    Its kernel is from `settling_kernel`, and it has a parameter called ncycles.
+    """
+
+    learns, takes_targets, axis = False, False, "cycle"
+    verb, run_length = "Settle", "ncycles"
+    steps: ClassVar[tuple[str, ...]] = ("cycle",)
+    usual_variables = SETTLING
+    unused: ClassVar[tuple[str, ...]] = ("nepochs", "ecrit", "shuffle", "wrange", "lflag")
+
+    def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
+        return wiring.interconnected(sizes)
+
+    def check_groups(self, network: Network) -> None:
+        if network.receivers.start or network.n_inputs < network.n_units:
+            raise UnsuitableError(
+                f"{self.title} needs units that all take input and hear from each other, but this "
+                "network has separate inputs and outputs"
+            )
+
+    def carry_over(self, old: Run, new: Run, old_units: Ints) -> None:
+        kept = old_units >= 0
+        new.arrays.external[kept] = old.arrays.external[old_units[kept]]
+
+    def epoch_length(self, run: Run[Config, State]) -> int:
+        return 1
+
+    def measured(self, run: Run[Config, State]) -> float:
+        return float(run.arrays.clock["sum"][0])
+
+    def rests_on_inputs_alone(self, run: Run[Config, State]) -> bool:
+        return False

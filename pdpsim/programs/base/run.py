@@ -1,0 +1,443 @@
+"""A run: everything that decides what training does next, and the calls into the kernel."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import Any, Generic, NamedTuple, Self
+
+import numpy as np
+
+from pdpsim.engine.arrays import CLOCK, STATS, Arrays, Job, aligned, arrays_in, mapped
+from pdpsim.engine.points import BUDGET, DIVERGED, EPOCH, PATTERN, SOLVED
+from pdpsim.model.activations import Activation
+from pdpsim.model.arrays import Array, Floats, Ints
+from pdpsim.model.errors import PdpError, UnsuitableError
+from pdpsim.model.limits import MAX_MAGNITUDE
+from pdpsim.model.network import Network, Status
+from pdpsim.model.parameters import Settings
+from pdpsim.model.patterns import PatternSet
+from pdpsim.programs.base.program import Config, Encoded, Program, Representations, State
+
+UNBOUNDED = 2**62
+LEAD_IN = 1024
+"""With memory, a tested pattern follows at least this many others, or its whole set."""
+_NO_ROWS = np.zeros((0, 0))
+
+
+class Advance(NamedTuple):
+    point: int
+    """Where the kernel stopped: one of the points in `engine.points`."""
+    curve: Floats
+    """The tss of each epoch that ended."""
+
+
+class Results(NamedTuple):
+    """What the network does with some patterns, a row for each."""
+
+    activations: Floats
+    outputs: Floats
+    targets: Floats
+    """As the program reads them; NaN where it does not care."""
+    pss: Floats
+
+    @property
+    def tss(self) -> float:
+        return float(self.pss.sum())
+
+
+def starting_weights(program: Program, network: Network, settings: Settings) -> Floats:
+    # Every place takes a draw, so that clamping one does not change the start of the others.
+    draws = np.random.default_rng(settings["seed"]).random(network.size)
+    random = program.random_weights(network, settings, draws)
+    weights = np.where(network.trait("random"), random, network.trait("value"))
+    for places in network.links:
+        weights[places] = weights[places[0]]
+    return weights
+
+
+def configured(program: Program, network: Network, settings: Settings) -> Any:
+    """The program's config; None while there is no network. Raises UnsuitableError."""
+    if not network.n_units:
+        return None
+    program.check_groups(network)
+    return program.configure(network, settings)
+
+
+def encoded_for(
+    program: Program, network: Network, patterns: PatternSet, settings: Settings
+) -> Encoded:
+    """Raises UnsuitableError."""
+    if program.takes_targets and network.n_units and not patterns.has_targets:
+        raise UnsuitableError(f"{program.title} learns from targets, and these patterns have none")
+    return program.encode(network, patterns, settings)
+
+
+@dataclass(eq=False)
+class Run(Generic[Config, State]):
+    """What is in `arrays` and `state` changes in place. All else is shared between copies."""
+
+    program: Program[Config, State]
+    network: Network
+    patterns: PatternSet
+    settings: Settings
+    config: Config
+    encoded: Encoded
+    arrays: Arrays
+    state: State
+    test_random: int = 0
+    """Tests draw from a stream of their own, so that they do not change the course of training."""
+    edited: bool = True
+    """Whether weights or settings have changed by hand since the activations were worked out."""
+    repatterned: bool = False
+    """Whether the patterns have changed since then."""
+    tested_from: Floats | None = None
+    """With memory, the activations that a single test went on from, if that came last."""
+
+    @classmethod
+    def start(
+        cls, program: Program, network: Network, patterns: PatternSet, settings: Settings
+    ) -> Self:
+        """Raises UnsuitableError if the program cannot work on the network or the patterns."""
+        config = configured(program, network, settings)
+        encoded = encoded_for(program, network, patterns, settings)
+        return cls._begun(program, network, patterns, settings, config, encoded)
+
+    @classmethod
+    def _begun(
+        cls,
+        program: Program,
+        network: Network,
+        patterns: PatternSet,
+        settings: Settings,
+        config: Any,
+        encoded: Encoded,
+    ) -> Self:
+        activation, net, error, delta = (np.zeros(network.n_units) for _ in range(4))
+        arrays = Arrays(
+            weights=aligned(starting_weights(program, network, settings)),
+            activation=activation,
+            net=net,
+            error=error,
+            delta=delta,
+            target=np.zeros(network.n_outputs),
+            external=np.zeros(network.n_inputs),
+            stats=np.array([(-1, 0, 0)], STATS),
+            clock=np.zeros(1, CLOCK),
+            order=patterns.epoch.rows.copy(),
+            pattern_error=np.zeros(len(patterns)),
+        )
+        streams = np.random.SeedSequence([settings["seed"], 1]).generate_state(2, np.uint64)
+        arrays.clock["random"] = streams[0]
+        state = program.new_state(network, patterns)
+        run = cls(program, network, patterns, settings, config, encoded, arrays, state)
+        run.test_random = int(streams[1])
+        run.restart_search()
+        return run
+
+    def restarted(self, seed: int | None = None) -> Self:
+        """The run at epoch 0. Weights that are frozen, clamped or never learned stay."""
+        settings = self.settings if seed is None else {**self.settings, "seed": seed}
+        parts = self.program, self.network, self.patterns, settings, self.config, self.encoded
+        run = self._begun(*parts)
+        run.keep_held(self)
+        self.program.carry_over(self, run, np.arange(self.network.n_units))
+        return run
+
+    def keep_held(self, other: "Run") -> None:
+        is_held = (self.network.status == Status.HELD) | (not self.program.learns)
+        np.copyto(self.weights, other.weights, where=is_held)
+
+    def restart_search(self) -> None:
+        """Drop the rest of an epoch that is under way."""
+        clock = self.arrays.clock
+        clock["epoch"] = self.epochs_done
+        clock["open"] = clock["position"] = clock["phase"] = 0
+        if self.network.n_units:
+            self.program.restart_search(self)
+
+    def copy(self, sharing: Collection[str] = ()) -> Self:
+        """A run that can change without touching this one, but for the arrays named."""
+
+        def copied(name: str, array: Array) -> Array:
+            return array if name in sharing else aligned(array)
+
+        return replace(self, arrays=mapped(self.arrays, copied), state=mapped(self.state, copied))
+
+    def scratch(self) -> Self:
+        """A cheap copy to test on. It must not learn."""
+        return self.copy({"weights", "order", *self.program.per_place, *self.program.per_pattern})
+
+    @property
+    def weights(self) -> Floats:
+        return self.arrays.weights
+
+    @property
+    def changing_arrays(self) -> list[Array]:
+        return [*self.arrays, *(array for _, array in arrays_in(self.state))]
+
+    @property
+    def per_place_state(self) -> list[Array]:
+        return [attrgetter(name)(self.state) for name in self.program.per_place]
+
+    @property
+    def rates(self) -> Floats:
+        return self.program.rates(self.network, self.settings)
+
+    @property
+    def table(self) -> Representations | None:
+        return self.program.table(self) if self.network.n_hidden else None
+
+    def activation_of(self, unit: int) -> Activation | None:
+        """How a unit responds, if its program can say."""
+        group = self.network.group_of(unit)
+        return self.program.activation_of(group, self.settings) if group.receives else None
+
+    def middle_of(self, unit: int) -> float:
+        """Above this activation, a unit counts as on."""
+        function = self.activation_of(unit)
+        return function.middle if function else (self.program.off + 1) / 2
+
+    @property
+    def kernel_key(self) -> object:
+        """The same for runs that one compiling serves."""
+        return self.program.name, *(array.dtype for _, array in arrays_in(self.config))
+
+    def compile(self) -> None:
+        """Have the kernel ready, which takes some seconds the first time."""
+        job = self._job(self.arrays.order, self.encoded, 0)
+        self.program.kernel(self.config, self.state, self.arrays, job)
+
+    @property
+    def epoch_length(self) -> int:
+        return self.program.epoch_length(self)
+
+    @property
+    def epoch(self) -> int:
+        """Of a program that settles, the cycle."""
+        return int(self.arrays.clock["epoch"][0])
+
+    @property
+    def mid_epoch(self) -> bool:
+        clock = self.arrays.clock[0]
+        return bool(clock["open"] and not (clock["interlude"] and self.settings["lflag"]))
+
+    @property
+    def awaits_end_of_pass(self) -> bool:
+        """Whether a pause came between the last pattern and the learning that ends the epoch."""
+        clock = self.arrays.clock[0]
+        return bool(clock["open"] and clock["position"] == self.epoch_length)
+
+    @property
+    def epochs_done(self) -> int:
+        return self.epoch - self.mid_epoch
+
+    @property
+    def goal(self) -> float | None:
+        """The tss below which training stops; None for a program that has its own test."""
+        return None if "ecrit" in self.program.unused else float(self.settings["ecrit"])
+
+    @property
+    def has_memory(self) -> bool:
+        """Whether the response to a pattern depends on the patterns before it."""
+        return self.program.learns and (self.encoded.copy_backs or self.network.is_recurrent)
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether nothing has been presented yet."""
+        return not self.presented and self.pattern is None and not self.arrays.activation.any()
+
+    @property
+    def presented(self) -> int:
+        return int(self.arrays.clock["presented"][0])
+
+    @property
+    def pattern(self) -> int | None:
+        """The pattern that was presented last, if it is one of the set."""
+        row = int(self.arrays.stats["patno"][0])
+        return row if 0 <= row < len(self.patterns) else None
+
+    def train(self, epochs: int, *, budget: int = UNBOUNDED, pause: int = BUDGET) -> Advance:
+        """Go on until `epochs` more have ended, `budget` patterns are presented, or a pause."""
+        settings, done = self.settings, self.epochs_done
+        length, (rows, edges) = self.epoch_length, self.patterns.epoch
+        job = self._job(rows, self.encoded, min(epochs, budget // max(1, length) + 1))._replace(
+            edges=edges,
+            length=length,
+            learn=settings["lflag"],
+            shuffle=settings["shuffle"],
+            ecrit=settings["ecrit"],
+            pause=pause,
+            budget=budget,
+        )
+        before = self.weights.copy()
+        point = self.program.kernel(self.config, self.state, self.arrays, job)
+        self.edited, self.repatterned, self.tested_from = False, False, None
+        if not -MAX_MAGNITUDE <= self.weights.min() <= self.weights.max() <= MAX_MAGNITUDE:
+            self.weights[:], point = before, DIVERGED
+        if point == DIVERGED:
+            for array in self.changing_arrays:
+                if array.dtype == np.float64:
+                    array[~np.isfinite(array)] = 0
+        # An epoch's tss can be low by luck, or because the weights moved during it.
+        if point == SOLVED and self.goal is not None and not self.noise_free_tss() < self.goal:
+            point = EPOCH if pause <= EPOCH else BUDGET
+        return Advance(point, job.curve[: self.epochs_done - done])
+
+    def as_learner(self) -> Self:
+        """For what only makes sense of a program that goes through patterns."""
+        if not self.program.learns:
+            raise PdpError(f"{self.program.title} has no outputs to test: give it input, and cycle")
+        return self
+
+    def begin_test(self, rows: Ints, encoded: Encoded | None = None) -> "Test":
+        """A pass over some patterns that shows in the activations but learns nothing."""
+        if self.arrays.clock["phase"][0]:  # The test would overwrite a half-presented pattern.
+            self.train(1, budget=1, pause=PATTERN)
+        is_single = self.has_memory and len(rows) == 1
+        self.tested_from = self.arrays.activation.copy() if is_single else None
+        clock = np.zeros(1, CLOCK)
+        clock["random"] = self.test_random
+        arrays = self.arrays._replace(clock=clock, order=rows)
+        if encoded is not None:
+            arrays = arrays._replace(pattern_error=np.zeros(len(encoded.inputs)))
+        return Test(self, self.config, arrays, self._job(rows, encoded or self.encoded, 1))
+
+    def current_pattern(self) -> Encoded:
+        """The inputs and targets that the units have now, as a pattern."""
+        inputs = self.arrays.activation[: self.network.n_inputs]
+        return Encoded(inputs[None].copy(), self.without_dont_cares(self.arrays.target[None]))
+
+    def without_dont_cares(self, targets: Floats) -> Floats:
+        """A copy of some encoded targets, with NaN for each don't-care."""
+        return np.where(self.encoded.dont_cares & (targets < 0), np.nan, targets)
+
+    @property
+    def row_in_view(self) -> int | None:
+        """The pattern that the panels show. Before any is presented, that is the first."""
+        return 0 if self.is_fresh and len(self.patterns) else self.pattern
+
+    @property
+    def is_shown_in_turn(self) -> bool:
+        """Whether the pattern in view is shown after those before it, as Patterns lists it."""
+        is_tested = self.tested_from is not None and not self.edited
+        return self.has_memory and self.row_in_view is not None and not is_tested
+
+    def refreshed(self) -> Self:
+        """A scratch copy in which the pattern in view has gone through the present weights."""
+        run, row = self.scratch(), self.row_in_view
+        run.arrays.clock["phase"] = 0
+        if row is not None and self.is_shown_in_turn:
+            run.arrays.activation[:] = self.context_of(row)
+        elif self.tested_from is not None:
+            run.arrays.activation[:] = self.tested_from
+        if row is not None and (self.is_fresh or self.repatterned or self.is_shown_in_turn):
+            test = run.begin_test(np.array([row]))
+        else:
+            test = run.begin_test(np.zeros(1, np.int64), self.current_pattern())
+        test.config = self.program.without_noise(self.config)
+        test.advance()
+        run.arrays.stats[["patno", "tss"]] = -1 if row is None else row, self.arrays.stats["tss"][0]
+        return run
+
+    def evaluate(self, rows: Ints | None = None) -> Results:
+        """Test some patterns (by default, all) on a copy, so that nothing here changes."""
+        self.as_learner()
+        rows = np.arange(len(self.patterns)) if rows is None else rows
+        activations = np.zeros((len(rows), self.network.n_units))
+        pss = self._tested_aside(rows, self.program.without_noise(self.config), activations)
+        targets = self.without_dont_cares(self.encoded.targets[rows])
+        outputs = activations[:, self.network.outputs.start :]
+        return Results(activations, outputs, targets, pss)
+
+    def tested_tss(self, rows: Ints) -> float:
+        """Like `evaluate(rows).tss`, without the memory for every activation."""
+        return float(self._tested_aside(rows, self.program.without_noise(self.config)).sum())
+
+    def noise_free_tss(self) -> float:
+        """Of the training patterns, when chance plays no part at all."""
+        config = self.program.without_chance(self.config)
+        return float(self._tested_aside(self.patterns.training_rows, config).sum())
+
+    def context_of(self, row: int) -> Floats:
+        """The activations that a network with memory has when this pattern's turn comes."""
+        _, order, position = next(self._turns(np.array([row])))
+        return self._after(order[: position[0]], self.config).arrays.activation
+
+    def _tested_aside(self, rows: Ints, config: Any, activations: Floats = _NO_ROWS) -> Floats:
+        """Each pattern's pss. Fills `activations`, if that has rows."""
+        if not self.has_memory:
+            return self._after(rows, config, activations).arrays.pattern_error[rows]
+        pss = np.zeros(len(rows))
+        for wanted, order, positions in self._turns(rows):
+            kept = np.zeros((len(order), self.network.n_units)) if len(activations) else _NO_ROWS
+            pss[wanted] = self._after(order, config, kept).arrays.pattern_error[rows[wanted]]
+            if len(activations):
+                activations[wanted] = kept[positions]
+        return pss
+
+    def _turns(self, rows: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """Orders in which these patterns come after those that they follow in an epoch.
+
+        With each order come the indices of the rows that it serves, and their positions in it.
+        The first pattern follows the last. Training patterns never follow held-out ones.
+        """
+        patterns = self.patterns
+        for held_out, epoch in (False, patterns.training_rows), (True, np.arange(len(patterns))):
+            indices = np.flatnonzero(patterns.held_out[rows] == held_out)
+            turns, lead_in = np.searchsorted(epoch, rows[indices]), min(LEAD_IN, len(epoch))
+            for stretch in np.unique(turns // LEAD_IN):
+                start, inside = stretch * LEAD_IN - lead_in, turns // LEAD_IN == stretch
+                order = epoch[np.arange(start, turns[inside].max() + 1)]
+                yield indices[inside], order, turns[inside] - start
+
+    def _after(self, order: Ints, config: Any, activations: Floats = _NO_ROWS) -> Self:
+        """A scratch copy that has gone from rest through these patterns."""
+        run = self.scratch()
+        run.arrays.clock["phase"], run.arrays.activation[:] = 0, 0
+        if len(order):
+            test = run.begin_test(order)
+            test.config, test.job = config, test.job._replace(activations=activations)
+            test.advance()
+        return run
+
+    def _job(self, rows: Ints, encoded: Encoded, epochs: int) -> Job:
+        has_starts = encoded is self.encoded and self.patterns.has_sequences and self.has_memory
+        return Job(
+            inputs=np.ascontiguousarray(encoded.inputs),
+            targets=np.ascontiguousarray(encoded.targets),
+            copy_backs=encoded.copy_backs,
+            dont_cares=encoded.dont_cares,
+            rows=rows,
+            edges=rows[:0],
+            starts=self.patterns.starts if has_starts else self.patterns.starts[:0],
+            length=len(rows),
+            learn=False,
+            shuffle=False,
+            ecrit=0.0,
+            pause=BUDGET,
+            budget=UNBOUNDED,
+            curve=np.empty(epochs),
+            activations=_NO_ROWS,
+        )
+
+
+@dataclass
+class Test:
+    """A test under way. It has its own clock, so training later goes on where it stopped."""
+
+    run: Run
+    config: Any
+    arrays: Arrays
+    job: Job
+
+    def advance(self, *, budget: int = UNBOUNDED, pause: int = BUDGET) -> int:
+        run = self.run
+        job = self.job._replace(budget=budget, pause=pause)
+        point = run.program.kernel(self.config, run.state, self.arrays, job)
+        run.test_random = int(self.arrays.clock["random"][0])
+        run.edited = run.repatterned = False
+        return point
+
+    @property
+    def done(self) -> bool:
+        return bool(self.arrays.clock["presented"][0] == len(self.arrays.order))

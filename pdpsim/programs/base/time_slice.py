@@ -1,0 +1,45 @@
+"""How much work to ask of a kernel in one call, so that Stop and edits never wait long."""
+
+import time
+
+import numpy as np
+
+from pdpsim.model.arrays import Ints
+from pdpsim.model.steps import Steps, Tick
+from pdpsim.programs.base.run import Results, Run
+
+SECONDS_PER_CALL = 0.015
+CALL_SECONDS_PER_WEIGHT = 3e-8
+
+
+class TimeSlice:
+    """`budget` is a number of patterns. It starts as a guess, and follows the calls' real times."""
+
+    def __init__(self, run: Run) -> None:
+        cycles = run.program.cycles_per_pattern(run.settings)
+        self.budget = max(1, 2_000_000 // ((run.network.size + 100) * cycles))
+        # Each call copies and checks the weights, which must not outweigh the training.
+        self._seconds = max(SECONDS_PER_CALL, CALL_SECONDS_PER_WEIGHT * run.network.size)
+        self._started = time.perf_counter()
+
+    def start(self) -> None:
+        self._started = time.perf_counter()
+
+    def stop(self, presented: int) -> float:
+        seconds = time.perf_counter() - self._started
+        if presented >= self.budget:
+            self.budget = max(1, int(self.budget * min(4, self._seconds / max(seconds, 1e-9))))
+        return seconds
+
+
+def evaluating(run: Run, rows: Ints, *, every_unit: bool = True) -> Steps[Results]:
+    """`run.evaluate` in bounded steps. To save memory, it can keep the outputs alone."""
+    run, size, parts = run.scratch(), TimeSlice(run).budget * 4, []
+    for start in range(0, max(1, len(rows)), size):
+        part = run.evaluate(rows[start : start + size])
+        if not every_unit:
+            outputs = part.outputs.copy()
+            part = part._replace(activations=outputs, outputs=outputs)
+        parts.append(part)
+        yield Tick()
+    return Results(*map(np.concatenate, zip(*parts, strict=True)))

@@ -1,0 +1,137 @@
+"""Backprop as a program: its parameters, its variables and how it reads patterns."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pdpsim.engine.descent import Descent, Gradients
+from pdpsim.model.activations import ACTIVATIONS, Activation
+from pdpsim.model.errors import UnsuitableError
+from pdpsim.model.groups import Group
+from pdpsim.model.negatives import is_copy_back
+from pdpsim.model.network import Network
+from pdpsim.model.parameters import Parameter, Settings
+from pdpsim.model.patterns import PatternSet
+from pdpsim.programs.base.findings import Case, Finding
+from pdpsim.programs.base.program import Encoded, Learns
+from pdpsim.programs.base.run import Run
+from pdpsim.programs.base.variables import Variable
+from pdpsim.programs.bp import advice
+from pdpsim.programs.bp.cascade import MORE_CYCLES, Cascade, Progress
+from pdpsim.programs.bp.explainer import BackpropExplainer
+from pdpsim.programs.bp.kernel import Config, State, kernel
+
+# fmt: off
+PARAMETERS = (
+    Parameter("lrate", "Learning rate", "The size of each weight change.",
+              0.5, high=1e6, menu="param", shown="always"),
+    Parameter("momentum", "Momentum", "The share of each weight change that goes on to the next.",
+              0.9, high=1, menu="param", shown="always"),
+    Parameter("lgrain", "Learn after each",
+              "Change the weights after every pattern, or once an epoch by the summed gradients.",
+              "pattern", choices=("pattern", "epoch"), menu="mode", shown="always"),
+    Parameter("tmax", "Highest target", "Targets of 1 become tmax, and those of 0 become 1 - tmax.",
+              1.0, high=1, menu="param"),
+    Parameter("mu", "Copy-back decay", "The share of its activation that a copy-back input keeps.",
+              0.5, low=-1, high=1, menu="param"),
+    Parameter("follow", "Follow the gradient", "Work out gcor at each weight change.",
+              False, menu="mode"),
+    Parameter("cascade", "Cascade", "Activation builds up over cycles instead of in one pass.",
+              False, menu="mode"),
+    Parameter("crate", "Cascade rate", "How far each cycle moves a net input toward its end value.",
+              0.05, high=1, menu="param"),
+    Parameter("ncycles", "Cascade cycles", "How many cycles each pattern is given.",
+              50, low=1, high=10_000),
+)
+VARIABLES = (
+    Variable("error", "Target minus output; for other units, the sum of delta × weight sent back.",
+             "units", lambda run: run.arrays.error),
+    Variable("delta", "error × the slope of the unit's function: for the logistic, "
+             "error × activation × (1 - activation).", "units", lambda run: run.arrays.delta),
+    Variable("dweight", "Each weight's last change.", "slots",
+             lambda run: run.state.gradients.dweight),
+    Variable("dbias", "Each bias's last change.", "units",
+             lambda run: run.state.gradients.dweight[run.network.n_slots :]),
+    Variable("wed", "Each weight's sum of delta × activation since it last changed.", "slots",
+             lambda run: run.state.gradients.wed),
+    Variable("bed", "Each bias's sum of delta since it last changed.", "units",
+             lambda run: run.state.gradients.wed[run.network.n_slots :]),
+    Variable("gcor", "Gradient correlation: the cosine between the last two gradients.", "scalar",
+             lambda run: run.state.gradients.counters["gcor"]),
+    Variable("cycleno", "The cascade's cycle.", "scalar",
+             lambda run: run.state.cascade.counters["cycle"], settable=False),
+)
+# fmt: on
+SAVED = {
+    "last-changes": "gradients.dweight",
+    "gradients": "gradients.wed",
+    "last-gradients": "gradients.last_wed",
+    "gradient-correlation": "gradients.counters.gcor",
+    "weight-updates": "gradients.counters.updates",
+    "cascade-cycle": "cascade.counters.cycle",
+    "last-cascade-cycle": "cascade.counters.last",
+}
+
+
+class Backprop(Learns[Config, State]):
+    name, title, classic = "bp", "Backprop", True
+    kernel = staticmethod(kernel)
+    explainer = BackpropExplainer
+    own_parameters, own_variables, saved = PARAMETERS, VARIABLES, SAVED
+    per_place = ("gradients.dweight", "gradients.wed", "gradients.last_wed")
+    phases, signal, knows_codes, has_group_functions = 3, "delta", True, True
+
+    def configure(self, network: Network, settings: Settings) -> Config:
+        rates, by_epoch = self.rates(network, settings), settings["lgrain"] == "epoch"
+        return Config(
+            Descent.of(network, rates, by_epoch=by_epoch, follow=settings["follow"]),
+            settings["momentum"],
+            settings["mu"],
+            Cascade(settings["cascade"], settings["crate"], settings["ncycles"]),
+        )
+
+    def new_state(self, network: Network, patterns: PatternSet) -> State:
+        return State(Gradients.of(network), Progress.of(network.n_inputs))
+
+    def encode(self, network: Network, patterns: PatternSet, settings: Settings) -> Encoded:
+        inputs, targets = (
+            np.where(table == -1, 0.0, table) if meaning == "off" else table
+            for table, meaning in zip(
+                (patterns.inputs, patterns.targets), patterns.negatives, strict=True
+            )
+        )
+        if patterns.copied_units.max(initial=-1) >= network.n_units:
+            row, column = np.argwhere(is_copy_back(inputs) & (inputs <= -network.n_units))[0]
+            raise UnsuitableError(
+                f"pattern {patterns.names[row]} copies back from unit "
+                f"{-inputs[row, column]:.0f}, but the last unit is {network.n_units - 1}. "
+                "Plain negative numbers are read as such from a .csv file",
+                pattern=int(row),
+            )
+        if (tmax := settings["tmax"]) != 1:
+            targets = np.select([targets == 1, targets == 0], [tmax, 1 - tmax], targets)
+        copy_backs = bool(len(patterns.copied_units))
+        return Encoded(inputs, targets, copy_backs, patterns.negatives.targets == "codes")
+
+    def restart_search(self, run: Run[Config, State]) -> None:
+        run.state.gradients.wed[:] = 0
+
+    def is_sound(self, run: Run[Config, State]) -> bool:
+        cycle, last = run.state.cascade.counters[0]
+        return bool(cycle >= 0 and last <= cycle + 10_000)
+
+    def rests_on_inputs_alone(self, run: Run[Config, State]) -> bool:
+        return not (run.settings["cascade"] or run.network.is_recurrent)
+
+    def cycles_per_pattern(self, settings: Settings) -> int:
+        return int(settings["ncycles"]) if settings["cascade"] else 1
+
+    def resume_phase(self, run: Run[Config, State]) -> int | None:
+        return MORE_CYCLES if run.settings["cascade"] else None
+
+    def activation_of(self, group: Group, settings: Settings) -> Activation | None:
+        return ACTIVATIONS.get(group.activation or "")
+
+    def advice(self, case: Case) -> Iterator[Finding]:
+        yield from advice.twins(case)
+        yield from advice.saturation(case)

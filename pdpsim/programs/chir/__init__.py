@@ -1,0 +1,1 @@
+"""CHIR: learning by choice of internal representations."""

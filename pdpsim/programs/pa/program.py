@@ -1,0 +1,140 @@
+"""The pattern associator as a program: its parameters, its variables and what suits it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pdpsim.engine.arrays import aligned
+from pdpsim.engine.blocks import blocks_of
+from pdpsim.model import activations
+from pdpsim.model.activations import Activation
+from pdpsim.model.errors import UnsuitableError, counted
+from pdpsim.model.groups import Group
+from pdpsim.model.network import Network
+from pdpsim.model.parameters import Parameter, Settings
+from pdpsim.model.patterns import PatternSet
+from pdpsim.programs.base.findings import Case, Finding
+from pdpsim.programs.base.program import Learns
+from pdpsim.programs.base.run import Run
+from pdpsim.programs.base.variables import Variable
+from pdpsim.programs.pa.advice import divergence
+from pdpsim.programs.pa.explainer import AssociatorExplainer
+from pdpsim.programs.pa.kernel import STOCHASTIC, THRESHOLD, Config, State, kernel
+
+# fmt: off
+RESPONSE = Parameter(
+    "response", "Output units",
+    "linear: the net input. threshold: 1 if the net input is above 0. sigmoid: the logistic of "
+    "net / temp. stochastic: 1 with that probability. A shorthand for linear, lt and cs.",
+    "stochastic", choices=("linear", "threshold", "sigmoid", "stochastic"),
+    menu="mode", shown="always", classic=False,
+    stands_for={"linear": {"linear": True}, "threshold": {"lt": True}, "sigmoid": {"cs": True},
+                "stochastic": {}},
+)
+PARAMETERS = (
+    Parameter("lrate", "Learning rate", "The size of each weight change.",
+              2.0, high=1e6, menu="param", shown="always"),
+    RESPONSE,
+    Parameter("hebb", "Hebb rule", "Learn from target × input, not from error × input.",
+              False, menu="mode", shown="always"),
+    Parameter("temp", "Temperature",
+              "Divides the net input of sigmoid and stochastic outputs. At 0 they are thresholds.",
+              15.0, menu="param", shown="always"),
+    Parameter("noise", "Noise", "Up to this much is added to or taken from each input and target.",
+              0.0, menu="param", shown="always"),
+    Parameter("linear", "Linear", "Linear outputs. It wins over lt and cs.",
+              False, menu="mode", shown="never"),
+    Parameter("lt", "Threshold", "Linear threshold outputs. It wins over cs.",
+              False, menu="mode", shown="never"),
+    Parameter("cs", "Sigmoid", "Continuous sigmoid outputs.", False, menu="mode", shown="never"),
+)
+VARIABLES = (
+    Variable("input", "The inputs, with any noise.", "inputs",
+             lambda run: run.arrays.activation[: run.network.n_inputs]),
+    Variable("output", "The outputs.", "outputs",
+             lambda run: run.arrays.activation[run.network.n_inputs :]),
+    Variable("error", "Target minus output.", "outputs",
+             lambda run: run.arrays.error[run.network.n_inputs :]),
+    Variable("ndp", "Normalized dot product: the mean of target × output.", "scalar",
+             lambda run: run.state.measures["ndp"]),
+    Variable("nvl", "Normalized vector length: the root mean square of the outputs.", "scalar",
+             lambda run: run.state.measures["nvl"]),
+    Variable("vcor", "Vector correlation: the cosine between the targets and the outputs.",
+             "scalar", lambda run: run.state.measures["vcor"]),
+)
+# fmt: on
+SAVED = {
+    "normalized-dot-product": "measures.ndp",
+    "normalized-vector-length": "measures.nvl",
+    "vector-correlation": "measures.vcor",
+}
+
+
+class Associator(Learns[Config, State]):
+    name, title, classic = "pa", "Pattern associator", True
+    kernel = staticmethod(kernel)
+    explainer = AssociatorExplainer
+    own_parameters, own_variables, saved = PARAMETERS, VARIABLES, SAVED
+    phases, starts_random, tests_pairs = 3, False, True
+
+    def new_state(self, network: Network, patterns: PatternSet) -> State:
+        return State(np.zeros(1, [("ndp", float), ("nvl", float), ("vcor", float)]))
+
+    def configure(self, network: Network, settings: Settings) -> Config:
+        if network.n_hidden:
+            raise UnsuitableError(
+                "the pattern associator joins inputs straight to outputs, but this network has "
+                f"{counted(network.n_hidden, 'hidden unit')}; backprop can train it"
+            )
+        for unit in network.outputs:
+            if np.any(network.senders(unit) >= network.n_inputs):
+                raise UnsuitableError(
+                    "the pattern associator's outputs hear only from inputs, but "
+                    f"{network.labels[unit]} hears from an output; backprop can train this network"
+                )
+        rates = aligned(self.rates(network, settings))
+        return Config(
+            blocks_of(network, rates),
+            rates,
+            RESPONSE.choices.index(str(RESPONSE.read(settings))),
+            settings["temp"],
+            settings["noise"],
+            settings["hebb"],
+        )
+
+    def rests_on_inputs_alone(self, run: Run[Config, State]) -> bool:
+        return run.config.response != STOCHASTIC
+
+    def noise(self, settings: Settings) -> float:
+        return float(settings["noise"])
+
+    def without_noise(self, config: Config) -> Config:
+        return config._replace(noise=0.0)
+
+    def without_chance(self, config: Config) -> Config:
+        response = THRESHOLD if config.response == STOCHASTIC else config.response
+        return config._replace(noise=0.0, response=response)
+
+    def activation_of(self, group: Group, settings: Settings) -> Activation:
+        response, temp = RESPONSE.read(settings), settings["temp"]
+        if response == "linear":
+            return activations.LINEAR
+        if response == "threshold" or temp == 0:
+            return activations.THRESHOLD
+        formula = "logistic(net input / temperature)"
+        sigmoid = Activation(
+            "logistic", formula, lambda net: activations.logistic(net / temp), 0, 1
+        )
+        if response == "sigmoid":
+            return sigmoid
+        formula = f"1 with a chance of {formula}, else 0"
+        return replace(sigmoid, name="draw", formula=formula, is_two_valued=True)
+
+    def advice(self, case: Case) -> Iterator[Finding]:
+        return divergence(case)
+
+    def running_error_note(self, run: Run[Config, State]) -> str:
+        if run.config.noise or (run.config.response == STOCHASTIC and run.config.temp):
+            return "Chance plays a part too: training draws its own noise and random outputs."
+        return ""

@@ -1,0 +1,139 @@
+"""Taking a network, weights or patterns from a file."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from pdpsim.formats import columns, files, net, pat, table, wts
+from pdpsim.formats.columns import Choices
+from pdpsim.formats.guessing import guess
+from pdpsim.formats.sheet import Sheet, read_sheet
+from pdpsim.model import wiring
+from pdpsim.model.errors import PdpError, UnsuitableError, blame
+from pdpsim.model.network import Network
+from pdpsim.model.parameters import Settings
+from pdpsim.model.patterns import PatternSet
+from pdpsim.model.values import full_name
+from pdpsim.programs import PROGRAMS
+from pdpsim.programs.base.run import Run
+from pdpsim.simulation import changes, screen
+from pdpsim.simulation.document import Document
+from pdpsim.simulation.edits.network import built_to_fit, name_units
+from pdpsim.simulation.edits.patterns import use_patterns
+from pdpsim.simulation.edits.starting import (
+    how_negatives_are_read,
+    no_patterns,
+    patterns_for,
+    started,
+    started_by_any_program,
+    with_new_network,
+)
+
+File = str | Path
+
+
+def load_network(document: Document, file: File) -> Document:
+    """Load a network for the present rule. The template stays, and patterns that fit."""
+    start = partial(started, document, document.program)
+    return _with_network_file(document, files.existing(file), start)
+
+
+def open_network(document: Document, file: File) -> Document:
+    """Load a network as a new model: with no template, and with a rule that suits it."""
+    path, start = files.existing(file), partial(started_by_any_program, document)
+    return _with_network_file(document, path, start, title=path.stem, template=None)
+
+
+def _with_network_file(
+    document: Document, path: Path, start: Callable[[Network, PatternSet], Run], **parts: object
+) -> Document:
+    network, definitions, frozen = net.read_network(path, document.declared_sizes)
+    with blame(path):
+        patterns = patterns_for(document, network)
+        try:
+            run = start(network, patterns)
+        except UnsuitableError as error:
+            if error.pattern is None:
+                raise
+            run = start(network, PatternSet.empty(*patterns.widths))
+    settings = run.settings
+    for name, value, line in definitions:
+        with blame(path, line):
+            settings = _defined(run, settings, name, value)
+    if settings != run.settings:
+        run = changes.with_settings(run, settings).restarted()
+    run.weights[list(frozen)] = list(frozen.values())
+    template = document.template
+    if template and not document.network.n_units:
+        screen.check_fit(template, run)
+    return with_new_network(
+        document, "open network", run, **{"title": document.title or path.stem, **parts}
+    )
+
+
+def load_weights(document: Document, file: File) -> Document:
+    path, run = files.existing(file), document.need_network()
+    with blame(path):
+        run = changes.with_loaded_weights(run, wts.read_weights(path, run.network))
+    return document.edited("open weights", run)
+
+
+def load_patterns(document: Document, file: File) -> Document:
+    """Load a .pat file or a spreadsheet. With no network yet, a spreadsheet gets one."""
+    path = files.existing(file)
+    if path.suffix.lower() in table.SUFFIXES:
+        return use_sheet(document, read_sheet(path))
+    network = document.need_network().network
+    n_targets = no_patterns(document.program, network).widths[1]
+    patterns, lines = pat.read_patterns(path, network, n_targets)
+    try:
+        new = use_patterns(document, patterns, "open patterns")
+    except UnsuitableError as error:
+        with blame(path, None if error.pattern is None else lines[error.pattern]):
+            raise
+    return new.saying(how_negatives_are_read(new.run))
+
+
+def use_sheet(
+    document: Document, sheet: Sheet, choices: Choices | None = None, hidden: int | None = None
+) -> Document:
+    """Take the patterns from a spreadsheet's columns. With `hidden`, build a network too."""
+    stays = hidden is None and document.network.n_units > 0
+    choices = guess(sheet, document.network if stays else None, choices)
+    patterns, input_names, output_names, summary = columns.to_patterns(sheet, choices)
+    with blame(sheet.source):
+        new = document.saying(summary)
+        if stays:
+            new = _with_fitting(new, patterns, sheet, summary)
+        else:
+            hidden = wiring.usual_hidden(*patterns.widths) if hidden is None else hidden
+            new = built_to_fit(new, patterns, hidden, sheet.source.stem)
+        for names, first in (input_names, 0), (output_names, new.network.outputs.start):
+            new = name_units(new, names, first) if any(names) else new
+    return new.called("open patterns")
+
+
+def _with_fitting(document: Document, patterns: PatternSet, sheet: Sheet, summary: str) -> Document:
+    try:
+        return use_patterns(document, patterns)
+    except UnsuitableError as error:
+        with blame(sheet.source, None if error.pattern is None else sheet.lines[error.pattern]):
+            raise
+    except PdpError as error:
+        raise PdpError(
+            f"{error.message}. {summary} Use import to choose the columns, or to get a "
+            "network that fits",
+            sheet.source,
+            sheet.header_line or sheet.lines[0],
+        ) from None
+
+
+def _defined(run: Run, settings: Settings, name: str, value: str) -> Settings:
+    """Apply one of a network file's definitions. Those for another program are passed over."""
+    known = {
+        name: p
+        for program in (*PROGRAMS.values(), run.program)
+        for name, p in program.parameters.items()
+    }
+    name = full_name(name, [*known, "maxpatterns"], "nunits, ninputs, noutputs or a parameter")
+    return known[name].write(settings, value) if name in run.program.parameters else settings

@@ -1,0 +1,59 @@
+"""Setting weights by hand. A sender of None means the receiver's bias."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pdpsim.model.arrays import Ints
+from pdpsim.model.errors import PdpError
+from pdpsim.model.network import Status
+from pdpsim.model.values import (
+    Key,
+    to_number,
+)
+from pdpsim.simulation import changes
+from pdpsim.simulation.document import Document
+
+
+def set_weight(document: Document, receiver: Key, sender: Key | None, value: float) -> Document:
+    places = _places(document, receiver, sender)
+    run = changes.with_values(document.run, places, to_number(value, "a weight"))
+    return document.edited("set bias" if sender is None else "set weight", run)
+
+
+def set_bias(document: Document, unit: Key, value: float) -> Document:
+    return set_weight(document, unit, None, value)
+
+
+def freeze(
+    document: Document, receiver: Key, sender: Key | None = None, *, frozen: bool = True
+) -> Document:
+    """Hold a weight at its value, through training and resets; or let it learn again."""
+    status = Status.HELD if frozen else Status.LEARNS
+    run = changes.with_status(document.run, _places(document, receiver, sender), status)
+    return document.edited("freeze" if frozen else "unfreeze", run)
+
+
+def set_rate(document: Document, receiver: Key, sender: Key | None, rate: float) -> Document:
+    """Give one weight its own learning rate. At 0 it coasts on its momentum, as in 1988."""
+    places, rate = _places(document, receiver, sender), to_number(rate, "a learning rate")
+    if not 0 <= rate <= 1e6:
+        raise PdpError(f"a learning rate must be from 0 to 1,000,000, not {rate:g}")
+    network = document.network
+    if rate or network.learns[places[0]]:
+        network = network.with_status(places, Status.LEARNS if rate else Status.FIXED)
+    rates = {place: own for place, own in network.own_rates.items() if place != places[0]}
+    rates |= {int(places[0]): rate} if rate else {}
+    return document.edited(
+        "set rate", changes.with_network(document.run, replace(network, own_rates=rates))
+    )
+
+
+def clamp_output_biases(document: Document, clamped: bool = True) -> Document:
+    """Hold the output biases at 0, or let them learn from where they stand."""
+    run = changes.with_output_biases(document.need_network(), clamped=clamped)
+    return document.edited(f"{'clamp' if clamped else 'free'} output biases", run)
+
+
+def _places(document: Document, receiver: Key, sender: Key | None) -> Ints:
+    return np.array([document.place(receiver, sender)])

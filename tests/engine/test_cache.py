@@ -1,0 +1,37 @@
+"""The kernel cache only saves time. Nothing that happens to it may stop a run."""
+
+import errno
+
+import pytest
+from numba.core.caching import IndexDataCacheFile
+
+from pdpsim.engine import compiler
+
+
+def double(x):
+    return 2 * x
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(compiler, "_CACHE", str(tmp_path))
+    return tmp_path
+
+
+@pytest.mark.parametrize("kept", [0, 40])
+@pytest.mark.parametrize("ending", ["nbi", "nbc"])
+def test_a_damaged_file_is_made_again(cache, ending, kept):
+    compiler.kernel(double)(1)
+    (path,) = cache.rglob(f"*.{ending}")
+    path.write_bytes(path.read_bytes()[:kept])
+    assert compiler.kernel(double)(2) == 4
+    again = compiler.kernel(double)
+    assert again(3) == 6 and again.stats.cache_hits
+
+
+def test_a_full_disk_means_no_cache(cache, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(IndexDataCacheFile, "_open_for_write", full)
+    assert compiler.kernel(double)(2) == 4
