@@ -9,9 +9,11 @@ from pdpsim.model.arrays import Array, Floats
 from pdpsim.model.measures import TSS
 from pdpsim.model.network import Network
 from pdpsim.model.patterns import TEST
+from pdpsim.model.steps import finish
 from pdpsim.model.table import Row, Table
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation.edits.table import table_of
+from pdpsim.simulation.scoring import scoring
 from pdpsim.simulation.snapshot import Snapshot
 
 MOST_EMPTY_CELLS = 250_000
@@ -63,16 +65,28 @@ def _weight_list(network: Network, weights: Floats) -> Table:
 def results_table(snapshot: Snapshot) -> Table:
     """Every pattern, with what the present weights make of it."""
     network, patterns, labels = snapshot.network, snapshot.patterns, snapshot.network.labels
-    results = snapshot.run.evaluate()
+    results, judge = snapshot.run.evaluate(), snapshot.run.judge
+    predicted = [judge.classes[k] for k in judge.class_of(results.outputs)] if judge.classes else []
+    judged = ["right", *["predicted"] * bool(judge.classes)] if patterns.has_targets else []
 
     def rows() -> Iterator[Row]:
         for k, name in enumerate(patterns.names):
             used = "test" if patterns.held_out[k] else "training"
             values = np.hstack([results.activations[k], results.targets[k], results.pss[k]])
-            yield [name, used, *_blank_nan(values.tolist())]
+            verdict = [int(results.right[k]), *predicted[k : k + 1]] * len(judged[:1])
+            yield [name, used, *_blank_nan(values.tolist()), *verdict]
 
     targets = (f"target {label}" for label in network.output_labels)
-    return Table(["pattern", "set", *labels, *targets, "pss"], rows())
+    return Table(["pattern", "set", *labels, *targets, "pss", *judged], rows())
+
+
+def score_table(snapshot: Snapshot) -> Table:
+    """A row for each set of patterns, with training first."""
+    rows: list[Row] = [
+        [name, s.patterns, s.right, 100 * s.right / s.patterns, s.tss, s.tss / s.patterns]
+        for name, s in finish(scoring(snapshot.run)).items()
+    ]
+    return Table(["set", "patterns", "right", "per cent right", "tss", "mean pss"], rows)
 
 
 def curve_table(snapshot: Snapshot) -> Table:
@@ -143,6 +157,7 @@ def representations_table(snapshot: Snapshot) -> Table:
 TABLES: dict[str, Callable[[Snapshot], Table]] = {
     "weights": weights_table,
     "results": results_table,
+    "score": score_table,
     "curve": curve_table,
     "errors": pattern_curves_table,
     "hidden": hidden_table,

@@ -13,7 +13,7 @@ MOST_NAMED, MOST_DRAWN = 6, 64
 
 def learning_curve(snapshot: Snapshot, *, log: bool = False) -> Chart:
     timeline, run = snapshot.document.timeline, snapshot.run
-    series = [_series(curve, "earlier runs", None) for curve in timeline.earlier if curve.length]
+    series = [_series(c, "earlier runs", None) for c in timeline.curves[:-1] if c.length]
     tested = test_curves(snapshot)
     label = "training patterns" if tested else "this run" if series else ""
     series.append(_series(timeline.curve, label, 0))

@@ -42,15 +42,19 @@ def _from_1(old: Header, members: Members, read: Callable[[str], bytes]) -> tupl
     ]
     names = {**_NUMBERS_OF_1, "cycleno": "cascade-cycle" if old["rule"] == "bp" else "cycles"}
     records = (dict(record) for record in dict(old["records"]).values())
+    samples = [
+        {"epoch": epoch, "pattern_errors": errors, "scores": _scores_of_1(test_tss)}
+        for epoch, errors, test_tss in old["samples"]
+    ]
     header = {
         **old,
         "network": {**network, "groups": [g for g in groups if g["size"]], "layers_unknown": True},
         "negatives": _negatives_of_1(old, read),
         "stale": True,
         "numbers": {names[name]: value for record in records for name, value in record.items()},
-        "samples": [
-            {"epoch": epoch, "pattern_errors": errors, "scores": _scores_of_1(test_tss)}
-            for epoch, errors, test_tss in old["samples"]
+        "curves": [
+            *({**curve, "samples": []} for curve in old["curves"][:-1]),
+            *({**curve, "samples": samples} for curve in old["curves"][-1:]),
         ],
         "journal": [],
         "inherited_journal": old["journal"],

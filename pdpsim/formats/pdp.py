@@ -61,6 +61,8 @@ class CurveHeader(msgspec.Struct):
     start: Count
     length: Count
     stride: Annotated[int, msgspec.Meta(ge=1, le=2**53)]
+    samples: list[SampleHeader]
+    traits: dict[str, str] = {}
 
 
 class Header(msgspec.Struct, kw_only=True):
@@ -82,7 +84,7 @@ class Header(msgspec.Struct, kw_only=True):
     test_random: Annotated[int, msgspec.Meta(ge=0)]
     curves: list[CurveHeader]
     """Earlier curves, then the present one."""
-    samples: list[SampleHeader]
+    changes: tuple[tuple[Count, str], ...] = ()
     journal: list[str]
     inherited_journal: tuple[str, ...] = ()
 

@@ -16,6 +16,8 @@ class Group:
     takes_input: bool = False
     """Whether a pattern has a value for each of its units."""
     is_output: bool = False
+    shape: tuple[int, int] | None = None
+    """Rows and columns, if its units form a picture."""
 
     @property
     def receives(self) -> bool:

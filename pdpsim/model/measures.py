@@ -13,6 +13,7 @@ class Measure(NamedTuple):
     better: Literal["lower", "higher", "neither"]
 
 
+RIGHT = Measure("right", "patterns right", "higher")
 TSS = Measure("tss", "tss (total error)", "lower")
 
 
@@ -23,4 +24,15 @@ class Score(NamedTuple):
     key: int
     """The same for as long as the set's patterns are."""
     values: Mapping[str, float]
-    """By the measure's name."""
+    """By the measure's name, added up over the patterns."""
+
+    @property
+    def right(self) -> int:
+        return int(self.values[RIGHT.name])
+
+    @property
+    def tss(self) -> float:
+        return self.values[TSS.name]
+
+    def __str__(self) -> str:
+        return f"{self.right:,} of {self.patterns:,}"

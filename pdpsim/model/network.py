@@ -16,6 +16,7 @@ from typing import Literal, Self
 import numpy as np
 
 from pdpsim.model.arrays import Array, Bools, Bytes, Floats, Ints
+from pdpsim.model.encoding import Encoding
 from pdpsim.model.errors import PdpError
 from pdpsim.model.groups import Group
 from pdpsim.model.limits import MAX_UNITS, MAX_WEIGHTS, check_limit
@@ -71,6 +72,8 @@ class Network:
     constraints: tuple[Constraint, ...] = BASIC_CONSTRAINTS
     own_rates: Mapping[int, float] = field(default_factory=dict)
     """Learning rates set for single places."""
+    encoding: Encoding | None = None
+    """What its inputs and outputs stand for, if they were made from a table's columns."""
 
     @classmethod
     def unconnected(cls, groups: tuple[Group, ...], first: Ints, count: Ints) -> Self:

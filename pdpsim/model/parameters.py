@@ -81,6 +81,7 @@ def spelled(value: Value) -> str:
     return value if isinstance(value, str) else exact(value)
 
 
+NO_PART_IN_LEARNING = {"stepsize", "single", "dlevel", "slevel", "standout", "history"}
 STEP_SIZES = ("update", "cycle", "ncycles", "pattern", "epoch", "nepochs")
 
 # fmt: off
@@ -100,6 +101,14 @@ COMMON = (
     Parameter("wrange", "Starting range",
               "The width of the range from which a reset draws random weights.",
               1.0, menu="param"),
+    Parameter("judge", "Counts as right",
+              "largest: the largest output is the target's class. side: each output is on its "
+              "target's side of the middle. near: each is within the tolerance. auto: largest for "
+              "classes, side for targets that are on or off, and near for quantities.",
+              "auto", choices=("auto", "largest", "side", "near"), menu="mode", classic=False),
+    Parameter("tolerance", "Tolerance",
+              "How near its target a quantity must be to count as right, as a share of the range "
+              "of that output's targets.", 0.1, menu="param", classic=False),
     Parameter("lflag", "Learning on", "When off, training presents patterns but changes nothing.",
               True),
     Parameter("stepsize", "Update after",

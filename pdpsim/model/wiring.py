@@ -181,6 +181,7 @@ def _rebuild(
         new,
         names=tuple(old.names[unit] if unit >= 0 else "" for unit in old_units),
         constraints=old.constraints,
+        encoding=old.encoding,
         own_rates={int(place): old.own_rates[old_places[place]] for place in own},
     )
     return Rewired(new.with_status(places[len(kept) :], Status.LEARNS), old_places, old_units)

@@ -1,15 +1,17 @@
 """A run with one thing changed. Each function leaves the run that it is given alone."""
 
+import zlib
 from dataclasses import replace
 
 import numpy as np
 
 from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.network import ZERO, Network, Status
-from pdpsim.model.parameters import Parameter, Settings, Value, spelled
-from pdpsim.model.patterns import PatternSet
-from pdpsim.model.wiring import Rewired
+from pdpsim.model.parameters import NO_PART_IN_LEARNING, Parameter, Settings, Value, spelled
+from pdpsim.model.patterns import TRAINING, PatternSet
+from pdpsim.model.wiring import Rewired, shape
 from pdpsim.programs.base.run import Run, configured, encoded_for
+from pdpsim.simulation.timeline import PATTERNS
 
 
 def with_settings(run: Run, settings: Settings) -> Run:
@@ -132,3 +134,25 @@ def differences(old: Run, new: Run) -> list[str]:
     elif new.network is not old.network:
         found.append("the network's units and connections")
     return found + ["the patterns"] * (new.patterns is not old.patterns)
+
+
+def traits_of(run: Run) -> dict[str, str]:
+    """What shapes the course of a run, under the names that the window shows."""
+    left_out = {*NO_PART_IN_LEARNING, *run.program.unused, run.program.run_length, "ecrit"}
+    traits = {
+        p.label.lower(): _shown(p.read(run.settings))
+        for p in run.program.parameters.values()
+        if p.name not in left_out and p.shown != "never"
+    }
+    patterns = run.patterns
+    key = patterns.set_keys.get(TRAINING), zlib.crc32(patterns.epoch.rows.tobytes())
+    traits |= {"network": shape(run.network), PATTERNS: str(key)}
+    if run.program.takes_targets:
+        traits["output biases"] = run.network.output_bias_state
+    if run.program.has_group_functions:
+        traits |= {g.name: g.activation for g in run.network.groups if g.activation}
+    return traits
+
+
+def _shown(value: Value) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else spelled(value)

@@ -118,9 +118,7 @@ class Document:
 
     def sizes(self) -> Sizes:
         timeline = self.timeline
-        curves = [
-            a for curve in (timeline.curve, *timeline.earlier) for a in (curve.low, curve.high)
-        ]
+        curves = [a for curve in timeline.curves for a in (curve.low, curve.high)]
         sizes = arrays_of(self.run) | sizes_of(
             *curves, *(s.pattern_errors for s in timeline.samples)
         )

@@ -17,7 +17,7 @@ from pdpsim.model.arrays import Array
 from pdpsim.model.curve import MAX_POINTS, Curve
 from pdpsim.model.groups import are_in_order
 from pdpsim.model.limits import MAX_MAGNITUDE, MAX_UNITS, check_limit
-from pdpsim.model.measures import Score
+from pdpsim.model.measures import TSS, Score
 from pdpsim.model.network import BASIC_CONSTRAINTS, Network, Status
 from pdpsim.model.parameters import Settings
 from pdpsim.model.patterns import ARRAYS, TEST, PatternSet, check_pattern_count
@@ -26,7 +26,7 @@ from pdpsim.programs import program_named
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation.document import Document
 from pdpsim.simulation.journal import Journal
-from pdpsim.simulation.timeline import MAX_EARLIER_CURVES, Sample, Timeline
+from pdpsim.simulation.timeline import MAX_EARLIER_CURVES, Change, EarlierRun, Sample, Timeline
 
 _NETWORK_ARRAYS = ("first", "count", "letter", "status")
 # fmt: off
@@ -45,7 +45,8 @@ SAVED = {
 def save_project(path: Path, document: Document) -> None:
     run, timeline = document.run, document.timeline
     network, patterns, (state, numbers) = run.network, run.patterns, saved_parts(run)
-    curves = [*timeline.earlier, timeline.curve]
+    curves = timeline.curves
+    runs = [*timeline.earlier, EarlierRun(timeline.curve, timeline.samples, timeline.traits)]
     arrays = {f"network/{name}": getattr(network, name) for name in _NETWORK_ARRAYS}
     arrays |= {f"patterns/{name}": getattr(patterns, name) for name in ARRAYS}
     if not patterns.has_targets:
@@ -70,11 +71,8 @@ def save_project(path: Path, document: Document) -> None:
         template=document.template,
         numbers={name: _finite(number.item()) for name, number in numbers.items()},
         test_random=run.test_random,
-        curves=[CurveHeader(curve.start, curve.length, curve.stride) for curve in curves],
-        samples=[
-            SampleHeader(s.epoch, None if e is None else e.tolist(), dict(s.scores))
-            for s, e in ((s, s.errors_of(patterns)) for s in timeline.samples)
-        ],
+        curves=[_curve_header(each, patterns) for each in runs],
+        changes=timeline.changes,
         journal=document.journal.to_save(),
     )
     pdp.write(path, header, arrays)
@@ -205,18 +203,40 @@ def _restore_state(archive: Archive, run: Run) -> None:
 
 def _timeline(archive: Archive, patterns: PatternSet) -> Timeline:
     expect(1 <= len(archive.header.curves) <= MAX_EARLIER_CURVES + 1, "its curves are missing")
-    curves = []
+    runs = []
     for k, header in enumerate(archive.header.curves):
         points = -(-header.length // header.stride)
         expect(points <= MAX_POINTS, "a curve is too long")
         low, high = archive.array(f"curves/{k}", np.float64, 2, points)
-        curves.append(Curve(header.start, header.length, header.stride, low, high))
-    present = Score(len(patterns.test_rows), patterns.set_keys.get(TEST, 0), {})
+        curve = Curve(header.start, header.length, header.stride, low, high)
+        samples = tuple(_sample(sample, patterns) for sample in header.samples)
+        runs.append(EarlierRun(curve, samples, header.traits))
+    changes = tuple(Change(*change) for change in archive.header.changes)
+    return Timeline(runs[-1].curve, runs[-1].samples, changes, runs[-1].traits, tuple(runs[:-1]))
+
+
+def _sample(header: SampleHeader, patterns: PatternSet) -> Sample:
+    errors, scores = header.pattern_errors, header.scores
+    traced = np.array(errors, float) if errors and len(errors) == len(patterns) else None
+    if TEST in scores and not scores[TEST].patterns:  # As format 1 leaves it.
+        count, key = len(patterns.test_rows), patterns.set_keys.get(TEST, 0)
+        scores[TEST] = Score(max(1, count), key, scores[TEST].values)
+    expect(
+        all(s.patterns > 0 and TSS.name in s.values for s in scores.values()), "a score is faulty"
+    )
+    return Sample(header.epoch, traced, patterns.names, scores)
+
+
+def _curve_header(run: EarlierRun, patterns: PatternSet) -> CurveHeader:
     samples = []
-    for sample in archive.header.samples:
-        errors, scores = sample.pattern_errors, sample.scores
-        traced = np.array(errors, float) if errors and len(errors) == len(patterns) else None
-        if TEST in scores and not scores[TEST].patterns:  # As format 1 leaves it.
-            scores[TEST] = present._replace(values=scores[TEST].values)
-        samples.append(Sample(sample.epoch, traced, patterns.names, scores))
-    return Timeline(curves[-1], tuple(samples), tuple(curves[:-1]))
+    for sample in run.samples:
+        errors = sample.errors_of(patterns)
+        scores = {
+            name: score._replace(values={m: _finite(value) for m, value in score.values.items()})
+            for name, score in sample.scores.items()
+        }
+        samples.append(
+            SampleHeader(sample.epoch, None if errors is None else errors.tolist(), scores)
+        )
+    curve = run.curve
+    return CurveHeader(curve.start, curve.length, curve.stride, samples, dict(run.traits))

@@ -11,6 +11,7 @@ from pdpsim.model.values import Key, full_name, listing, to_integer
 from pdpsim.programs.base.run import UNBOUNDED, Run
 from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.simulation import changes
+from pdpsim.simulation.scoring import scoring
 from pdpsim.simulation.watched import Watched
 
 SECONDS_PER_MARK = 0.05
@@ -118,8 +119,11 @@ class Runner(Watched):
                 left = last_pattern - before
                 if left <= 0 and not run.awaits_end_of_pass:
                     break
+                if not self.document.on_timeline:
+                    yield from self._taking_up_changes()
+                    continue
                 budget = max(1, min(time_slice.budget, left, self.pace if paced else UNBOUNDED))
-                point, ended = self._advance(
+                point, ended = yield from self._advancing_once(
                     last_epoch, budget, min(pause, stop_at, points.BUDGET), time_slice
                 )
                 updated = ended if pause == points.EPOCH else point == pause < points.EPOCH
@@ -134,26 +138,39 @@ class Runner(Watched):
             self._log.end_updates()
         return self._outcome(point, is_interrupted=branch is not self.document.branch)
 
-    def _advance(
+    def _taking_up_changes(self) -> Steps[None]:
+        """Before training a run that is new or has been edited: test it, and keep a copy."""
+        run = self.run
+        scores = {} if run.mid_epoch else (yield from scoring(run))
+        if run is self.run:  # Else it was edited again meanwhile.
+            timeline = self.document.timeline.until(run.epochs_done)
+            timeline = timeline.with_traits(changes.traits_of(run), run.epochs_done)
+            timeline = timeline.sampled(run, scores, is_first=True) if scores else timeline
+            timeline = timeline.marked(run, self._editor.history_bytes // 4, follows_change=True)
+            self._unmarked_seconds = 0.0
+            self._editor.update(timeline=timeline, on_timeline=True)
+
+    def _advancing_once(
         self, last_epoch: int, budget: int, pause: int, time_slice: TimeSlice
-    ) -> tuple[int, bool]:
+    ) -> Steps[tuple[int, bool]]:
         """One call of the kernel. Gives the point that it reached, and whether an epoch ended."""
         run, before = self.run, self.run.presented
         timeline = self.document.timeline.until(run.epochs_done)
-        changed = not self.document.on_timeline
         interval = max(SECONDS_PER_MARK, MARK_SECONDS_PER_WEIGHT * run.network.size)
-        if changed or self._unmarked_seconds > interval:
-            timeline = timeline.marked(run, self._editor.history_bytes // 4, follows_change=changed)
+        if self._unmarked_seconds > interval:
+            timeline = timeline.marked(run, self._editor.history_bytes // 4, follows_change=False)
             self._unmarked_seconds = 0.0
         stop = min(last_epoch, timeline.next_sample())
         time_slice.start()
         point, curve = run.train(stop - run.epochs_done, budget=budget, pause=pause)
         self._unmarked_seconds += time_slice.stop(run.presented - before)
-        if len(curve):
-            timeline = replace(timeline, curve=timeline.curve.extended(curve))
-            if not run.mid_epoch and (run.epochs_done == stop or point >= points.SOLVED):
-                timeline = timeline.sampled(run)
-        self._editor.update(timeline=timeline, on_timeline=True, unsaved=True)
+        timeline = replace(timeline, curve=timeline.curve.extended(curve))
+        self._editor.update(timeline=timeline, unsaved=True)
+        is_due = run.epochs_done == stop or point >= points.SOLVED
+        if len(curve) and is_due and not run.mid_epoch:
+            scores = yield from scoring(run)
+            if self.document.timeline is timeline:  # Else the run has been put back meanwhile.
+                self._editor.update(timeline=timeline.sampled(run, scores))
         return point, bool(len(curve))
 
     def _outcome(self, point: int, *, is_interrupted: bool) -> Outcome:
@@ -177,13 +194,7 @@ class Runner(Watched):
             message = f"Not solved: the limit on cycles was reached at epoch {epoch:,}."
         else:
             ending = Ending.RAN_ALL_EPOCHS
-            reached = f"{program.axis.capitalize()} {epoch:,}: {program.measure.name} {value:.4f}"
-            message = f"{reached}. {program.verb} again to go on."
-            if run.goal and value < run.goal <= (tested := run.noise_free_tss()):
-                message = (
-                    f"{reached}, but a test of the weights without "
-                    f"noise gives {tested:.4f}. Train again to go on."
-                )
+            message = f"{program.axis.capitalize()} {epoch:,}: {program.measure.name} {value:.4f}."
         return Outcome(ending, epoch, value, message)
 
     def rewinding(self, epoch: int) -> Steps[None]:

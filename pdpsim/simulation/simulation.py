@@ -27,6 +27,7 @@ from pdpsim.simulation.edits import network as network_edits
 from pdpsim.simulation.edits import patterns as pattern_edits
 from pdpsim.simulation.edits import weights as weight_edits
 from pdpsim.simulation.runner import Outcome, Runner
+from pdpsim.simulation.scoring import Scores, scoring
 from pdpsim.simulation.screen_log import ScreenLog
 from pdpsim.simulation.tester import Tester
 
@@ -237,6 +238,10 @@ class Simulation(HasDocument):
     def evaluate(self) -> Results:
         """Every pattern's activations, outputs and error. Nothing changes."""
         return self.need_network().evaluate()
+
+    def score(self) -> Scores:
+        """For each set of patterns, how many are `right` out of `patterns`, and the `tss`."""
+        return finish(scoring(self.need_network()))
 
     def rewind(self, epoch: int) -> None:
         """Go back, or forward again, to the end of an epoch of this run."""

@@ -1,11 +1,15 @@
 """A still copy of a simulation, which figures and panels read while training goes on."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from pdpsim.model.measures import Score
+from pdpsim.model.steps import finish
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation.document import Document, HasDocument
+from pdpsim.simulation.scoring import scoring
 from pdpsim.simulation.simulation import Simulation
 
 QUICK_WORK = 4_000_000
@@ -48,13 +52,12 @@ class Snapshot(HasDocument):
         return run.refreshed() if is_possible and can_repeat else run
 
     @cached_property
-    def tested_tss(self) -> float | None:
-        """The tss of the present weights, if that is quick to find."""
-        run, rows = self.run, self.patterns.training_rows
+    def scores(self) -> Mapping[str, Score] | None:
+        """Of the present weights; None if that would take long to find."""
+        run, samples = self.run, self.document.timeline.samples
+        is_sampled = samples and samples[-1].epoch == run.epoch and not run.mid_epoch
+        if is_sampled and self.document.on_timeline:
+            return samples[-1].scores
         cycles = run.program.cycles_per_pattern(run.settings)
-        is_quick = 0 < len(rows) * (run.network.size + 100) * cycles <= QUICK_WORK
-        return (
-            run.tested_tss(rows)
-            if self.compiled and is_quick and run.program.takes_targets
-            else None
-        )
+        is_quick = len(run.patterns) * (run.network.size + 100) * cycles <= QUICK_WORK
+        return finish(scoring(run)) if self.compiled and is_quick else None

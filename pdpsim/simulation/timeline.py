@@ -13,8 +13,8 @@ import numpy as np
 
 from pdpsim.model.arrays import Floats
 from pdpsim.model.curve import Curve
-from pdpsim.model.measures import TSS, Score
-from pdpsim.model.patterns import TEST, PatternSet, rows_among
+from pdpsim.model.measures import Score
+from pdpsim.model.patterns import PatternSet, rows_among
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation.memory import Sizes, arrays_of
 
@@ -23,6 +23,9 @@ MAX_SPARE_MARKS = 200
 """Marks that follow no change only shorten a replay, so fewer of them are kept."""
 MAX_EARLIER_CURVES = 4
 MAX_TRACED_PATTERNS = 1024
+MAX_SAMPLES, MAX_CHANGES = 2000, 200
+PATTERNS = "patterns"
+"""The trait that stands for the training patterns. Its value is not for people to read."""
 
 
 class Mark(NamedTuple):
@@ -53,19 +56,42 @@ class Sample(NamedTuple):
         return np.append(self.pattern_errors, np.nan)[rows_among(patterns.names, self.names)]
 
 
+class Change(NamedTuple):
+    """Something other than weights that the user changed between two epochs."""
+
+    epoch: int
+    text: str
+
+
+class EarlierRun(NamedTuple):
+    """What was left behind by a reset, or by going on from an earlier epoch."""
+
+    curve: Curve
+    samples: tuple[Sample, ...]
+    traits: Mapping[str, str]
+
+
 @dataclass(frozen=True, eq=False)
 class Timeline:
     curve: Curve = field(default_factory=Curve)
     """The program's measure, as it ran."""
     samples: tuple[Sample, ...] = ()
-    earlier: tuple[Curve, ...] = ()
-    """The curves that were left behind by going on from an earlier epoch, or by a reset."""
+    """Tests of the weights. Where something changed there are two: before it, and after."""
+    changes: tuple[Change, ...] = ()
+    traits: Mapping[str, str] = field(default_factory=dict)
+    """The settings and the like that it was last trained with: see `changes.traits_of`."""
+    earlier: tuple[EarlierRun, ...] = ()
     marks: tuple[Mark, ...] = ()
 
     @property
     def first_epoch(self) -> int:
         """The earliest that can still be reached."""
         return self.marks[0].run.epoch if self.marks else self.curve.end
+
+    @property
+    def curves(self) -> list[Curve]:
+        """Those of the earlier runs, and then its own."""
+        return [*(run.curve for run in self.earlier), self.curve]
 
     def until(self, epoch: int) -> Self:
         """The past as it is when training goes on from this epoch."""
@@ -77,7 +103,8 @@ class Timeline:
             self,
             curve=self.curve.until(epoch),
             samples=tuple(sample for sample in self.samples if sample.epoch <= epoch),
-            earlier=(*self.earlier, self.curve)[-MAX_EARLIER_CURVES:],
+            changes=tuple(change for change in self.changes if change.epoch <= epoch),
+            earlier=(*self.earlier, self._as_earlier_run())[-MAX_EARLIER_CURVES:],
             marks=tuple(mark for mark in self.marks if mark.run.epoch <= epoch),
         )
 
@@ -85,29 +112,47 @@ class Timeline:
         """For a reset: no past, but the last curves stay for comparison."""
         return type(self)(earlier=self.until(self.curve.start).earlier)
 
-    def sampled(self, run: Run) -> Self:
-        patterns, scores = run.patterns, {}
-        is_small = len(patterns) <= MAX_TRACED_PATTERNS and run.program.takes_targets
-        if len(rows := patterns.test_rows) and run.program.takes_targets:
-            tss = run.tested_tss(rows)
-            scores[TEST] = Score(len(rows), patterns.set_keys[TEST], {TSS.name: tss})
+    def _as_earlier_run(self) -> EarlierRun:
+        samples = tuple(Sample(s.epoch, None, (), s.scores) for s in self.samples)
+        return EarlierRun(self.curve, samples, self.traits)
+
+    def with_traits(self, traits: Mapping[str, str], epoch: int) -> Self:
+        """For training that goes on from this epoch. What differs from before is noted."""
+        changed = differing(traits, self.traits) if self.curve.length and self.traits else ""
+        notes = (*self.changes, Change(epoch, changed)) if changed else self.changes
+        return replace(self, traits=traits, changes=notes[-MAX_CHANGES:])
+
+    def sampled(self, run: Run, scores: Mapping[str, Score], *, is_first: bool = False) -> Self:
+        """`is_first` is for a sample before training, which has no errors from an epoch."""
+        patterns, samples = run.patterns, self.samples
+        is_traced = len(patterns) <= MAX_TRACED_PATTERNS and bool(scores) and not is_first
         sample = Sample(
             run.epochs_done,
-            np.where(patterns.held_out, np.nan, run.arrays.pattern_error) if is_small else None,
-            patterns.names if is_small else (),
+            np.where(patterns.held_out, np.nan, run.arrays.pattern_error) if is_traced else None,
+            patterns.names if is_traced else (),
             scores,
         )
+        if (
+            is_first
+            and samples
+            and (samples[-1].epoch, samples[-1].scores) == (sample.epoch, scores)
+        ):
+            return self
         # The sample at the end of a short run gives way to the next, which keeps their number low.
-        samples = self.samples
-        is_alike = len({s.keys for s in (*samples[-2:], sample)}) == 1
-        if len(samples) > 1 and is_alike and samples[-1].epoch < next_sample(samples[-2].epoch):
-            samples = samples[:-1]
-        return replace(self, samples=(*samples, sample))
+        if len(samples) > 1 and samples[-2].keys == samples[-1].keys == sample.keys:
+            is_spare = samples[-2].epoch < samples[-1].epoch < self._after(samples[-2].epoch)
+            samples = samples[:-1] if is_spare and not is_first else samples
+        return replace(self, samples=thinned((*samples, sample)))
 
     def next_sample(self) -> int:
         """The epoch after which the next sample is due."""
-        due = [next_sample(sample.epoch) for sample in self.samples[-2:]]
+        due = [self._after(sample.epoch) for sample in self.samples[-2:]]
         return min((epoch for epoch in due if epoch > self.curve.end), default=self.curve.end + 1)
+
+    def _after(self, epoch: int) -> int:
+        """Every epoch at first and after a change, then ever fewer: 230 cover ten million."""
+        since = self.changes[-1].epoch if self.changes else 0
+        return epoch + max(1, (epoch - since) // 16)
 
     def marked(self, run: Run, budget: int, *, follows_change: bool) -> Self:
         marks = list(self.marks)
@@ -124,9 +169,20 @@ class Timeline:
         return run
 
 
-def next_sample(epoch: int) -> int:
-    """Every epoch at first, then ever fewer: 230 samples cover ten million epochs."""
-    return epoch + max(1, epoch // 16)
+def differing(traits: Mapping[str, str], others: Mapping[str, str]) -> str:
+    """Those of a run's traits that another run does not share, in a few words."""
+    found = (
+        "other patterns" if name == PATTERNS else f"{name} {value}"
+        for name, value in traits.items()
+        if others.get(name) != value
+    )
+    return ", ".join(found)
+
+
+def thinned(samples: tuple[Sample, ...]) -> tuple[Sample, ...]:
+    """Many changes bring many samples. Past the limit, every other one of the older half goes."""
+    half = MAX_SAMPLES // 2
+    return samples if len(samples) <= MAX_SAMPLES else (*samples[:half:2], *samples[half:])
 
 
 def _are_too_many(marks: list[Mark]) -> bool:

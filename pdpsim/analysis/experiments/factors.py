@@ -10,7 +10,7 @@ from pdpsim.analysis.experiments.conditions import Condition
 from pdpsim.model import wiring
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.limits import check_limit
-from pdpsim.model.parameters import Parameter, Value, spelled
+from pdpsim.model.parameters import NO_PART_IN_LEARNING, Parameter, Value, spelled
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.values import choose, full_name, listing, to_integer
 from pdpsim.programs import PROGRAMS, program_named
@@ -27,7 +27,7 @@ PATTERN_JOINT = "/"
 Levels = Mapping[str, Value | Sequence[Value]]
 """For each factor, one value to set or several to compare."""
 
-_NO_PART_IN_A_RUN = {"seed", "stepsize", "single", "dlevel", "slevel", "standout", "history"}
+_NO_PART_IN_A_RUN = {"seed", *NO_PART_IN_LEARNING}
 
 
 @dataclass

@@ -105,7 +105,7 @@ class MessageBar(QWidget):
         for widget in self._labels["tss now"], self.readings["tss now"]:
             widget.setVisible(run.program.takes_targets)
         self.readings["epoch"].setText(f"{run.epoch:,}")
-        for name, value in ("tss", _last_epochs_tss(snapshot)), ("tss now", snapshot.tested_tss):
+        for name, value in ("tss", _last_epochs_tss(snapshot)), ("tss now", None):
             self.readings[name].setText(_reading(value))
         self._show_message()
 

@@ -16,6 +16,7 @@ from pdpsim.model.activations import Activation
 from pdpsim.model.arrays import Array, Floats, Ints
 from pdpsim.model.errors import UnsuitableError
 from pdpsim.model.groups import Group
+from pdpsim.model.judging import TargetKinds
 from pdpsim.model.measures import TSS, Axis, Measure
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import COMMON, Parameter, Settings
@@ -44,6 +45,8 @@ class Encoded(NamedTuple):
     targets: Floats
     copy_backs: bool = False
     dont_cares: bool = False
+    kinds: TargetKinds | None = None
+    """Of the targets. A run fills it in."""
 
 
 class Representations(NamedTuple):
@@ -275,7 +278,9 @@ class Settles(Program[Config, State]):
     verb, run_length = "Settle", "ncycles"
     steps: ClassVar[tuple[str, ...]] = ("cycle",)
     usual_variables = SETTLING
-    unused: ClassVar[tuple[str, ...]] = ("nepochs", "ecrit", "shuffle", "wrange", "lflag")
+    unused: ClassVar[tuple[str, ...]] = (
+        *("nepochs", "ecrit", "shuffle", "wrange", "lflag", "judge", "tolerance"),
+    )
 
     def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
         return wiring.interconnected(sizes)

@@ -10,8 +10,9 @@ import numpy as np
 from pdpsim.engine.arrays import CLOCK, STATS, Arrays, Job, aligned, arrays_in, mapped
 from pdpsim.engine.points import BUDGET, DIVERGED, EPOCH, PATTERN, SOLVED
 from pdpsim.model.activations import Activation
-from pdpsim.model.arrays import Array, Floats, Ints
+from pdpsim.model.arrays import Array, Bools, Floats, Ints
 from pdpsim.model.errors import PdpError, UnsuitableError
+from pdpsim.model.judging import Judge, TargetKinds
 from pdpsim.model.limits import MAX_MAGNITUDE
 from pdpsim.model.network import Network, Status
 from pdpsim.model.parameters import Settings
@@ -39,6 +40,7 @@ class Results(NamedTuple):
     targets: Floats
     """As the program reads them; NaN where it does not care."""
     pss: Floats
+    right: Bools
 
     @property
     def tss(self) -> float:
@@ -69,7 +71,14 @@ def encoded_for(
     """Raises UnsuitableError."""
     if program.takes_targets and network.n_units and not patterns.has_targets:
         raise UnsuitableError(f"{program.title} learns from targets, and these patterns have none")
-    return program.encode(network, patterns, settings)
+    encoded = program.encode(network, patterns, settings)
+    targets = without_dont_cares(encoded, encoded.targets)
+    return encoded._replace(kinds=TargetKinds.of(targets))
+
+
+def without_dont_cares(encoded: Encoded, targets: Floats) -> Floats:
+    """A copy of some encoded targets, with NaN for each don't-care."""
+    return np.where(encoded.dont_cares & (targets < 0), np.nan, targets)
 
 
 @dataclass(eq=False)
@@ -308,8 +317,12 @@ class Run(Generic[Config, State]):
         return Encoded(inputs[None].copy(), self.without_dont_cares(self.arrays.target[None]))
 
     def without_dont_cares(self, targets: Floats) -> Floats:
-        """A copy of some encoded targets, with NaN for each don't-care."""
-        return np.where(self.encoded.dont_cares & (targets < 0), np.nan, targets)
+        return without_dont_cares(self.encoded, targets)
+
+    @property
+    def judge(self) -> Judge:
+        kinds = self.encoded.kinds or TargetKinds.of(self.encoded.targets)
+        return Judge.of(self.network, kinds, self.settings["judge"], self.settings["tolerance"])
 
     @property
     def row_in_view(self) -> int | None:
@@ -340,18 +353,14 @@ class Run(Generic[Config, State]):
         return run
 
     def evaluate(self, rows: Ints | None = None) -> Results:
-        """Test some patterns (by default, all) on a copy, so that nothing here changes."""
+        """Test some patterns (by default, all) on a copy, with no part left to chance."""
         self.as_learner()
         rows = np.arange(len(self.patterns)) if rows is None else rows
         activations = np.zeros((len(rows), self.network.n_units))
-        pss = self._tested_aside(rows, self.program.without_noise(self.config), activations)
+        pss = self._tested_aside(rows, self.program.without_chance(self.config), activations)
         targets = self.without_dont_cares(self.encoded.targets[rows])
         outputs = activations[:, self.network.outputs.start :]
-        return Results(activations, outputs, targets, pss)
-
-    def tested_tss(self, rows: Ints) -> float:
-        """Like `evaluate(rows).tss`, without the memory for every activation."""
-        return float(self._tested_aside(rows, self.program.without_noise(self.config)).sum())
+        return Results(activations, outputs, targets, pss, self.judge.right(outputs, targets))
 
     def noise_free_tss(self) -> float:
         """Of the training patterns, when chance plays no part at all."""

@@ -41,5 +41,6 @@ def evaluating(run: Run, rows: Ints, *, every_unit: bool = True) -> Steps[Result
             outputs = part.outputs.copy()
             part = part._replace(activations=outputs, outputs=outputs)
         parts.append(part)
-        yield Tick()
+        if start + size < len(rows):
+            yield Tick()
     return Results(*map(np.concatenate, zip(*parts, strict=True)))
