@@ -7,7 +7,7 @@ True
 """
 
 from pdpsim.analysis.experiments import ensemble
-from pdpsim.analysis.insight import describe, diagnose, explain
+from pdpsim.analysis.insight import describe, diagnose, explain, verdict
 from pdpsim.analysis.studies import run_study
 from pdpsim.api import command, example, open
 from pdpsim.model.errors import DivergedError, PdpError, UnsuitableError
@@ -26,4 +26,5 @@ __all__ = [
     "explain",
     "open",
     "run_study",
+    "verdict",
 ]

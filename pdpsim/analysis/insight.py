@@ -1,6 +1,7 @@
 """Questions to put to a simulation from Python. None changes it, and every answer prints."""
 
 from pdpsim.analysis.diagnose.diagnosis import diagnosing
+from pdpsim.analysis.diagnose.verdict import Verdict, finding_verdict
 from pdpsim.analysis.explain import explaining
 from pdpsim.analysis.hidden.study import HiddenUnits, studying_hidden_units
 from pdpsim.model.steps import finish
@@ -26,6 +27,11 @@ def diagnose(simulation: Simulation) -> Diagnosis:
     """Why training is stuck, if it is."""
     simulation.need_patterns()
     return finish(diagnosing(simulation.document))
+
+
+def verdict(simulation: Simulation) -> Verdict:
+    """How many are right, and whether the run has learned, is improving, is stuck and so on."""
+    return finish(finding_verdict(simulation.document))
 
 
 def describe(simulation: Simulation) -> HiddenUnits:

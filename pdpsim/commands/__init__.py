@@ -11,6 +11,7 @@ from pdpsim.commands import (  # noqa: F401
     opening,
     settings,
     spreadsheets,
+    training,
 )
 from pdpsim.commands.shell import Host, QuitRequest, Shell
 from pdpsim.commands.table import quote

@@ -107,33 +107,6 @@ def do(shell: Shell, file: Path) -> Steps[None]:
     return shell.doing(file, words.integer("a number of times", 0, MAX_REPEATS) if given else 1)
 
 
-@command("strain", classic=True)
-def strain(shell: Shell) -> Steps[None]:
-    """Train for nepochs epochs, with the patterns in order."""
-    shell.say((yield from shell.simulation.runner.training(shuffle=False)).message)
-
-
-@command("ptrain", classic=True)
-def ptrain(shell: Shell) -> Steps[None]:
-    """Train for nepochs epochs, with the patterns in a new random order each time."""
-    shell.say((yield from shell.simulation.runner.training(shuffle=True)).message)
-
-
-@command("train", "[N]")
-def train(shell: Shell, epochs: int | None) -> Steps[None]:
-    """Train for N epochs (by default nepochs), in the order that `set mode shuffle` chose."""
-    shell.say((yield from shell.simulation.runner.training(epochs)).message)
-
-
-@command("step", "[SIZE]", choices=("pattern", "epoch", "stage", "cycle"))
-def step(shell: Shell, size: str | None) -> Steps[None]:
-    """Train for one pattern, one epoch or, in CHIR, one stage. A network that settles steps by a
-    cycle."""
-    outcome = yield from shell.simulation.runner.stepping(size)
-    if outcome.solved:
-        shell.say(outcome.message)
-
-
 @command("tall", classic=True)
 def tall(shell: Shell) -> Steps[None]:
     """Test all the training patterns, without learning."""

@@ -7,6 +7,7 @@ from pdpsim.analysis.experiments import Experiment, parse_levels, planned, repor
 from pdpsim.analysis.studies import STUDIES, catalogue, study_named
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
+from pdpsim.commands.training import reporting
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps
 from pdpsim.model.values import choose, full_name, to_integer
@@ -59,7 +60,7 @@ def replay(shell: Shell, seed: str, condition: str | None, name: str | None) -> 
     else:
         index = choose(condition, [c.label for c in conditions], "a condition")
     replaying = conditions[index].replaying(shell.simulation, to_integer(seed, "a seed"))
-    shell.say((yield from replaying).message)
+    yield from reporting(shell, replaying)
 
 
 @command("save runs", "NEWFILE")

@@ -27,6 +27,10 @@ class QuitRequest(Exception):
     """Raised by `quit`."""
 
 
+class Trouble(str):
+    """A message about a run that the diagnosis can explain. The window offers it."""
+
+
 class Host:
     """Where a shell's output goes, and who answers its questions. This one is a terminal."""
 

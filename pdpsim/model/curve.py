@@ -50,6 +50,13 @@ class Curve:
         low, high = np.append(curve.low[:full], low), np.append(curve.high[:full], high)
         return replace(curve, length=length, low=low, high=high)
 
+    def since(self, epoch: int) -> Self:
+        """Without the points that end by this epoch."""
+        points = min(len(self.low), max(0, -((self.start - epoch) // self.stride)))
+        skipped = min(self.length, points * self.stride)
+        low, high = self.low[points:], self.high[points:]
+        return type(self)(self.start + skipped, self.length - skipped, self.stride, low, high)
+
     def until(self, epoch: int) -> Self:
         if epoch <= self.start:
             return type(self)(start=epoch)

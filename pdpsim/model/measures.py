@@ -31,6 +31,11 @@ class Score(NamedTuple):
         return int(self.values[RIGHT.name])
 
     @property
+    def share(self) -> float:
+        """Of the patterns, those that are right."""
+        return self.right / self.patterns
+
+    @property
     def tss(self) -> float:
         return self.values[TSS.name]
 

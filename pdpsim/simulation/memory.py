@@ -17,6 +17,8 @@ def sizes_of(*things: object) -> Sizes:
 
 
 def arrays_of(run: Run) -> Sizes:
-    parts = vars(run.network).values(), vars(run.patterns).values(), run.encoded
+    patterns = run.patterns
+    parts = [vars(run.network), vars(patterns), patterns.labels, vars(patterns).get("sets", {})]
     config = (array for _, array in arrays_in(run.config))
-    return sizes_of(*run.changing_arrays, *config, *(thing for part in parts for thing in part))
+    values = (value for part in parts for value in part.values())
+    return sizes_of(*run.changing_arrays, *config, *run.encoded, *patterns.epoch, *values)

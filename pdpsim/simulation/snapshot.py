@@ -9,7 +9,7 @@ from pdpsim.model.measures import Score
 from pdpsim.model.steps import finish
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation.document import Document, HasDocument
-from pdpsim.simulation.scoring import scoring
+from pdpsim.simulation.scoring import sampled_scores, scoring
 from pdpsim.simulation.simulation import Simulation
 
 QUICK_WORK = 4_000_000
@@ -54,10 +54,9 @@ class Snapshot(HasDocument):
     @cached_property
     def scores(self) -> Mapping[str, Score] | None:
         """Of the present weights; None if that would take long to find."""
-        run, samples = self.run, self.document.timeline.samples
-        is_sampled = samples and samples[-1].epoch == run.epoch and not run.mid_epoch
-        if is_sampled and self.document.on_timeline:
-            return samples[-1].scores
+        run = self.run
+        if (found := sampled_scores(self.document)) is not None:
+            return found
         cycles = run.program.cycles_per_pattern(run.settings)
         is_quick = len(run.patterns) * (run.network.size + 100) * cycles <= QUICK_WORK
         return finish(scoring(run)) if self.compiled and is_quick else None

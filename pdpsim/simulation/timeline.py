@@ -7,6 +7,7 @@ Training is repeatable, so an epoch between two marks is reached by training on 
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -93,6 +94,17 @@ class Timeline:
         """Those of the earlier runs, and then its own."""
         return [*(run.curve for run in self.earlier), self.curve]
 
+    @property
+    def last_change(self) -> int:
+        """The epoch since which training has gone on as it does now."""
+        return self.changes[-1].epoch if self.changes else 0
+
+    def course_of(self, name: str, until: int) -> list[tuple[int, Score]]:
+        """A set's scores by epoch, for as far back as all the sets have been as they are."""
+        samples = [sample for sample in self.samples if sample.epoch <= until]
+        alike = takewhile(lambda sample: sample.keys == samples[-1].keys, reversed(samples))
+        return [(s.epoch, s.scores[name]) for s in alike if name in s.scores][::-1]
+
     def until(self, epoch: int) -> Self:
         """The past as it is when training goes on from this epoch."""
         if epoch == self.curve.end:
@@ -151,8 +163,7 @@ class Timeline:
 
     def _after(self, epoch: int) -> int:
         """Every epoch at first and after a change, then ever fewer: 230 cover ten million."""
-        since = self.changes[-1].epoch if self.changes else 0
-        return epoch + max(1, (epoch - since) // 16)
+        return epoch + max(1, (epoch - self.last_change) // 16)
 
     def marked(self, run: Run, budget: int, *, follows_change: bool) -> Self:
         marks = list(self.marks)

@@ -62,7 +62,7 @@ def test_every_display_follows_an_edit_at_once(student):
     on_screen = {(f.variable, f.at): f.text for f in student.panel("template").view.figure.fields()}
     assert int(on_screen["activation", (2,)]) == 92
     tss = student.run.evaluate().tss
-    assert student.window.message_bar.readings["tss now"].text() == f"{tss:.4f}"
+    assert student.window.message_bar.readings.values["tss"] == f"{tss:.4f}"
 
 
 def test_a_drag_is_one_undo_step(student):

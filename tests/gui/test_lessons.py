@@ -14,7 +14,7 @@ LINK_OR_NUMBER = re.compile(r"\]\(<(?P<link>do:.*?)>\)|(?P<about>about\s+)?\*\*(
 
 
 def tss(s):
-    return float(s.window.message_bar.readings["tss now"].text())
+    return float(s.window.message_bar.readings.values["tss"])
 
 
 def epoch(s):

@@ -16,7 +16,7 @@ def test_window_opens_ready_to_train_and_trains_as_python_does(student):
     alone = pdpsim.example("xor")
     alone.train()
     assert student.message.startswith(f"Solved at epoch {alone.epoch}")
-    assert student.window.message_bar.readings["epoch"].text() == str(alone.epoch)
+    assert student.window.message_bar.readings.values["epoch"] == str(alone.epoch)
     assert np.array_equal(student.run.weights, alone.run.weights)
     assert "> strain" in student.transcript
 

@@ -68,7 +68,7 @@ def test_a_rewind_replays_an_edit_and_going_on_keeps_the_old_curve():
         assert np.array_equal(sim.run.weights, weights[epoch])
     sim.train(2)
     timeline = sim.document.timeline
-    assert (timeline.curve.end, [curve.end for curve in timeline.earlier]) == (7, [20])
+    assert (timeline.curve.end, [run.curve.end for run in timeline.earlier]) == (7, [20])
     with pytest.raises(PdpError, match="0 to 7"):
         sim.rewind(8)
 
@@ -89,7 +89,7 @@ def test_the_history_stays_within_its_size():
         held = tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()
-    assert 2e6 < held < 4.5e6  # The present state comes on top.
+    assert 2e6 < held < 4.8e6  # The present state, with its samples, comes on top.
     assert len(sim.editor.history.past) > 3
 
 

@@ -45,7 +45,7 @@ def test_a_project_keeps_everything(saved):
     assert fingerprint(again) == fingerprint(saved)
     assert again.document.template == saved.document.template
     assert list(again.journal) == list(saved.journal) != []
-    assert [curve.end for curve in again.document.timeline.earlier] == [5]
+    assert [run.curve.end for run in again.document.timeline.earlier] == [5]
     assert not again.document.unsaved
     for sim in saved, again:  # With copy-backs, so the activations must have come back too.
         sim.train(5)

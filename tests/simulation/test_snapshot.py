@@ -7,7 +7,7 @@ from pdpsim.simulation.snapshot import Snapshot
 def test_the_tested_tss_has_no_noise_in_it():
     sim = pdpsim.example("adder4x3")
     sim.set(noise=3)
-    assert Snapshot.of(sim).tested_tss == 2**2 + 2**2 + 2**2 + 2**2
+    assert Snapshot.of(sim).scores["training"].tss == 2**2 + 2**2 + 2**2 + 2**2
 
 
 def test_shown_activations_belong_to_the_weights_after_the_last_step():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pdpsim.analysis.diagnose.obstacles import finding_obstacles
+from pdpsim.analysis.diagnose.overfitting import overfitting
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.steps import Steps
 from pdpsim.programs.base.findings import Case, Diagnosis, Finding
@@ -24,7 +25,8 @@ def diagnosing(document: Document) -> Steps[Diagnosis]:
     if not len(rows := run.patterns.training_rows):
         raise PdpError("there are no training patterns, so there is nothing to diagnose")
     results = yield from evaluating(run, rows, every_unit=False)
-    case = Case(run, document.timeline.curve.until(run.epochs_done), results)
+    curve = document.timeline.curve.until(run.epochs_done)
+    case = Case(run, curve.since(document.timeline.last_change), results)
     found = yield from finding_obstacles(case)
     if not case.is_learned:
         found = [*_switched_off(case), *found, *run.program.advice(case)]
@@ -33,6 +35,7 @@ def diagnosing(document: Document) -> Steps[Diagnosis]:
             found += _plateau(case, is_explained=any(finding.advice for finding in found))
         if any(finding.kind in ("plateau", "saturated") for finding in found):
             found += _clamped_biases(case)
+    found += overfitting(document)
     if not any(finding.advice for finding in found):
         found.insert(0, _progress(case))
     return Diagnosis([*found, *_two_errors(case)])
@@ -107,8 +110,9 @@ def _two_errors(case: Case) -> Iterator[Finding]:
         return
     run = case.run
     detail = (
-        "The running tss is the one on the learning curve. It is summed during an epoch, from "
-        "each pattern's error before the weights learn from it. The tested tss (tss now) puts "
+        "The running tss is the one that templates and logs show. It is summed during an epoch, "
+        "from each pattern's error before the weights learn from it. The tested tss, at the top of "
+        "the window, puts "
         "every training pattern through the weights as they are now."
     )
     if note := run.program.running_error_note(run):

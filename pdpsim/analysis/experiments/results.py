@@ -53,10 +53,14 @@ def summary_sheet(experiment: Experiment) -> Sheet:
         "Median if solved": lambda s: amount(s.median_solved_epochs.value),
         "tau": lambda s: ranged(s.tau),
         "Median tss": lambda s: amount(median(s.final_tss).value),
+        "Training right": lambda s: rate(s.right),
         "Held-out right": lambda s: rate(s.held_out),
     }
     if not any(condition.added for condition in conditions):
         del columns["First phase solved"]
+    if all(condition.model.run.goal == 0 for condition in conditions):
+        for title in "Solved", "Median epochs", "Median if solved", "tau":
+            del columns[title]
     if not any(condition.holds_out for condition in conditions):
         del columns["Held-out right"]
     rows = [[label, *(cell(s) for cell in columns.values())] for label, s in labelled(experiment)]
@@ -121,7 +125,9 @@ def cautions(conditions: Sequence[Condition]) -> list[str]:
     runs = [condition.model.run for condition in conditions]
     found = []
     if any(run.goal == 0 for run in runs):
-        found.append("The error goal (ecrit) is 0, so no run that it applies to counts as solved.")
+        found.append(
+            "The error goal (ecrit) is 0, so no run counts as solved: go by the share right."
+        )
     if not all(run.settings["lflag"] for run in runs):
         found.append("Learning is off (lflag), so the runs learn nothing.")
     if len({run.program for run in runs}) > 1:
@@ -149,7 +155,7 @@ def report_of(experiment: Experiment) -> Report:
         f"Settings: {described(conditions)}.",
         *cautions(conditions),
         summary_sheet(experiment),
-        KEY,
+        KEY if any(c.model.run.goal != 0 for c in conditions) else KEY.partition(" The")[0],
         success_plot(results),
         tss_plot(results),
         roles_sheet(results),
@@ -165,6 +171,7 @@ RUN_COLUMNS: dict[str, Callable[[Trial], Any]] = {
     "tss": lambda t: t.tss,
     "ending": lambda t: t.ending,
     "first_phase_epochs": lambda t: t.first_phase,
+    "training_right": lambda t: t.right,
     "held_out_right": lambda t: t.held_out,
     "commutative": lambda t: t.commutative,
     "roles": lambda t: "; ".join(t.roles),

@@ -54,6 +54,11 @@ def mean(values: Sequence[float] | Floats) -> Estimate:
     return Estimate(value, max(0, value - reach), value + reach)
 
 
+def mean_share(shares: Sequence[float] | Floats) -> Estimate:
+    value, low, high = mean(shares)
+    return Estimate(value, low, min(high, 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Summary:
     trials: Sequence[Trial]
@@ -98,10 +103,14 @@ class Summary:
         return np.sort([trial.tss for trial in self.trials])
 
     @property
+    def right(self) -> Estimate:
+        """The share of its training patterns that a run gets right, solved or not."""
+        return mean_share([trial.right for trial in self.trials])
+
+    @property
     def held_out(self) -> Estimate:
-        """The share of held-out patterns that a solved run gets right."""
-        value, low, high = mean([t.held_out for t in self.solved if t.held_out is not None])
-        return Estimate(value, low, min(high, 1))
+        """The same for the held-out patterns."""
+        return mean_share([t.held_out for t in self.trials if t.held_out is not None])
 
     @cached_property
     def first_phases(self) -> list[int]:

@@ -4,14 +4,15 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
 from pdpsim.analysis.experiments.conditions import Condition
 from pdpsim.analysis.hidden.roles import Responses
 from pdpsim.engine import points
+from pdpsim.model.patterns import TEST, TRAINING
+from pdpsim.model.steps import finish
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.simulation import changes
+from pdpsim.simulation.scoring import scoring
 
 _ENDINGS = {points.SOLVED: "solved", points.GAVE_UP: "gave up", points.DIVERGED: "diverged"}
 _SLICES_PER_CALL = 10
@@ -27,8 +28,10 @@ class Trial(NamedTuple):
     """Of the last epoch; infinite after divergence."""
     first_phase: int | None = None
     """The epoch at which patterns were added, if it came to that."""
+    right: float = 0.0
+    """The share of the training patterns that are right at the end; none after divergence."""
     held_out: float | None = None
-    """The share of the held-out patterns that have every output right."""
+    """The same for the held-out patterns, if there are any."""
     roles: tuple[str, ...] = ()
     """Of each hidden unit, in a solved run that was examined."""
     commutative: bool | None = None
@@ -51,9 +54,11 @@ def run_trial(condition: Condition, seed: int, number: int, halted: Callable[[],
         run = changes.with_patterns(run, condition.with_added(run.patterns))
         ending = _train(run, halted)
     if ending == "diverged":
-        return Trial(seed, ending, run.epoch, math.inf, first_phase)
-    tss = float(run.arrays.stats["tss"][0])
-    trial = Trial(seed, ending, run.epoch, tss, first_phase, _held_out_accuracy(run))
+        held_out = 0.0 if len(run.patterns.test_rows) else None
+        return Trial(seed, ending, run.epoch, math.inf, first_phase, 0.0, held_out)
+    tss, scores = run.program.measured(run), finish(scoring(run))
+    held_out = scores[TEST].share if TEST in scores else None
+    trial = Trial(seed, ending, run.epoch, tss, first_phase, scores[TRAINING].share, held_out)
     if trial.solved and number < condition.examined_runs:
         responses = Responses.of(run)
         return trial._replace(roles=responses.roles(), commutative=responses.commutative())
@@ -71,11 +76,3 @@ def _train(run: Run, halted: Callable[[], bool]) -> str:
         if ending := _ENDINGS.get(run.train(left, budget=budget).point):
             return ending
     return "ran all epochs"
-
-
-def _held_out_accuracy(run: Run) -> float | None:
-    if not len(run.patterns.test_rows):
-        return None
-    results = run.evaluate(run.patterns.test_rows)
-    right = (results.outputs.round() == results.targets.round()) | np.isnan(results.targets)
-    return float(right.all(axis=1).mean())

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pdpsim.analysis.experiments import Condition, Experiment, conditions_of
+from pdpsim.analysis.experiments import Condition, Experiment, Summary, conditions_of
 from pdpsim.analysis.experiments.report import Part, amount, percent, ranged, rate
 from pdpsim.analysis.experiments.results import labelled, success_plot, summary_sheet, tss_plot
 from pdpsim.analysis.experiments.summary import Estimate, median, share
@@ -23,7 +23,7 @@ _PUBLISHED_SECOND = 315, 413, 603, 855, 733, 556, 516, 390, 975
 def _half(experiment: Experiment) -> list[Part]:
     summaries = experiment.summaries
     success = share(sum(len(s.solved) for s in summaries), sum(s.runs for s in summaries))
-    right = [s.held_out.value for s in summaries]
+    right = [Summary(s.solved).held_out.value for s in summaries]
     return [
         summary_sheet(experiment),
         claims(

@@ -17,6 +17,7 @@ from typing import Literal, NamedTuple
 import platformdirs
 
 from pdpsim.commands import Host, QuitRequest, Shell
+from pdpsim.commands.shell import Trouble
 from pdpsim.gui.bridge.warm_up import WarmUp
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps, Tick
@@ -46,8 +47,12 @@ class Activity(Enum):
     WAITING = "waiting"
 
 
-MessageKind = Literal["command", "output", "undoable", "done", "error", "fault", "screen", "quit"]
-"""`undoable` reports a loss, and offers Undo. `done` says that an export or the like went well."""
+MessageKind = Literal[
+    "command", "output", "undoable", "trouble", "done", "error", "fault", "screen", "quit"
+]
+"""`undoable` reports a loss and offers Undo; `trouble` offers the diagnosis. `done` says that an
+export or the like went well."""
+_KINDS: dict[type, MessageKind] = {Undoable: "undoable", Trouble: "trouble"}
 
 
 class Message(NamedTuple):
@@ -141,7 +146,7 @@ class Worker(Host):
     # What the shell needs of its host.
 
     def say(self, text: str) -> None:
-        self.outbox.append(Message("undoable" if isinstance(text, Undoable) else "output", text))
+        self.outbox.append(Message(_KINDS.get(type(text), "output"), text))
 
     def show_screen(self, text: str) -> None:
         self.outbox.append(Message("screen"))

@@ -40,6 +40,7 @@ _COLUMNS = (
     Column("Epochs", lambda e: e.trial.epochs, "{:,}".format),
     Column("tss", lambda e: e.trial.tss, amount),
     Column("First phase", lambda e: e.trial.first_phase, "{:,}".format, lambda c: c.added),
+    Column("Training right", lambda e: e.trial.right, percent),
     Column("Held-out right", lambda e: e.trial.held_out, percent, lambda c: c.holds_out),
     Column(
         "Hidden-unit roles",

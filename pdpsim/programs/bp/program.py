@@ -12,6 +12,7 @@ from pdpsim.model.negatives import is_copy_back
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import Parameter, Settings
 from pdpsim.model.patterns import PatternSet
+from pdpsim.programs.base import data_advice
 from pdpsim.programs.base.findings import Case, Finding
 from pdpsim.programs.base.program import Encoded, Learns
 from pdpsim.programs.base.run import Run
@@ -133,5 +134,8 @@ class Backprop(Learns[Config, State]):
         return ACTIVATIONS.get(group.activation or "")
 
     def advice(self, case: Case) -> Iterator[Finding]:
+        yield from data_advice.unscaled_inputs(case)
+        if not case.run.config.descent.by_epoch:
+            yield from data_advice.sorted_rows(case)
         yield from advice.twins(case)
         yield from advice.saturation(case)

@@ -14,6 +14,7 @@ from pdpsim.model.groups import Group
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import Parameter, Settings
 from pdpsim.model.patterns import PatternSet
+from pdpsim.programs.base.data_advice import sorted_rows
 from pdpsim.programs.base.findings import Case, Finding
 from pdpsim.programs.base.program import Learns
 from pdpsim.programs.base.run import Run
@@ -132,7 +133,9 @@ class Associator(Learns[Config, State]):
         return replace(sigmoid, name="draw", formula=formula, is_two_valued=True)
 
     def advice(self, case: Case) -> Iterator[Finding]:
-        return divergence(case)
+        yield from divergence(case)
+        if not case.run.config.hebb:  # Hebb's weights do not depend on the order.
+            yield from sorted_rows(case)
 
     def running_error_note(self, run: Run[Config, State]) -> str:
         if run.config.noise or (run.config.response == STOCHASTIC and run.config.temp):

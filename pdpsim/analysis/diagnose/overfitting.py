@@ -1,0 +1,42 @@
+"""Whether the network is learning its training patterns at the cost of the held-out ones."""
+
+from collections.abc import Iterator
+
+from pdpsim.model.measures import RIGHT
+from pdpsim.model.patterns import TEST, TRAINING
+from pdpsim.programs.base.findings import Finding
+from pdpsim.simulation.document import Document
+
+RISE, LEAST_RISE = 1.2, 0.01
+"""The test error must have grown by this factor, and by this much for each pattern."""
+GAP = 0.25
+"""Or the share that is right must be this much lower than in training."""
+_REMEDIES = "fewer hidden units or more training patterns"
+
+
+def overfitting(document: Document) -> Iterator[Finding]:
+    timeline, now = document.timeline, document.run.epochs_done
+    tests, trained = timeline.course_of(TEST, now), dict(timeline.course_of(TRAINING, now))
+    tests = [(e, score) for e, score in tests if e in trained and RIGHT.name in score.values]
+    if len(tests) < 2 or not document.on_timeline:
+        return
+    (first, _), (last, test), training = tests[0], tests[-1], trained[tests[-1][0]]
+    best_epoch, best = min(tests, key=lambda sample: sample[1].tss)
+    # The lowest of late, so that one bad epoch does not count.
+    lately = min(score.tss for epoch, score in tests if epoch >= last - max(1, (last - first) / 5))
+    has_risen = lately > max(RISE * best.tss, best.tss + LEAST_RISE * test.patterns)
+    if has_risen and best_epoch > first and training.tss < trained[best_epoch].tss:
+        yield Finding(
+            "overfitting",
+            f"The test error has been rising since epoch {best_epoch:,}.",
+            f"It has gone from {best.tss:.4g} to {test.tss:.4g}, while the training error fell. "
+            "The network is fitting quirks of its training patterns.",
+            f"Rewind to epoch {best_epoch:,}, or try {_REMEDIES}.",
+        )
+    elif training.share >= 0.95 and test.share < training.share - GAP:
+        yield Finding(
+            "overfitting",
+            "What was learned does not carry over to the test patterns.",
+            f"{training} training patterns are right, but only {test} that were held out.",
+            f"Try {_REMEDIES}.",
+        )

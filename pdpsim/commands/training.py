@@ -1,0 +1,63 @@
+"""Commands that train, and that say how it went."""
+
+from pdpsim.analysis.diagnose.verdict import finding_verdict
+from pdpsim.commands.shell import Shell, Trouble
+from pdpsim.commands.table import command
+from pdpsim.model.errors import PdpError
+from pdpsim.model.steps import Steps
+from pdpsim.simulation.runner import Ending, Outcome
+from pdpsim.simulation.scoring import current_scores
+
+
+@command("strain", classic=True)
+def strain(shell: Shell) -> Steps[None]:
+    """Train for nepochs epochs, with the patterns in order."""
+    return reporting(shell, shell.simulation.runner.training(shuffle=False))
+
+
+@command("ptrain", classic=True)
+def ptrain(shell: Shell) -> Steps[None]:
+    """Train for nepochs epochs, with the patterns in a new random order each time."""
+    return reporting(shell, shell.simulation.runner.training(shuffle=True))
+
+
+@command("train", "[N]")
+def train(shell: Shell, epochs: int | None) -> Steps[None]:
+    """Train for N epochs (by default nepochs), in the order that `set mode shuffle` chose."""
+    return reporting(shell, shell.simulation.runner.training(epochs))
+
+
+@command("step", "[SIZE]", choices=("pattern", "epoch", "stage", "cycle"))
+def step(shell: Shell, size: str | None) -> Steps[None]:
+    """Train for one pattern, one epoch or, in CHIR, one stage. A network that settles steps by a
+    cycle."""
+    outcome = yield from shell.simulation.runner.stepping(size)
+    if outcome.solved:
+        yield from _telling(shell, outcome)
+
+
+@command("score")
+def score(shell: Shell) -> Steps[None]:
+    """Say how many patterns of each set are right, and their tss, with the present weights."""
+    run = shell.simulation.need_network()
+    if not (scores := (yield from current_scores(shell.simulation.document))):
+        raise PdpError("a score needs patterns with targets, and there are none")
+    lines = [f"{name}: {s} right ({s.share:.1%}), tss {s.tss:.4f}" for name, s in scores.items()]
+    shell.say("\n".join([*lines, str(run.judge)]))
+
+
+def reporting(shell: Shell, training: Steps[Outcome]) -> Steps[None]:
+    """Train, and then say what is true of the run."""
+    yield from _telling(shell, (yield from training))
+
+
+def _telling(shell: Shell, outcome: Outcome) -> Steps[None]:
+    if outcome.ending is Ending.INTERRUPTED or not shell.simulation.program.takes_targets:
+        shell.say(outcome.message)
+        return
+    verdict = yield from finding_verdict(shell.simulation.document)
+    if outcome.ending is Ending.RAN_ALL_EPOCHS:
+        text = f"Epoch {outcome.epoch:,}: {verdict}"
+    else:
+        text = f"{outcome.message} {verdict if verdict.is_trouble else f'{verdict.tally}.'}"
+    shell.say(Trouble(text) if verdict.is_trouble else text)
