@@ -1,14 +1,19 @@
 """What the window shows, as tables to export."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby
 
 import numpy as np
 
+from pdpsim.analysis.curves import (
+    SCORE_COLUMNS,
+    blank_nan,
+    curve_table,
+    pattern_curves_table,
+    score_row,
+    tested_table,
+)
 from pdpsim.model.arrays import Array, Floats
-from pdpsim.model.measures import TSS
 from pdpsim.model.network import Network
-from pdpsim.model.patterns import TEST
 from pdpsim.model.steps import finish
 from pdpsim.model.table import Row, Table
 from pdpsim.programs.base.run import Run
@@ -17,10 +22,6 @@ from pdpsim.simulation.scoring import scoring
 from pdpsim.simulation.snapshot import Snapshot
 
 MOST_EMPTY_CELLS = 250_000
-
-
-def _blank_nan(values: list[float]) -> list[str | float]:
-    return ["" if value != value else value for value in values]
 
 
 def sending_units(network: Network) -> range:
@@ -44,7 +45,7 @@ def weights_table(snapshot: Snapshot) -> Table:
     def row(unit: int) -> Row:
         incoming = network.matrix(present, range(unit, unit + 1), senders, np.nan)[0]
         bias = float(weights[network.n_slots + unit])
-        return [network.labels[unit], *_blank_nan(incoming.tolist()), bias]
+        return [network.labels[unit], *blank_nan(incoming.tolist()), bias]
 
     header = ["to", *(f"from {network.labels[unit]}" for unit in senders), "bias"]
     return Table(header, map(row, network.receivers))
@@ -74,7 +75,7 @@ def results_table(snapshot: Snapshot) -> Table:
             used = "test" if patterns.held_out[k] else "training"
             values = np.hstack([results.activations[k], results.targets[k], results.pss[k]])
             verdict = [int(results.right[k]), *predicted[k : k + 1]] * len(judged[:1])
-            yield [name, used, *_blank_nan(values.tolist()), *verdict]
+            yield [name, used, *blank_nan(values.tolist()), *verdict]
 
     targets = (f"target {label}" for label in network.output_labels)
     return Table(["pattern", "set", *labels, *targets, "pss", *judged], rows())
@@ -82,59 +83,8 @@ def results_table(snapshot: Snapshot) -> Table:
 
 def score_table(snapshot: Snapshot) -> Table:
     """A row for each set of patterns, with training first."""
-    rows: list[Row] = [
-        [name, s.patterns, s.right, 100 * s.right / s.patterns, s.tss, s.tss / s.patterns]
-        for name, s in finish(scoring(snapshot.run)).items()
-    ]
-    return Table(["set", "patterns", "right", "per cent right", "tss", "mean pss"], rows)
-
-
-def curve_table(snapshot: Snapshot) -> Table:
-    timeline = snapshot.document.timeline
-    curve = timeline.curve
-    columns, name = (
-        {str(snapshot.program.axis): curve.epochs.tolist()},
-        snapshot.program.measure.name,
-    )
-    if curve.stride == 1:
-        columns[name] = curve.low.tolist()
-    else:
-        columns |= {f"lowest {name}": curve.low.tolist(), f"highest {name}": curve.high.tolist()}
-    for label, (epochs, values) in test_curves(snapshot).items():
-        at_point = dict(zip(np.searchsorted(curve.epochs, epochs).tolist(), values, strict=True))
-        columns[f"{label} tss"] = [at_point.get(k, "") for k in range(len(curve.low))]
-    return Table(list(columns), zip(*columns.values(), strict=True))
-
-
-def test_curves(snapshot: Snapshot) -> dict[str, tuple[list[int], list[float]]]:
-    """Epochs and tss, for each stretch of the run in which the same patterns were held out."""
-    scores = [(s.epoch, s.scores.get(TEST)) for s in snapshot.document.timeline.samples]
-    stretches = groupby(scores, lambda sample: sample[1] and sample[1].key)
-    found = [{e: s.values[TSS.name] for e, s in samples if s} for _, samples in stretches]
-    return {
-        f"test set {k}" if k > 1 else "test set": (list(points), list(points.values()))
-        for k, points in enumerate(filter(None, found), 1)
-    }
-
-
-def pattern_curves_table(snapshot: Snapshot) -> Table:
-    """Each pattern's pss, at the sampled epochs in which it was trained on."""
-    epochs, names, errors = pattern_curves(snapshot)
-    rows = ([epoch, *_blank_nan(row)] for epoch, row in zip(epochs, errors.tolist(), strict=True))
-    return Table(["epoch", *names], rows)
-
-
-def pattern_curves(snapshot: Snapshot) -> tuple[list[int], list[str], Floats]:
-    """Epochs, the patterns that have been trained on, and their pss: NaN while held out."""
-    patterns = snapshot.patterns
-    rows = {
-        sample.epoch: errors
-        for sample in snapshot.document.timeline.samples
-        if (errors := sample.errors_of(patterns)) is not None
-    }
-    table = np.array(list(rows.values())).reshape(len(rows), len(patterns))
-    shown = np.flatnonzero(~patterns.held_out | ~np.isnan(table).all(axis=0))
-    return list(rows), [patterns.names[row] for row in shown], table[:, shown]
+    scores = finish(scoring(snapshot.run))
+    return Table(SCORE_COLUMNS, [score_row(name, score) for name, score in scores.items()])
 
 
 def activations_table(run: Run, values: Array) -> Table:
@@ -159,6 +109,7 @@ TABLES: dict[str, Callable[[Snapshot], Table]] = {
     "results": results_table,
     "score": score_table,
     "curve": curve_table,
+    "tested": tested_table,
     "errors": pattern_curves_table,
     "hidden": hidden_table,
     "inrep": representations_table,

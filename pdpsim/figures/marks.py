@@ -1,11 +1,12 @@
 """How weights are marked: Hinton squares, heat and numbers, and the legend for them."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
+from shiboken6 import wrapInstance
 
 from pdpsim.figures.figure import LEFT, RIGHT, draw_text, number
 from pdpsim.figures.theme import Theme
@@ -29,23 +30,19 @@ def fill_rects(painter: QPainter, rects: Floats, colour: str | QColor) -> None:
     if len(rects):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colour))
-        batch = _batch(QRectF, rects)
-        painter.drawRects(*batch.drawargs())
+        _draw_all(painter.drawRects, QRectF, rects)
 
 
 def draw_lines(painter: QPainter, lines: Floats) -> None:
     """Many lines, given as rows of x1, y1, x2 and y2, in one call."""
     if len(lines):
-        batch = _batch(QLineF, lines)
-        painter.drawLines(*batch.drawargs())
+        _draw_all(painter.drawLines, QLineF, lines)
 
 
-def _batch(kind: type, rows: Floats) -> PrimitiveArray:
-    """It owns the memory that Qt reads, so it must outlive the call."""
-    batch = PrimitiveArray(kind, 4)
-    batch.resize(len(rows))
-    batch.ndarray()[:] = rows
-    return batch
+def _draw_all(draw: Callable[..., None], kind: type, rows: Floats) -> None:
+    """Qt reads each row of four floats as one shape, which is far quicker than making a list."""
+    packed = np.ascontiguousarray(rows, np.float64).reshape(len(rows), 4)
+    draw(wrapInstance(packed.ctypes.data, kind), len(packed))
 
 
 def draw_pixels(painter: QPainter, rect: QRectF, pixels: Array) -> None:

@@ -7,13 +7,15 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from pdpsim.analysis.hidden.planes import Line, Plane, finding_regions, hidden_space
 from pdpsim.analysis.hidden.study import studying_hidden_units
 from pdpsim.figures.chart import Axis, Chart, Scale, Series
-from pdpsim.figures.figure import Figure, draw_text
+from pdpsim.figures.figure import Figure
 from pdpsim.figures.marks import draw_pixels
+from pdpsim.figures.readout import Reading, read_series
+from pdpsim.figures.scales import written
+from pdpsim.figures.series import paint_names
 from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Floats
 from pdpsim.model.steps import finish
 from pdpsim.model.table import Table
-from pdpsim.model.values import listing
 from pdpsim.simulation.snapshot import Snapshot
 
 MOST_POINTS, MOST_NAMED, MOST_LINES = 1000, 32, 64
@@ -50,16 +52,52 @@ class PlaneChart(Chart):
     def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         # The legend keeps its row even with no lines, so that the plot stays still in training.
         super().paint(painter, rect.adjusted(0, 1.3 * theme.em * (not self.series), 0, 0), theme)
-        if self.scales:
-            self._paint_points(painter, rect, *self.scales, theme)
+        if self.scales and len(self.plane.points) <= MOST_NAMED:
+            names = self.plane.run.patterns.names
+            paint_names(painter, names, self._pixels(*self.scales), self.plot, theme)
 
-    def paint_ground(
-        self, painter: QPainter, plot: QRectF, x: Scale, y: Scale, theme: Theme
+    def read(self, point: QPointF) -> list[Reading]:
+        """The nearest pattern."""
+        plane = self.plane
+        target = f"target {plane.run.network.labels[plane.output]}"
+        patterns = Series(
+            plane.points[:, 0],
+            plane.points[:, 1],
+            colour=None,
+            kind="points",
+            names=plane.run.patterns.names,
+            detail=lambda row: f"{target} {written(plane.targets[row])}",
+        )
+        return read_series([patterns], *self.scales, point) if self.scales else []
+
+    def paint_data(self, painter: QPainter, x: Scale, y: Scale, theme: Theme) -> None:
+        if self.plane.ground is not None:
+            self._paint_ground(painter, self.plane.ground, x, y, theme)
+        self._paint_ticks(painter, x, y, theme)
+        super().paint_data(painter, x, y, theme)
+        self._paint_points(painter, x, y, theme)
+
+    def _pixels(self, x: Scale, y: Scale) -> Floats:
+        return np.column_stack(
+            [x.pixels(self.plane.points[:, 0]), y.pixels(self.plane.points[:, 1])]
+        )
+
+    def _paint_ground(
+        self, painter: QPainter, ground: Floats, x: Scale, y: Scale, theme: Theme
     ) -> None:
-        if (background := self.plane.ground) is not None:
+        (left, bottom), (right, top) = self.plane.limits
+        across = x.pixels(np.linspace(left, right, ground.shape[1] + 1))
+        down = y.pixels(np.linspace(top, bottom, len(ground) + 1))
+        columns = np.flatnonzero((across[1:] > x.start) & (across[:-1] < x.end))
+        rows = np.flatnonzero((down[1:] > y.end) & (down[:-1] < y.start))
+        if len(rows) and len(columns):
             middle = self.plane.run.middle_of(self.plane.output)
-            leaning = np.clip((background - middle) / (1 - middle), -1, 1)
-            draw_pixels(painter, plot, theme.shade_all(0.5 * leaning))
+            leaning = np.clip((ground[np.ix_(rows, columns)] - middle) / (1 - middle), -1, 1)
+            corner = QPointF(across[columns[-1] + 1], down[rows[-1] + 1])
+            box = QRectF(QPointF(across[columns[0]], down[rows[0]]), corner)
+            draw_pixels(painter, box, theme.shade_all(0.5 * leaning))
+
+    def _paint_ticks(self, painter: QPainter, x: Scale, y: Scale, theme: Theme) -> None:
         for (line, ends), colour in zip(self.lines, _LINE_COLOURS, strict=False):
             painter.setPen(QPen(theme.series_colour(colour), theme.em / 9))
             per_pixel = (s.value(1) - s.value(0) for s in (x, y))
@@ -69,15 +107,12 @@ class PlaneChart(Chart):
                 start = QPointF(float(x.pixels(at[0])), float(y.pixels(at[1])))
                 painter.drawLine(QLineF(start, start + QPointF(*toward)))
 
-    def _paint_points(
-        self, painter: QPainter, rect: QRectF, x: Scale, y: Scale, theme: Theme
-    ) -> None:
+    def _paint_points(self, painter: QPainter, x: Scale, y: Scale, theme: Theme) -> None:
         plane, em = self.plane, theme.em
         stride = max(1, -(-len(plane.points) // MOST_POINTS))
-        points, targets = plane.points[::stride], plane.targets[::stride]
-        pixels = np.column_stack([x.pixels(points[:, 0]), y.pixels(points[:, 1])])
+        pixels, targets = self._pixels(x, y)[::stride], plane.targets[::stride]
         radius, middle = (
-            em * (0.36 if len(points) <= MOST_NAMED else 0.2),
+            em * (0.36 if len(pixels) <= MOST_NAMED else 0.2),
             plane.run.middle_of(plane.output),
         )
         painter.setPen(QPen(QColor(theme.ink), 1.2))
@@ -87,22 +122,6 @@ class PlaneChart(Chart):
             size = radius * (0.65 if is_on else 1)
             for across, down in pixels[(targets > middle) == is_on].tolist():
                 painter.drawEllipse(QPointF(across, down), size, size)
-        if len(points) > MOST_NAMED:
-            return
-        groups: dict[int, list[str]] = {}
-        for row, at in enumerate(pixels):
-            near = (k for k in groups if np.all(np.abs(pixels[k] - at) < em))
-            groups.setdefault(next(near, row), []).append(plane.run.patterns.names[row])
-        taken: list[QRectF] = []
-        for row, names in groups.items():
-            text, (across, down) = listing(names, most=2), pixels[row]
-            width = min(theme.width_of(text, 0.88) + 2, 9 * em)
-            left = max(x.start, min(across - width / 2, rect.right() - width))
-            # Above its point, or else below; a name with no room is left out.
-            boxes = (QRectF(left, down + shift * em, width, 1.1 * em) for shift in (-1.5, 0.4))
-            if box := next((b for b in boxes if not any(map(b.intersects, taken))), None):
-                draw_text(painter, box, text, theme.ink)
-                taken.append(box)
 
 
 def _ends(line: Line, limits: Floats) -> Floats:

@@ -223,6 +223,8 @@ def test_every_figure_exports(student, folder, panel_id):
 
 def test_every_table_exports_its_numbers(student, folder):
     student.command("set env pname 0 =1+1 set weight h2 b 1.5 train 3")
+    student.click(student.panel("curve").chooser)
+    student.popup("Running tss")
     tables = {}
     for panel_id in "weight-table", "patterns", "curve":
         export(student, panel_id, "Save table")

@@ -70,17 +70,20 @@ def test_held_out_patterns_get_a_curve_of_their_own(student):
     student.flat_out()
     student.press("train")
     curves = {s.label: s for s in student.panel("curve").view.figure.series}
-    assert curves["training patterns"].y[-1] < 0.01
+    assert curves["training"].y[-1] < 0.01
     # From the other three patterns it learns OR, which is wrong for the fourth.
-    assert curves["test set"].y[-1] == pytest.approx(student.run.evaluate().pss[3])
-    assert curves["test set"].y[-1] > 0.9
+    assert curves["test"].y[-1] == pytest.approx(student.run.evaluate().pss[3])
+    assert curves["test"].y[-1] > 0.9
 
 
 def test_curves_by_pattern_add_up_to_the_learning_curve(student):
     student.command("train 12")
     panel = student.panel("curve")
+    student.click(panel.chooser)
+    student.popup("Running tss")
     total = panel.view.figure.series[-1].y
-    student.click(panel.by_pattern)
+    student.click(panel.chooser)
+    student.popup("By pattern")
     assert {s.label for s in panel.view.figure.series} == set(student.snapshot.patterns.names)
     assert sum(s.y for s in panel.view.figure.series) == pytest.approx(total)
 
@@ -126,7 +129,7 @@ def test_the_timeline_goes_back_and_an_unchanged_replay_is_exact(student):
     student.press("train")
     assert student.run.epoch == end
     assert np.array_equal(student.run.weights, weights)
-    assert [s.label for s in panel.view.figure.series] == ["earlier runs", "this run"]
+    assert [s.label for s in panel.view.figure.series] == ["earlier run", "this run"]
 
 
 def test_settings_are_sent_as_commands_and_a_refused_one_goes_back(student):

@@ -61,8 +61,9 @@ def test_a_patterns_curve_follows_it_when_others_are_removed(folder):
 def test_two_held_out_sets_are_two_curves():
     sim = pdpsim.example("xor")
     pdpsim.command(sim, "hold out 0\ntrain 3\nhold in\nhold out 3\ntrain 2")
-    lines = learning_curve(Snapshot.of(sim)).series
-    assert [line.x.tolist() for line in lines if "test" in line.label] == [[1, 2, 3], [4, 5]]
+    line = learning_curve(Snapshot.of(sim)).series[-1]
+    drawn = [x if y == y else "break" for x, y in zip(line.x, line.y, strict=True)]
+    assert (line.label, drawn) == ("test set", [0, 1, 2, 3, "break", 3, 4, 5])
 
 
 def looped():

@@ -13,8 +13,8 @@ from pdpsim.figures.export import USUAL_SIZE
 from pdpsim.figures.report import PlotFigure
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.widgets.basics import plain_label, pop_up
+from pdpsim.gui.widgets.chart_view import ChartView
 from pdpsim.gui.widgets.exporting import figure_actions, table_actions
-from pdpsim.gui.widgets.figure_view import FigureView
 from pdpsim.model.table import Table
 
 _PLOT_HEIGHT = 22
@@ -52,7 +52,7 @@ class SheetView(QLabel):
         pop_up(self, event.globalPos(), self.export_actions())
 
 
-class PlotView(FigureView):
+class PlotView(ChartView):
     def show_plot(self, plot: Plot, caption: str) -> None:
         self._captioned = PlotFigure(plot, caption)
         legend = max(0, len(plot.lines) - 4) * 1.3
@@ -60,6 +60,7 @@ class PlotView(FigureView):
         self.show_figure(PlotFigure(plot))
 
     def export_actions(self) -> list[QAction]:
+        self._captioned.zoom = self.zoom
         return figure_actions(self.window(), self.controller, self._captioned, USUAL_SIZE)
 
 

@@ -4,19 +4,28 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
-from pdpsim.figures.curve import learning_curve, pattern_errors
-from pdpsim.figures.figure import Notice
+from pdpsim.figures.curve import CURVES, most_telling
+from pdpsim.figures.figure import Figure, Notice
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity
 from pdpsim.gui.panels.panel import Panel
-from pdpsim.gui.widgets.basics import plain_label, tooltip, with_properties
-from pdpsim.gui.widgets.figure_view import FigureView
+from pdpsim.gui.widgets.basics import action, plain_label, pop_up, tooltip, with_properties
+from pdpsim.gui.widgets.chart_view import ChartView
 from pdpsim.gui.widgets.wheel import Slider
 from pdpsim.simulation.snapshot import Snapshot
 from pdpsim.simulation.timeline import MAX_TRACED_PATTERNS
 
 _SLIDER_LIMIT = 1_000_000_000
+_CHOICES = {
+    "right": ("Per cent right", "How many of each set's patterns the weights got right."),
+    "mean": (
+        "Mean error",
+        "Each set's tss divided by its number of patterns, tested from epoch 0.",
+    ),
+    "curve": ("Running tss", "The error added up during each epoch, while the weights changed."),
+    "errors": ("By pattern", "Each pattern's share of the running tss."),
+}
 
 
 class CurvePanel(Panel):
@@ -28,10 +37,13 @@ class CurvePanel(Panel):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.view = FigureView(controller)
-        self.by_pattern = self._toggle("By pattern", "A curve for each pattern's error.")
-        self.log = self._toggle("Log", "A logarithmic scale, to see small errors.")
-        self.tools = [self.by_pattern, self.log]
+        self.view = ChartView(controller)
+        self._chosen: str | None = None
+        """Until the user chooses, each model gets the curve that suits it."""
+        self._log = False
+        self.chooser = with_properties(QToolButton(), accessibleName="What the curve shows")
+        self.chooser.clicked.connect(self._offer_choices)
+        self.tools = [self.chooser]
         self.timeline = with_properties(
             Slider(Qt.Orientation.Horizontal), accessibleName="Timeline"
         )
@@ -51,18 +63,12 @@ class CurvePanel(Panel):
         self.column.addWidget(row)
 
     def refresh(self, snapshot: Snapshot) -> None:
-        timeline, log = snapshot.document.timeline, self.log.isChecked()
-        for toggle in self.tools:
-            toggle.setVisible(snapshot.program.takes_targets)
-        if not snapshot.program.takes_targets:
-            self.view.show_figure(learning_curve(snapshot))
-        elif not self.by_pattern.isChecked():
-            self.view.show_figure(learning_curve(snapshot, log=log))
-        elif len(snapshot.patterns) > MAX_TRACED_PATTERNS:
-            text = f"Curves by pattern are kept for up to {MAX_TRACED_PATTERNS:,} patterns."
-            self.view.show_figure(Notice(text))
-        else:
-            self.view.show_figure(pattern_errors(snapshot, log=log))
+        timeline, shown = snapshot.document.timeline, self._shown(snapshot)
+        title, meaning = _CHOICES[shown]
+        self.chooser.setVisible(snapshot.program.takes_targets)
+        self.chooser.setText(f"{title} ▾")
+        self.chooser.setToolTip(tooltip(meaning))
+        self.view.show_figure(self._figure(snapshot, shown))
         if not self.timeline.isSliderDown():
             first, last = (
                 min(e, _SLIDER_LIMIT) for e in (timeline.first_epoch, timeline.curve.end)
@@ -77,10 +83,32 @@ class CurvePanel(Panel):
     def export_actions(self) -> list[QAction]:
         return self.view.export_actions()
 
-    def _toggle(self, text: str, meaning: str) -> QToolButton:
-        button = with_properties(QToolButton(), text=text, checkable=True, toolTip=meaning)
-        button.toggled.connect(self.follow)
-        return button
+    def _shown(self, snapshot: Snapshot) -> str:
+        return (snapshot.program.takes_targets and self._chosen) or most_telling(snapshot)
+
+    def _figure(self, snapshot: Snapshot, shown: str) -> Figure:
+        if shown == "errors" and len(snapshot.patterns) > MAX_TRACED_PATTERNS:
+            return Notice(f"Curves by pattern are kept for up to {MAX_TRACED_PATTERNS:,} patterns.")
+        is_log = self._log and snapshot.program.takes_targets and shown != "right"
+        return CURVES[shown](snapshot, log=True) if is_log else CURVES[shown](snapshot)
+
+    def _offer_choices(self) -> None:
+        shown = self._shown(self.controller.snapshot)
+
+        def entry(text: str, is_on: bool, chosen: str | None, log: bool) -> QAction:
+            made = action(self, text, lambda: self._choose(chosen, log))
+            made.setCheckable(True)
+            made.setChecked(is_on)
+            return made
+
+        kinds = [entry(title, k == shown, k, self._log) for k, (title, _) in _CHOICES.items()]
+        log = entry("Log scale", self._log and shown != "right", self._chosen, not self._log)
+        log.setEnabled(shown != "right")
+        pop_up(self, self.chooser.mapToGlobal(self.chooser.rect().bottomLeft()), kinds, [log])
+
+    def _choose(self, chosen: str | None, log: bool) -> None:
+        self._chosen, self._log = chosen, log
+        self.follow()
 
     def _begin_rewind(self) -> None:
         self._gesture = object()

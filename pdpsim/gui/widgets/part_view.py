@@ -5,25 +5,25 @@ import time
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
     QFocusEvent,
-    QHelpEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
     QPen,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QLineEdit, QToolTip
+from PySide6.QtWidgets import QLineEdit
 
 from pdpsim.figures.figure import Figure
 from pdpsim.figures.parts import Part, PartFigure, weight_scale
+from pdpsim.figures.readout import Reading
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.widgets import part_edits
-from pdpsim.gui.widgets.basics import action, pop_up, tooltip
+from pdpsim.gui.widgets.basics import action, pop_up
 from pdpsim.gui.widgets.figure_view import FigureView
 from pdpsim.gui.widgets.part_navigation import neighbour, next_weight
 from pdpsim.gui.widgets.wheel import WheelSteps, is_coasting
@@ -117,16 +117,11 @@ class PartView(FigureView):
             )
             painter.drawRoundedRect(box.adjusted(-1, -1, -1, -1), 3, 3)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            part = self.part_at(QPointF(event.pos()))
-            QToolTip.showText(
-                event.globalPos(),
-                tooltip(part_edits.describe(self.controller, part)) if part else "",
-                self,
-            )
-            return True
-        return super().event(event)
+    def read(self, point: QPointF) -> tuple[list[Reading], str]:
+        if self._typing or not (part := self.part_at(point)):
+            return [], ""
+        value, _, hint = part_edits.describe(self.controller, part).partition("\n")
+        return [Reading(value)], hint
 
     # Mouse.
 

@@ -52,13 +52,13 @@ class SpinBox(QtWidgets.QSpinBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if _is_meant_for(self, event):
+        if is_meant_for(self, event):
             super().wheelEvent(event)
 
 
 class Slider(QtWidgets.QSlider):
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if _is_meant_for(self, event):
+        if is_meant_for(self, event):
             super().wheelEvent(event)
 
 
@@ -73,6 +73,6 @@ class TabWidget(QtWidgets.QTabWidget):
         self.setTabBar(_TabBar())
 
 
-def _is_meant_for(widget: QtWidgets.QWidget, event: QWheelEvent) -> bool:
+def is_meant_for(widget: QtWidgets.QWidget, event: QWheelEvent) -> bool:
     event.ignore()
     return widget.hasFocus() and not is_coasting(event)

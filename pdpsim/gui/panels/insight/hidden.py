@@ -15,7 +15,7 @@ from pdpsim.figures.planes import PlaneChart
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.insight.background import BackgroundPanel, Page
 from pdpsim.gui.widgets.basics import with_properties
-from pdpsim.gui.widgets.figure_view import FigureView
+from pdpsim.gui.widgets.chart_view import ChartView
 from pdpsim.gui.widgets.wheel import ComboBox
 from pdpsim.model.steps import Steps
 from pdpsim.programs.base.run import Run
@@ -44,7 +44,7 @@ class HiddenUnitsPanel(BackgroundPanel[View]):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.view, self.page = FigureView(controller), Page("What the hidden units do")
+        self.view, self.page = ChartView(controller), Page("What the hidden units do")
         self.kind, self.across, self.up, self.output = map(
             self._combo_box, ("View", "Unit across", "Unit up", "Output")
         )
