@@ -59,14 +59,14 @@ class PlaneChart(Chart):
     def read(self, point: QPointF) -> list[Reading]:
         """The nearest pattern."""
         plane = self.plane
-        target = f"target {plane.run.network.labels[plane.output]}"
+        output = plane.run.network.labels[plane.output]
         patterns = Series(
             plane.points[:, 0],
             plane.points[:, 1],
             colour=None,
             kind="points",
             names=plane.run.patterns.names,
-            detail=lambda row: f"{target} {written(plane.targets[row])}",
+            detail=lambda row: f"{output} should be {written(plane.targets[row])}",
         )
         return read_series([patterns], *self.scales, point) if self.scales else []
 

@@ -54,7 +54,7 @@ class Series:
         if self.colour is not None:
             return theme.series_colour(self.colour)
         colour = QColor(theme.muted)
-        colour.setAlphaF(0.55)
+        colour.setAlphaF(0.45)
         return colour
 
     def value_at(self, index: int) -> str:

@@ -1,7 +1,7 @@
 """The learning curve, and the timeline under it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from pdpsim.figures.curve import CURVES, most_telling
@@ -41,6 +41,7 @@ class CurvePanel(Panel):
         self._chosen: str | None = None
         """Until the user chooses, each model gets the curve that suits it."""
         self._log = False
+        self._kinds = QActionGroup(self)
         self.chooser = with_properties(QToolButton(), accessibleName="What the curve shows")
         self.chooser.clicked.connect(self._offer_choices)
         self.tools = [self.chooser]
@@ -102,6 +103,8 @@ class CurvePanel(Panel):
             return made
 
         kinds = [entry(title, k == shown, k, self._log) for k, (title, _) in _CHOICES.items()]
+        for kind in kinds:
+            self._kinds.addAction(kind)
         log = entry("Log scale", self._log and shown != "right", self._chosen, not self._log)
         log.setEnabled(shown != "right")
         pop_up(self, self.chooser.mapToGlobal(self.chooser.rect().bottomLeft()), kinds, [log])
