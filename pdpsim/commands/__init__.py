@@ -10,6 +10,7 @@ from pdpsim.commands import (  # noqa: F401
     insight,
     opening,
     settings,
+    shapes,
     spreadsheets,
 )
 from pdpsim.commands.shell import Host, QuitRequest, Shell

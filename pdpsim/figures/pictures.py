@@ -1,6 +1,7 @@
-"""For inputs that form a square image: the input, and each unit's incoming weights, as pictures."""
+"""Groups that have a shape: their activations, and the weights from them, as pictures."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -11,19 +12,40 @@ from pdpsim.figures.figure import draw_text, round_up
 from pdpsim.figures.marks import draw_legend, draw_pixels
 from pdpsim.figures.parts import Part, PartFigure
 from pdpsim.figures.theme import Theme
+from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError
 from pdpsim.model.network import Network
 from pdpsim.model.table import Table
 from pdpsim.simulation.snapshot import Snapshot
 
-SMALLEST_SIDE = 5
 MOST_PICTURES = 60
 
 
-def picture_side(network: Network) -> int:
-    """0 if the inputs do not form a square that is large enough to be a picture."""
-    side = math.isqrt(network.n_inputs)
-    return side if side >= SMALLEST_SIDE and side**2 == network.n_inputs else 0
+def has_pictures(network: Network) -> bool:
+    return any(group.shape for group in network.groups)
+
+
+def fitted(shape: tuple[int, ...], room: QRectF) -> QRectF:
+    """The largest box of square pixels in the middle of this room."""
+    pixel = max(0.01, min(room.height() / shape[0], room.width() / shape[1]))
+    box = QRectF(0, 0, pixel * shape[1], pixel * shape[0])
+    box.moveCenter(room.center())
+    return box
+
+
+def draw_framed(painter: QPainter, box: QRectF, values: Floats, theme: Theme) -> None:
+    draw_pixels(painter, box, theme.shade_all(values))
+    painter.setPen(QColor(theme.border))
+    painter.setBrush(QColor(0, 0, 0, 0))
+    painter.drawRect(box)
+
+
+class _Picture(NamedTuple):
+    name: str
+    units: range
+    shape: tuple[int, int]
+    receiver: int | None = None
+    """The unit whose weights from these units it shows. With none, it shows their activations."""
 
 
 class Pictures(PartFigure):
@@ -31,92 +53,94 @@ class Pictures(PartFigure):
     title = "pictures"
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot, self._side = snapshot, picture_side(snapshot.network)
-        if not self._side:
-            raise PdpError("pictures need a square number of inputs, such as 25 or 64")
-        self._boxes: dict[int | None, QRectF] = {}
-        """By receiver; None is the input itself."""
+        self.snapshot, network = snapshot, snapshot.network
+        if not has_pictures(network):
+            raise PdpError("pictures need a group with a shape, such as: set shape input 8 8")
+        self._groups = [_Picture(g.name, us, g.shape) for g, us in network.spans.items() if g.shape]
+        last = network.first + network.count
+        self._weights = [
+            group._replace(name=network.labels[unit], receiver=unit)
+            for group in self._groups
+            for unit in np.flatnonzero(
+                (network.first < group.units.stop)
+                & (last > group.units.start)
+                & (network.count > 0)
+            )[:MOST_PICTURES].tolist()
+        ][:MOST_PICTURES]
+        self._boxes: dict[_Picture, QRectF] = {}
 
     def table(self) -> Table:
         return weights_table(self.snapshot)
 
     def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         run, network, em = self.snapshot.shown, self.snapshot.network, theme.em
-        hearing = (network.first < network.n_inputs) & (network.count > 0)
-        units = [int(unit) for unit in np.flatnonzero(hearing) if unit >= network.n_inputs]
-        self._lay_out(rect.adjusted(em, 0.3 * em, -em, -2.2 * em), units[:MOST_PICTURES], em)
-        shape, inputs = (self._side, self._side), range(network.n_inputs)
-        shown = [unit for unit in self._boxes if unit is not None]
+        area, activation = rect.adjusted(em, 0.3 * em, -em, -2.2 * em), run.arrays.activation
+        side = area.width() / (6 if self._weights else 1)
+        left = QRectF(area.x(), area.y(), side, area.height() - 1.5 * em)
+        self._boxes = _lay_out(self._groups, left, em)
+        self._boxes |= _lay_out(self._weights, area.adjusted(side + em, 0, 0, 0), em)
         weights = [
-            network.matrix(run.weights, range(u, u + 1), inputs).reshape(shape) for u in shown
+            network.matrix(run.weights, range(unit, unit + 1), units)[0]
+            for _, units, _, unit in self._weights
+            if unit is not None
         ]
         # A few large weights would leave all the others pale, so those go off the scale.
-        scale = round_up(max(0.01, float(np.quantile(np.abs(weights), 0.95)) if weights else 0))
+        usual = float(np.quantile(np.abs(np.concatenate(weights)), 0.95)) if weights else 0
+        scale = round_up(max(0.01, usual))
         painter.setFont(theme.font(0.88))
-        for unit, picture in zip(shown, weights, strict=True):
-            draw_pixels(painter, self._boxes[unit], theme.shade_all(picture / scale))
-            self._caption(
-                painter, unit, f"{network.labels[unit]}: {run.arrays.activation[unit]:.2f}", theme
-            )
-        box = self._boxes[None]
-        draw_pixels(painter, box, theme.shade_all(run.arrays.activation[inputs].reshape(shape)))
-        painter.setPen(QColor(theme.muted))
-        painter.setBrush(QColor(0, 0, 0, 0))
-        painter.drawRect(box)
-        self._caption(
-            painter,
-            None,
-            "input" if run.pattern is None else run.patterns.names[run.pattern],
-            theme,
-        )
-        if network.n_outputs > 1:
-            best = network.outputs[int(np.argmax(run.arrays.activation[network.outputs]))]
-            below = QRectF(box.x() - em / 2, box.bottom() + 2, box.width() + em, 1.4 * em)
+        for picture, values in zip(self._weights, weights, strict=True):
+            box, text = self._boxes[picture], f"{picture.name}: {activation[picture.receiver]:.2f}"
+            draw_pixels(painter, box, theme.shade_all(values.reshape(picture.shape) / scale))
+            fits = theme.width_of(text, 0.88) <= box.width() + 8
+            _caption(painter, box, text if fits else picture.name, theme)
+        for picture in self._groups:
+            box, name = self._boxes[picture], picture.name
+            draw_framed(painter, box, activation[picture.units].reshape(picture.shape), theme)
+            if picture.units.start == 0 and run.pattern is not None:
+                name = run.patterns.names[run.pattern]
+            _caption(painter, box, name, theme)
+        if network.n_outputs > 1 and not network.groups[-1].shape:
+            best = network.outputs[int(np.argmax(activation[network.outputs]))]
+            below = QRectF(left.x() - em / 2, box.bottom() + 2, side + em, 1.4 * em)
             draw_text(painter, below, f"→ {network.labels[best]}", theme.ink)
-        legend = QRectF(rect.x() + em / 2, rect.bottom() - 1.7 * em, 16 * em, 1.2 * em)
-        draw_legend(painter, legend, scale, "heat", theme)
-
-    def _caption(self, painter: QPainter, unit: int | None, text: str, theme: Theme) -> None:
-        box, em = self._boxes[unit], theme.em
-        if theme.width_of(text, 0.88) > box.width() + 8:
-            text = text.rpartition(": ")[0] or text
-        draw_text(
-            painter,
-            QRectF(box.x() - 4, box.y() - 1.3 * em, box.width() + 8, 1.3 * em),
-            text,
-            theme.ink,
-        )
-
-    def _lay_out(self, rect: QRectF, units: list[int], em: float) -> None:
-        side = min(rect.width() / 6, rect.height() / 2)
-        self._boxes = {None: QRectF(rect.x(), rect.center().y() - side / 2, side, side)}
-        rect = rect.adjusted(side + 1.5 * em, 0, 0, 0)
-
-        def size_with(columns: int) -> float:
-            rows = math.ceil(len(units) / columns)
-            return min(rect.width() / columns - 0.6 * em, rect.height() / rows - 1.6 * em)
-
-        if units:
-            columns = max(range(1, len(units) + 1), key=size_with)
-            side, rows = max(1.0, size_with(columns)), math.ceil(len(units) / columns)
-            for k, unit in enumerate(units):
-                x = rect.x() + (k % columns + 0.5) * rect.width() / columns - side / 2
-                y = rect.y() + (k // columns + 0.5) * rect.height() / rows - side / 2 + 0.6 * em
-                self._boxes[unit] = QRectF(x, y, side, side)
+        if weights:
+            legend = QRectF(rect.x() + em / 2, rect.bottom() - 1.7 * em, 16 * em, 1.2 * em)
+            draw_legend(painter, legend, scale, "heat", theme)
 
     def part_at(self, point: QPointF) -> Part | None:
-        for unit, box in self._boxes.items():
+        for (_, units, (rows, columns), receiver), box in self._boxes.items():
             if box.contains(point):
-                offset = (point - box.topLeft()) * (self._side / box.width())
-                row, column = (min(int(v), self._side - 1) for v in (offset.y(), offset.x()))
-                pixel = row * self._side + column
-                return Part("activation", pixel) if unit is None else Part("weight", unit, pixel)
+                offset = (point - box.topLeft()) * (columns / box.width())
+                row, column = min(int(offset.y()), rows - 1), min(int(offset.x()), columns - 1)
+                unit = units[row * columns + column]
+                return (
+                    Part("activation", unit) if receiver is None else Part("weight", receiver, unit)
+                )
         return None
 
     def rect_of(self, part: Part) -> QRectF | None:
-        unit, pixel = (None, part.unit) if part.kind == "activation" else (part.unit, part.sender)
-        if unit not in self._boxes or pixel is None or pixel >= self._side**2:
-            return None
-        box, (row, column) = self._boxes[unit], divmod(pixel, self._side)
-        size = box.width() / self._side
-        return QRectF(box.x() + column * size, box.y() + row * size, size, size)
+        wanted, unit = (None, part.unit) if part.kind == "activation" else (part.unit, part.sender)
+        for (_, units, (_, columns), receiver), box in self._boxes.items():
+            if receiver == wanted and unit is not None and unit in units:
+                (row, column), size = divmod(unit - units.start, columns), box.width() / columns
+                return QRectF(box.x() + column * size, box.y() + row * size, size, size)
+        return None
+
+
+def _caption(painter: QPainter, box: QRectF, text: str, theme: Theme) -> None:
+    line = QRectF(box.x() - 4, box.y() - 1.3 * theme.em, box.width() + 8, 1.3 * theme.em)
+    draw_text(painter, line, text, theme.ink)
+
+
+def _lay_out(pictures: list[_Picture], rect: QRectF, em: float) -> dict[_Picture, QRectF]:
+    """In the grid that makes them largest, each with room for a caption above it."""
+
+    def box(k: int, columns: int) -> QRectF:
+        width, height = rect.width() / columns, rect.height() / math.ceil(len(pictures) / columns)
+        cell = QRectF(
+            rect.x() + k % columns * width, rect.y() + k // columns * height, width, height
+        )
+        return fitted(pictures[k].shape, cell.adjusted(0.3 * em, 1.4 * em, -0.3 * em, -0.2 * em))
+
+    columns = max(range(1, len(pictures) + 1), key=lambda n: box(0, n).width(), default=1)
+    return {picture: box(k, columns) for k, picture in enumerate(pictures)}

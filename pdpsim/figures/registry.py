@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
+from pdpsim.figures.confusion import confusion_matrix
 from pdpsim.figures.curve import learning_curve, pattern_errors
 from pdpsim.figures.diagram import Diagram
 from pdpsim.figures.figure import Figure
 from pdpsim.figures.hidden import hidden_activations
+from pdpsim.figures.mistakes import gallery
 from pdpsim.figures.pictures import Pictures
 from pdpsim.figures.planes import decision_regions, hidden_unit_space
 from pdpsim.figures.screen import TemplateScreen
@@ -15,6 +17,8 @@ from pdpsim.simulation.snapshot import Snapshot
 FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
     "weights": WeightMatrix,
     "pictures": Pictures,
+    "confusion": confusion_matrix,
+    "mistakes": gallery,
     "network": Diagram,
     "curve": learning_curve,
     "errors": pattern_errors,

@@ -1,8 +1,9 @@
 """Groups: named stretches of a network's units that have one job."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
+from typing import Self
 
 from pdpsim.model.activations import LOGISTIC
 
@@ -18,6 +19,16 @@ class Group:
     is_output: bool = False
     shape: tuple[int, int] | None = None
     """Rows and columns, if its units form a picture."""
+
+    def resized(self, size: int) -> Self:
+        """With more or fewer units it no longer fills its picture, and so loses its shape."""
+        return self if size == self.size else replace(self, size=size, shape=None)
+
+    @property
+    def shape_fits(self) -> bool:
+        """Whether a picture, if it has one, has a pixel for each unit."""
+        rows, columns = self.shape or (1, self.size)
+        return rows > 0 and rows * columns == self.size
 
     @property
     def receives(self) -> bool:

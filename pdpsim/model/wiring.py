@@ -136,7 +136,7 @@ def add_hidden_unit(network: Network) -> Rewired:
     if is_new_layer:
         groups.insert(last + 1, Group(free_name("hidden", [group.name for group in groups]), 1))
     else:
-        groups[last] = replace(groups[last], size=groups[last].size + 1)
+        groups[last] = groups[last].resized(groups[last].size + 1)
     rewired = _rebuild(network, groups, np.insert(np.arange(network.n_units), new, -1), added)
     bias = np.array([rewired.network.n_slots + new])
     return rewired._replace(network=rewired.network.with_status(bias, Status.LEARNS))
@@ -146,7 +146,7 @@ def remove_hidden_unit(network: Network, unit: int) -> Rewired:
     if unit not in network.hidden:
         raise PdpError(f"{network.labels[unit]} is not a hidden unit")
     sizes = {group: group.size - (unit in units) for group, units in network.spans.items()}
-    groups = [replace(group, size=size) for group, size in sizes.items() if size]
+    groups = [group.resized(size) for group, size in sizes.items() if size]
     return _rebuild(network, groups, np.delete(np.arange(network.n_units), unit), [])
 
 

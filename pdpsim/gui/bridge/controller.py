@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from pdpsim.commands import Shell
+from pdpsim.commands import Host, Shell
 from pdpsim.figures.parts import Part
 from pdpsim.figures.theme import LIGHT, Theme
 from pdpsim.gui.bridge import commands
@@ -22,11 +22,26 @@ from pdpsim.gui.bridge.worker import (
     Speed,
     Worker,
 )
+from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
+from pdpsim.model.patterns import PatternSet
 from pdpsim.model.steps import Steps
 
 T = TypeVar("T")
 FRAME_MS = 30
+
+
+class Subset(NamedTuple):
+    """Some rows of a pattern set, and in a few words what they have in common."""
+
+    patterns: PatternSet
+    rows: Ints
+    caption: str
+
+
+class _Silent(Host):
+    def say(self, text: str) -> None:
+        pass
 
 
 class Controller(QObject):
@@ -37,6 +52,7 @@ class Controller(QObject):
     message_posted = Signal(Message)
     question_posted = Signal(Question)
     panel_wanted = Signal(str)
+    subset_wanted = Signal(Subset)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -73,8 +89,13 @@ class Controller(QObject):
         self._submit(Request(job, gesture, may_be_long=may_be_long), then)
 
     def send_draft(self, command: CommandLine, gesture: object) -> None:
-        """One move of a drag. It is not echoed, and the next move may overtake it."""
-        self._submit(Request(lambda shell: shell.reading([command]), gesture, is_draft=True), None)
+        """One move of a drag. It leaves no trace in the console or the journal, and the next move
+        may overtake it."""
+
+        def job(shell: Shell) -> Steps[None]:
+            return Shell(shell.simulation, _Silent()).reading([command])
+
+        self._submit(Request(job, gesture, is_draft=True), None)
 
     def train(self, command: CommandLine) -> None:
         """Send a command that trains. Stop is on offer at once, before the worker has begun."""
@@ -146,6 +167,11 @@ class Controller(QObject):
     def show_panel(self, panel_id: PanelId) -> None:
         """Ask the window to bring a panel to the front."""
         self.panel_wanted.emit(panel_id)
+
+    def show_patterns(self, subset: Subset) -> None:
+        """Bring Patterns to the front, with just these in it."""
+        self.show_panel("patterns")
+        self.subset_wanted.emit(subset)
 
     def echo(self, command: CommandLine) -> None:
         """Show a command in the console without carrying it out."""

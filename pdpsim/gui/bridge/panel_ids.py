@@ -5,9 +5,12 @@ from typing import Literal, get_args
 PanelId = Literal[
     "weights",
     "pictures",
+    "draw",
     "weight-table",
     "template",
     "network",
+    "confusion",
+    "mistakes",
     "patterns",
     "arithmetic",
     "diagnosis",

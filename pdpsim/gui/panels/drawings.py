@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 
 from pdpsim.figures.diagram import Diagram
 from pdpsim.figures.figure import Figure, Notice
-from pdpsim.figures.pictures import Pictures, picture_side
+from pdpsim.figures.pictures import Pictures, has_pictures
 from pdpsim.figures.screen import TemplateScreen
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.panel import Panel
@@ -60,7 +60,7 @@ class PicturesPanel(_Drawing):
     comes_forward = True
 
     def applies_to(self, snapshot: Snapshot) -> bool:
-        return bool(picture_side(snapshot.network))
+        return has_pictures(snapshot.network)
 
     def figure(self, snapshot: Snapshot) -> Figure:
         return Pictures(snapshot)

@@ -2,7 +2,9 @@
 
 from pdpsim.gui.panels.console import ConsolePanel
 from pdpsim.gui.panels.curve import CurvePanel
+from pdpsim.gui.panels.draw import DrawPanel
 from pdpsim.gui.panels.drawings import NetworkPanel, PicturesPanel, TemplatePanel
+from pdpsim.gui.panels.insight.answers import ConfusionPanel, MistakesPanel
 from pdpsim.gui.panels.insight.arithmetic import ArithmeticPanel
 from pdpsim.gui.panels.insight.diagnosis import DiagnosisPanel
 from pdpsim.gui.panels.insight.hidden import HiddenUnitsPanel
@@ -15,9 +17,12 @@ from pdpsim.gui.panels.weights import WeightsPanel
 PANELS: list[type[Panel]] = [
     WeightsPanel,
     PicturesPanel,
+    DrawPanel,
     WeightTablePanel,
     TemplatePanel,
     NetworkPanel,
+    ConfusionPanel,
+    MistakesPanel,
     PatternsPanel,
     ArithmeticPanel,
     DiagnosisPanel,

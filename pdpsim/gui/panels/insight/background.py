@@ -3,9 +3,10 @@
 import logging
 import threading
 import time
+import zlib
 from concurrent.futures import Future
 from html import escape
-from typing import Generic, Protocol, TypeVar
+from typing import ClassVar, Generic, Protocol, TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QHideEvent
@@ -14,7 +15,7 @@ from PySide6.QtWidgets import QTextBrowser
 from pdpsim.figures.theme import Theme
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity, fault_message
-from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.panels.panel import Corner, Panel
 from pdpsim.gui.widgets.basics import sentence
 from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.model.errors import PdpError
@@ -28,7 +29,7 @@ PATIENCE_SECONDS = 0.7
 """An old answer stays up for this long while a new one is found."""
 
 
-class _Task(Generic[T]):
+class Task(Generic[T]):
     """One question being answered. It reads only a snapshot, so it needs no locks."""
 
     def __init__(self, steps: Steps[T]) -> None:
@@ -47,15 +48,26 @@ class _Task(Generic[T]):
             self.answer.set_exception(error)
 
 
+def basis_of_results(snapshot: Snapshot) -> object:
+    """Equal for snapshots that give every pattern the same result, whichever one is presented."""
+    run = snapshot.run
+    return run.network, run.patterns, run.program, run.settings, zlib.crc32(run.weights.data)
+
+
+def report_fault(controller: Controller, error: BaseException) -> None:
+    logging.getLogger("pdpsim").error("A panel failed unexpectedly", exc_info=error)
+    controller.message_posted.emit(fault_message(error))
+
+
 class BackgroundPanel(Panel, Generic[T]):
     """A subclass gives `question`, which is worked out in the background, and shows its answer."""
 
-    corner = "bottom left"
+    corner: ClassVar[Corner] = "bottom left"
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.answer: T | None = None
-        self._task: _Task[T] | None = None
+        self._task: Task[T] | None = None
         self._last_request: object = None
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._collect)
@@ -69,6 +81,10 @@ class BackgroundPanel(Panel, Generic[T]):
         """Whatever the question depends on, besides the snapshot."""
         return None
 
+    def basis(self, snapshot: Snapshot) -> object:
+        """What the question depends on in a snapshot. It is asked again when that changes."""
+        return snapshot
+
     def show_answer(self, answer: T) -> None:
         raise NotImplementedError
 
@@ -78,15 +94,15 @@ class BackgroundPanel(Panel, Generic[T]):
     @property
     def is_current(self) -> bool:
         return self._task is None and self._last_request == (
-            self.controller.snapshot,
+            self.basis(self.controller.snapshot),
             self.choices(),
         )
 
     def refresh(self, snapshot: Snapshot) -> None:
-        if self._last_request == (request := (snapshot, self.choices())):
+        if self._last_request == (request := (self.basis(snapshot), self.choices())):
             return
         if self._task is None:
-            self._last_request, self._task = request, _Task(self.question(snapshot))
+            self._last_request, self._task = request, Task(self.question(snapshot))
             self._poll.start()
         elif self.controller.activity is not Activity.TRAINING:  # Else none would ever finish.
             self._task.is_wanted = False
@@ -117,9 +133,8 @@ class BackgroundPanel(Panel, Generic[T]):
         elif isinstance(error, PdpError):
             self._give_notice(f"{sentence(error.message)}.")
         else:
-            logging.getLogger("pdpsim").error("A panel failed unexpectedly", exc_info=error)
             self._give_notice("")
-            self.controller.message_posted.emit(fault_message(error))
+            report_fault(self.controller, error)
         # A slow question leaves most of the time to training.
         self._next_refresh = max(self._next_refresh, time.perf_counter() + 3 * (spent - 0.03))
         self.follow()

@@ -1,1 +1,1 @@
-"""The Patterns panel: its actions, its table model, and the view that paints it."""
+"""The Patterns panel: its actions, its columns, their order, its table model and its view."""

@@ -1,116 +1,136 @@
 """The pattern table's contents. Only the rows on view are ever put through the network."""
 
 import math
-from typing import Literal, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt
 
+from pdpsim.analysis.confusion import TIE, classes_of
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.panels.patterns.columns import (
+    EDITABLE,
+    Column,
+    columns_of,
+    given_values,
+    result_values,
+    texts_in,
+)
+from pdpsim.gui.panels.patterns.order import Order
 from pdpsim.gui.widgets.basics import ROOT, Index, Role, tooltip
 from pdpsim.gui.widgets.part_edits import typed_number
+from pdpsim.model.own_units import OwnUnits
 from pdpsim.model.values import exact
 from pdpsim.programs.base.run import Results
 from pdpsim.simulation.snapshot import Snapshot
 
-Group = Literal["pattern", "inputs", "targets", "outputs", "error", "hidden"]
-EDITABLE: tuple[Group, ...] = ("pattern", "inputs", "targets")
-GROUP_GAP = 8
 _PAGE = 16
+_MEANINGS = {
+    "frequency": "How often the pattern comes in an epoch.",
+    "starts": "Marks the first pattern of each sequence.",
+}
 
 
-class Column(NamedTuple):
-    group: Group
-    rank: int
-    """Its place within its group."""
-    unit: int | None = None
-
-    @property
-    def gap(self) -> int:
-        """The pixels that part it from the group before."""
-        return GROUP_GAP if self.rank == 0 and self.group != "pattern" else 0
+def _title(column: Column) -> str:
+    return f"{column.group}: {column.heading}"
 
 
-def _shape(snapshot: Snapshot) -> object:
+def _basis(snapshot: Snapshot) -> object:
     """All that the columns depend on."""
-    network, takes_targets = snapshot.network, snapshot.program.takes_targets
-    return network.labels, network.hidden, snapshot.patterns.widths, takes_targets
+    return snapshot.network, snapshot.patterns, snapshot.program, snapshot.run.settings
 
 
 class PatternModel(QAbstractTableModel):
-    """The editable columns come first, and are numbered as the `fill` command numbers them."""
+    """A `line` is a row of the table, and a `row` is one of the pattern set."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller, self.snapshot = controller, controller.snapshot
+        self.order = Order(controller)
         self.columns: list[Column] = []
-        self._rows = 0
-        self._pages: dict[int, tuple[int, Results]] = {}
+        self.classes: tuple[str, ...] = ()
+        self.scales = OwnUnits.of(self.snapshot.network)
+        self._lines = 0
+        self._pages: dict[int, Results] = {}
+        self._values: dict[tuple[int, int], list[float]] = {}
 
     def follow(self, snapshot: Snapshot) -> bool:
         """Gives whether the columns have changed."""
-        old, network = self.snapshot, snapshot.network
-        is_reshaped = not self.columns or _shape(snapshot) != _shape(old)
-        count = len(snapshot.patterns)
-        if is_reshaped:
+        columns = self.columns
+        if not columns or _basis(snapshot) != _basis(self.snapshot):
+            columns, self.classes = columns_of(snapshot.run), classes_of(snapshot.run)
+            self.scales = OwnUnits.of(snapshot.network)
+        if is_reshaped := columns != self.columns:
             self.beginResetModel()
-        elif count > self._rows:
-            self.beginInsertRows(ROOT, self._rows, count - 1)
-        elif count < self._rows:
-            self.beginRemoveRows(ROOT, count, self._rows - 1)
-        change, self._rows = count - self._rows, count
-        self.snapshot, self._pages = snapshot, {}
+        self.order.follow(snapshot, columns)
+        self.snapshot, self.columns, self._pages, self._values = snapshot, columns, {}, {}
+        count = len(self.order.rows)
         if is_reshaped:
-            groups: dict[Group, range | list[None]] = {
-                "pattern": [None],
-                "inputs": range(network.n_inputs),
-                "targets": network.outputs if snapshot.patterns.has_targets else [],
-                "outputs": network.outputs,
-                "error": [None] * snapshot.program.takes_targets,
-                "hidden": network.hidden,
-            }
-            self.columns = [
-                Column(g, k, u) for g, units in groups.items() for k, u in enumerate(units)
-            ]
+            self._lines = count
             self.endResetModel()
-        elif change:
-            (self.endInsertRows if change > 0 else self.endRemoveRows)()
+        elif count > self._lines:
+            self.beginInsertRows(ROOT, self._lines, count - 1)
+            self._lines = count
+            self.endInsertRows()
+        elif count < self._lines:
+            self.beginRemoveRows(ROOT, count, self._lines - 1)
+            self._lines = count
+            self.endRemoveRows()
         return is_reshaped
 
-    def value(self, row: int, column: int) -> float:
-        """NaN for the name, and for results that cannot be had yet."""
-        group, rank, unit = self.columns[column]
-        patterns = self.snapshot.patterns
-        if group in ("inputs", "targets"):
-            return float((patterns.inputs if group == "inputs" else patterns.targets)[row, rank])
-        if group == "pattern" or not self.snapshot.compiled:
-            return math.nan
-        first, results = self._page(row)
-        return float(
-            results.pss[row - first] if unit is None else results.activations[row - first, unit]
+    def row(self, line: int) -> int:
+        """Past the end of the table come the rows that new patterns would get."""
+        rows = self.order.rows
+        return (
+            int(rows[line]) if line < len(rows) else len(self.snapshot.patterns) + line - len(rows)
         )
 
-    def _page(self, row: int) -> tuple[int, Results]:
-        run, page = self.snapshot.run, row // _PAGE
-        if page not in self._pages:
-            first, stop = page * _PAGE, min((page + 1) * _PAGE, self._rows)
-            self._pages[page] = first, run.evaluate(np.arange(first, stop))
-        return self._pages[page]
+    def line(self, row: int) -> int | None:
+        lines = np.flatnonzero(self.order.rows == row)
+        return int(lines[0]) if len(lines) else None
 
-    def text(self, row: int, column: int) -> str:
-        if column == 0:
-            return self.snapshot.patterns.names[row]
-        value = self.value(row, column)
-        return "" if math.isnan(value) else exact(value)
+    def activation(self, line: int, column: int) -> float:
+        """NaN for a name or a label, and for results that cannot be had yet."""
+        about, (page, place) = self.columns[column], divmod(line, _PAGE)
+        is_early = about.is_result and not self.snapshot.compiled
+        if is_early or about.group in ("pattern", "label") or line >= len(self.order.rows):
+            return math.nan
+        if (page, column) not in self._values:
+            run, rows = self.snapshot.run, self.order.rows[page * _PAGE :][:_PAGE]
+            if about.is_result and page not in self._pages:
+                self._pages[page] = run.evaluate(rows)
+            self._values[page, column] = (
+                result_values(about, run, self._pages[page])
+                if about.is_result
+                else given_values(about, run, rows)
+            ).tolist()
+        return float(self._values[page, column][place])
 
-    def heading(self, column: int) -> str:
-        group, _, unit = self.columns[column]
-        plain = "pss" if group == "error" else "name"
-        return plain if unit is None else self.snapshot.network.labels[unit]
+    def value(self, line: int, column: int) -> float:
+        """In its column's own units."""
+        unit, activation = self.columns[column].unit, self.activation(line, column)
+        return activation if unit is None else self.scales.number(unit, activation)
+
+    def text(self, line: int, column: int) -> str:
+        about = self.columns[column]
+        if about.group in ("pattern", "label") and line < len(self.order.rows):
+            return str(texts_in(about, self.snapshot.patterns)[self.row(line)])
+        if math.isnan(value := self.value(line, column)):
+            return ""
+        if about.group == "class":
+            return (*self.classes, TIE if about.is_result else "")[int(value)]
+        return exact(value)
+
+    def _meaning(self, column: Column) -> str:
+        run = self.snapshot.run
+        if column.group == "error":
+            return run.program.variables["pss"].meaning
+        if column.group == "right":
+            return str(run.judge)
+        return _MEANINGS[column.heading] if column.group == "epoch" else _title(column)
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return self._rows
+        return self._lines
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
@@ -120,17 +140,18 @@ class PatternModel(QAbstractTableModel):
     ) -> object:
         if orientation == Qt.Orientation.Vertical or section >= len(self.columns):
             return None
-        text = f"{self.columns[section].group}: {self.heading(section)}"
+        column = self.columns[section]
         if role == Role.ToolTipRole:
-            is_error = self.columns[section].group == "error"
-            return tooltip(self.snapshot.run.program.variables["pss"].meaning if is_error else text)
-        return text if role in (Role.DisplayRole, Role.AccessibleTextRole) else None
+            return tooltip(
+                f"{self._meaning(column)}\nClick to sort. Ctrl+click selects the column."
+            )
+        return _title(column) if role in (Role.DisplayRole, Role.AccessibleTextRole) else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if role in (Role.DisplayRole, Role.EditRole):
             return self.text(index.row(), index.column())
         if role == Role.ToolTipRole:
-            held_out = self.snapshot.patterns.held_out[index.row()]
+            held_out = self.snapshot.patterns.held_out[self.row(index.row())]
             note = "\nHeld out: tested, but never trained on." if held_out else ""
             return tooltip(self.text(index.row(), index.column()) + note)
         return None
@@ -140,8 +161,8 @@ class PatternModel(QAbstractTableModel):
         return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if can_edit else Qt.ItemFlag(0))
 
     def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
-        text, row = str(value).strip(), index.row()
-        if text and text != self.text(row, index.column()):
+        text, row = str(value).strip(), self.row(index.row())
+        if text and text != self.text(index.row(), index.column()):
             group = self.columns[index.column()].group
             patterns = self._controller.snapshot.patterns
             if group == "pattern":

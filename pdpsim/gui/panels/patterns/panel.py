@@ -1,22 +1,45 @@
 """The pattern table: edit it like a spreadsheet, and click a row to present it."""
 
-from collections.abc import Callable
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import groupby
 
-from PySide6.QtCore import QModelIndex, QPoint, Qt
+import numpy as np
+from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import (
+    QApplication,
+    QHBoxLayout,
+    QHeaderView,
+    QSizePolicy,
+    QTableView,
+    QToolButton,
+    QWidget,
+)
 
 from pdpsim.analysis.tables import results_table
 from pdpsim.formats.table import parse_table, table_text
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.bridge.worker import Activity
+from pdpsim.gui.dialogs.shape import choose_shape, shapes_for
 from pdpsim.gui.dialogs.spreadsheet import open_pasted
 from pdpsim.gui.panels.panel import Panel
-from pdpsim.gui.panels.patterns.model import EDITABLE, GROUP_GAP, PatternModel
-from pdpsim.gui.panels.patterns.view import PatternTable
-from pdpsim.gui.widgets.basics import IconButton, action, plain_label, pop_up, with_properties
+from pdpsim.gui.panels.patterns.columns import EDITABLE, GROUP_GAP, Column, texts_in
+from pdpsim.gui.panels.patterns.model import PatternModel
+from pdpsim.gui.panels.patterns.view import PatternTable, measurement
+from pdpsim.gui.widgets.basics import (
+    IconButton,
+    action,
+    commit_typing,
+    plain_label,
+    pop_up,
+    tooltip,
+    with_properties,
+)
 from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.gui.widgets.part_edits import typed_number
 from pdpsim.model.negatives import WORDS
@@ -27,6 +50,13 @@ NO_PATTERNS = (
     "There are no patterns yet. Open a pattern file or a spreadsheet, paste cells here, "
     "press + to type one, or choose Build ▸ Generate patterns."
 )
+SMALLEST_LIKELY_PICTURE = 25
+
+
+def _stretches(numbers: Iterable[int]) -> list[list[int]]:
+    """The numbers in order, split wherever one is missing."""
+    pairs = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
+    return [[number for _, number in stretch] for _, stretch in pairs]
 
 
 class PatternsPanel(Panel):
@@ -39,6 +69,7 @@ class PatternsPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.model = PatternModel(controller)
+        self.order = self.model.order
         self.table = table = PatternTable(controller, self.model)
         with_properties(table, accessibleName="Patterns", showGrid=False, tabKeyNavigation=False)
         table.verticalHeader().hide()
@@ -54,6 +85,7 @@ class PatternsPanel(Panel):
             ("Copy", self.copy, keys.Copy),
             ("Paste", self.paste, keys.Paste),
             ("Delete", self._delete, keys.Delete),
+            ("Show all", self.order.show_all, keys.Cancel),
         ):
             entry = action(table, text, do, key)
             entry.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -62,10 +94,33 @@ class PatternsPanel(Panel):
         self.hint.setMargin(16)
         self.add_button = IconButton(controller, "plus", "Add a pattern")
         self.add_button.clicked.connect(self.add_pattern)
-        self.tools = [self.add_button]
+        self.picture_button = with_properties(
+            QToolButton(), text="Picture…", toolTip="Show the inputs as a picture"
+        )
+        self.picture_button.clicked.connect(self._choose_shape)
+        self.picture_button.hide()
+        self.tools = [self.picture_button, self.add_button]
+        self.column.addWidget(self._make_banner())
         self.column.addWidget(table)
         self.column.addWidget(self.hint)
         controller.theme_changed.connect(self._size_columns)
+        controller.subset_wanted.connect(self.order.show_only)
+        table.header.sort_wanted.connect(self._sort_by)
+        self.order.about_to_change.connect(self._let_go)
+        self.order.changed.connect(self._show_order)
+
+    def _make_banner(self) -> QWidget:
+        """Says why the list is not the usual one, and leads back."""
+        self.banner, self.caption = QWidget(), plain_label()
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.back_button = with_properties(QToolButton(), objectName="choice")
+        self.back_button.clicked.connect(self.order.show_all)
+        row = QHBoxLayout(self.banner)
+        row.setContentsMargins(GROUP_GAP, 2, 4, 2)
+        row.addWidget(self.caption, 1)
+        row.addWidget(self.back_button)
+        self.banner.hide()
+        return self.banner
 
     def refresh(self, snapshot: Snapshot) -> None:
         old = self.model.snapshot
@@ -78,11 +133,66 @@ class PatternsPanel(Panel):
             self._size_columns()
         self.hint.setVisible(not len(snapshot.patterns))
         self.add_button.setEnabled(bool(snapshot.network.n_units))
-        row = snapshot.run.pattern
-        if row is not None and snapshot.run.presented - old.run.presented == 1:  # Stepping.
-            self.table.scrollTo(self.model.index(row, max(0, self.table.columnAt(GROUP_GAP))))
+        first = snapshot.network.groups[:1]
+        self.picture_button.setVisible(
+            any(
+                not g.shape and SMALLEST_LIKELY_PICTURE <= g.size == math.isqrt(g.size) ** 2
+                for g in first
+            )
+        )
+        row, is_step = snapshot.run.pattern, snapshot.run.presented - old.run.presented == 1
+        is_held = self.controller.activity is Activity.TRAINING and self.table.underMouse()
+        if (
+            row is not None
+            and is_step
+            and not is_held
+            and (line := self.model.line(row)) is not None
+        ):
+            self.table.scrollTo(self.model.index(line, max(0, self.table.columnAt(GROUP_GAP))))
+        self._keep_sorted()
+        self._show_caption()
         # Not dataChanged, which would overwrite a value as it is being typed.
         self.table.viewport().update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._keep_sorted()
+
+    def _keep_sorted(self) -> None:
+        """Rows never move in training, under the pointer, or while they are being worked on."""
+        is_in_use = (
+            self.underMouse()
+            or self.table.state() == QTableView.State.EditingState
+            or (self.table.selectionModel().hasSelection() and self.table.hasFocus())
+            or QApplication.activePopupWidget()
+        )
+        if self.controller.activity is Activity.IDLE and not is_in_use and self.order.is_stale:
+            self.order.sort_again()
+
+    def _sort_by(self, column: int) -> None:
+        if self.model.snapshot.compiled or not self.model.columns[column].is_result:
+            self.order.cycle(self.model.columns[column])
+            self.table.scrollToTop()
+            self._show_caption()
+
+    def _let_go(self) -> None:
+        """Lines are about to hold other patterns, so nothing may stay aimed at one."""
+        if self.table.state() == QTableView.State.EditingState:
+            commit_typing()
+        self.table.selectionModel().clear()
+
+    def _show_order(self) -> None:
+        self.refresh(self.model.snapshot)
+
+    def _show_caption(self) -> None:
+        if (text := str(self.order)) != self.caption.text():
+            self.caption.setText(text)
+            self.caption.setToolTip(tooltip(text))
+            self.back_button.setText("Show all" if self.order.is_subset else "Unsort")
+            self.banner.setVisible(bool(text))
+        self.table.header.viewport().update()
+
+    def _choose_shape(self) -> None:
+        choose_shape(self, self.controller, self.controller.snapshot.network.groups[0])
 
     def export_actions(self) -> list[QAction]:
         make = partial(results_table, self.controller.snapshot)
@@ -113,15 +223,32 @@ class PatternsPanel(Panel):
             "hidden": self.model.snapshot.run.program.has_two_states,
         }
         least = [1.7 * em if is_whole.get(column.group) else 2.5 * em for column in columns[1:]]
+        is_scaled = self.model.scales.is_scaled
+        for k, column in enumerate(columns[1:]):
+            if column.is_text or (column.unit is not None and is_scaled[column.unit]):
+                least[k] = min(max(map(theme.width_of, self._samples(column))) + 2, 9 * em)
         room = self.width() - name_width - 5 * GROUP_GAP - 3 * em
         stretch = min(1.9, max(1.0, room / max(1.0, sum(least))))
         for k, (column, width) in enumerate(
             zip(columns, [name_width / stretch, *least], strict=False)
         ):
             is_alone = column.rank == 0 and (k + 1 == len(columns) or columns[k + 1].rank == 0)
-            heading = min(theme.width_of(self.model.heading(k), 0.88) + 5, 6 * em)
-            width = max(width * stretch, 3.8 * em * is_alone, heading)
+            arrow = "↓" * (column.unit is None)
+            heading = min(theme.width_of(arrow + column.heading, 0.88) + 5, 6 * em)
+            is_tick = column.group == "right"
+            width = heading if is_tick else max(width * stretch, 3.8 * em * is_alone, heading)
             self.table.setColumnWidth(k, round(width) + column.gap)
+
+    def _samples(self, column: Column) -> list[str]:
+        """Texts as long as any that a column of words or of measurements will show."""
+        if column.unit is not None:
+            ends = (
+                self.model.scales.number(column.unit, end) for end in (-1.2345, 0.12345, 1.2345)
+            )
+            return [measurement(end) for end in ends]
+        if column.group == "class":
+            return list(self.model.classes)
+        return ["", *texts_in(column, self.model.snapshot.patterns)[:500]]
 
     def _on_row_changed(self, index: QModelIndex) -> None:
         """By keyboard. A click presents its row on release; entering the table presents none."""
@@ -129,13 +256,31 @@ class PatternsPanel(Panel):
             self._present(index)
 
     def _present(self, index: QModelIndex) -> None:
-        if index.isValid() and index.row() < len(self.controller.snapshot.patterns):
-            self.controller.send(commands.view(self.controller.snapshot.patterns, index.row()))
+        patterns = self.controller.snapshot.patterns
+        if index.isValid() and (row := self.model.row(index.row())) < len(patterns):
+            self.controller.send(commands.view(patterns, row))
+
+    def _selected_blocks(self) -> dict[range, list[int]]:
+        """The columns that are selected in each stretch of lines."""
+        blocks: dict[range, list[int]] = defaultdict(list)
+        for span in self.table.selectionModel().selection().toList():
+            blocks[range(span.top(), span.bottom() + 1)] += range(span.left(), span.right() + 1)
+        return blocks
+
+    def _selected_lines(self) -> list[int]:
+        return sorted({line for lines in self._selected_blocks() for line in lines})
 
     def _selected_rows(self) -> list[int]:
-        spans = self.table.selectionModel().selection()
-        rows = {row for span in spans.toList() for row in range(span.top(), span.bottom() + 1)}
-        return sorted(rows & set(range(len(self.controller.snapshot.patterns))))
+        rows = np.sort(self.order.rows[self._selected_lines()])
+        return [int(row) for row in rows[rows < len(self.controller.snapshot.patterns)]]
+
+    def _fills(self, cells: dict[int, list[str]], column: int) -> list[CommandLine]:
+        """For the words of each line. Neighbouring lines need not be neighbouring patterns."""
+        words = {self.model.row(line): texts for line, texts in cells.items()}
+        return [
+            commands.fill(rows[0], column, len(words[rows[0]]), (w for r in rows for w in words[r]))
+            for rows in _stretches(words)
+        ]
 
     def _send_for_rows(self, build: Callable[[PatternSet, list[int]], CommandLine]) -> None:
         if rows := self._selected_rows():
@@ -143,15 +288,15 @@ class PatternsPanel(Panel):
 
     def _delete(self) -> None:
         """On a name it removes the pattern; elsewhere it clears the cells, as in a spreadsheet."""
-        spans = self.table.selectionModel().selection().toList()
-        if any(span.left() == 0 for span in spans):
+        blocks = self._selected_blocks()
+        if any(0 in columns for columns in blocks.values()):
             self._remove()
             return
-        editable, fills = sum(column.group in EDITABLE for column in self.model.columns), []
-        for span in spans:
-            if (width := min(span.right() + 1, editable) - span.left()) > 0:
-                zeros = ["0"] * width * span.height()
-                fills.append(commands.fill(span.top(), span.left(), width, zeros))
+        fills = []
+        for lines, columns in blocks.items():
+            editable = {k for k in columns if self.model.columns[k].group in EDITABLE}
+            for stretch in _stretches(editable):
+                fills += self._fills(dict.fromkeys(lines, ["0"] * len(stretch)), stretch[0])
         if fills:
             self.controller.send(commands.together(fills))
 
@@ -169,13 +314,10 @@ class PatternsPanel(Panel):
         self.controller.send(commands.add_pattern(name), then=edit_it)
 
     def copy(self) -> None:
-        spans = self.table.selectionModel().selection().toList()
-        columns = sorted({k for span in spans for k in range(span.left(), span.right() + 1)})
-        cell = self.model.value
-        rows = (
-            [cell(r, k) if k else self.model.text(r, 0) for k in columns]
-            for r in self._selected_rows()
-        )
+        model = self.model
+        columns = sorted({k for columns in self._selected_blocks().values() for k in columns})
+        cells = [(model.text if model.columns[k].is_text else model.value, k) for k in columns]
+        rows = ([cell(line, k) for cell, k in cells] for line in self._selected_lines())
         QGuiApplication.clipboard().setText(table_text(rows))
 
     def paste(self) -> None:
@@ -189,13 +331,11 @@ class PatternsPanel(Panel):
         if not spans or (len(cells) > 1 and any(cell[:1].isalpha() for cell in cells[0][1:])):
             open_pasted(self.controller, self, text)
             return
-        row, column = min((span.top(), span.left()) for span in spans)
+        top, column = min((span.top(), span.left()) for span in spans)
         width = max(map(len, cells))
         padded = ([*line, *[""] * (width - len(line))] for line in cells)
-        words = (
-            typed_number(c) if column + k else c for line in padded for k, c in enumerate(line)
-        )
-        self.controller.send(commands.fill(row, column, width, words))
+        words = ([typed_number(c) if column + k else c for k, c in enumerate(r)] for r in padded)
+        self.controller.send(commands.together(self._fills(dict(enumerate(words, top)), column)))
 
     def _menu(self, where: QPoint) -> None:
         rows, held_out = self._selected_rows(), self.controller.snapshot.patterns.held_out
@@ -222,6 +362,9 @@ class PatternsPanel(Panel):
             self.table.viewport().mapToGlobal(where),
             edits,
             self._negative_meanings(),
+            [action(self, "Show the inputs as a picture…", self._choose_shape)]
+            if any(g.shape or shapes_for(g) for g in self.controller.snapshot.network.groups[:1])
+            else [],
             self.export_actions(),
         )
 

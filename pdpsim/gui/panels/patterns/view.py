@@ -3,40 +3,65 @@
 import math
 import time
 
-from PySide6.QtCore import QLineF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from pdpsim.figures.figure import CENTRE, LEFT, RIGHT, draw_text, number, shaded_number
 from pdpsim.gui.bridge.controller import Controller
-from pdpsim.gui.panels.patterns.model import GROUP_GAP, PatternModel
+from pdpsim.gui.panels.patterns.columns import GROUP_GAP, leading_groups
+from pdpsim.gui.panels.patterns.model import PatternModel
 
-MANY_COLUMNS, MOST_MOVED_OUTPUTS = 12, 30
+_TICK = [(-4, 0), (-1, 3), (-1, 3), (4, -4)]
+_CROSS = [(-3, -3), (3, 3), (-3, 3), (3, -3)]
+"""The ends of their lines, in thirteenths of an em. Not every font has these signs."""
+
+
+def measurement(value: float) -> str:
+    """A number in a column's own units, which may be very large or very small."""
+    return (f"{value:.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}").replace("-", "−")
 
 
 class PatternHeader(QHeaderView):
     """Two lines: the group, and under it the unit."""
+
+    sort_wanted = Signal(int)
 
     def __init__(self, controller: Controller, model: PatternModel) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._controller, self._model = controller, model
         self.setSectionsClickable(True)
         self.setMinimumSectionSize(12)
+        self._pressed = -1
         self._moves: list[tuple[int, int]] = []
         model.modelAboutToBeReset.connect(self._undo_moves)
 
     def arrange(self) -> None:
-        """Many inputs and targets would push the results out of sight, so then those lead."""
-        network, columns = self._model.snapshot.network, list(enumerate(self._model.columns))
-        if (
-            sum(self._model.snapshot.patterns.widths) > MANY_COLUMNS
-            and network.n_outputs <= MOST_MOVED_OUTPUTS
-        ):
-            groups = "error", "outputs", "targets"
-            first = [k for group in groups for k, column in columns if column.group == group]
-            for place, k in enumerate(first, 1):
+        columns = list(enumerate(self._model.columns))
+        groups = leading_groups(self._model.snapshot.run)
+        first = [k for group in groups for k, column in columns if column.group == group]
+        for place, k in enumerate(first):
+            if self.visualIndex(k) != place:
                 self._moves.append((self.visualIndex(k), place))
                 self.moveSection(*self._moves[-1])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A plain click sorts. With Ctrl or Shift it selects the column, as Qt would have it."""
+        is_plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
+        is_on_edge = self.cursor().shape() == Qt.CursorShape.SplitHCursor
+        is_sorting = is_plain and not is_on_edge
+        self._pressed = self.logicalIndexAt(event.position().toPoint()) if is_sorting else -1
+        if not is_sorting:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed < 0:
+            super().mouseReleaseEvent(event)
+        elif self._pressed == self.logicalIndexAt(event.position().toPoint()):
+            self.sort_wanted.emit(self._pressed)
 
     def _undo_moves(self) -> None:
         while self._moves:
@@ -47,20 +72,19 @@ class PatternHeader(QHeaderView):
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         theme, columns = self._controller.theme, self._model.columns
-        group, rank, _ = columns[section]
-        box = QRectF(rect).adjusted(GROUP_GAP if rank == 0 else 0, 1, 0, -1)
+        group, rank, heading, _ = column = columns[section]
+        box = QRectF(rect).adjusted(column.gap if section else GROUP_GAP, 1, 0, -1)
         line = QRectF(box.x(), box.y(), box.width(), box.height() / 2)
         painter.setFont(theme.font(0.88))
-        align = CENTRE if section else LEFT
-        draw_text(
-            painter,
-            line.translated(0, line.height()),
-            self._model.heading(section),
-            theme.ink,
-            align,
-        )
+        ink, sorting = theme.ink, self._model.order.sorting
+        if sorting and sorting.column == column:
+            ink, heading = theme.accent, ("↓" if sorting.is_falling else "↑") + heading
+        align = LEFT if column.is_text else CENTRE
+        draw_text(painter, line.translated(0, line.height()), heading, ink, align)
         painter.setPen(QColor(theme.border))
         painter.drawLine(QLineF(box.left(), rect.bottom(), box.right(), rect.bottom()))
+        if group == "right":  # Its heading says it all.
+            return
         # Each section draws its share of the group's name.
         painter.save()
         painter.setClipRect(rect)
@@ -77,7 +101,7 @@ class PatternTable(QTableView):
         super().__init__()
         self._controller, self._model = controller, model
         self.header = PatternHeader(controller, model)
-        self.paint_seconds = 0.0
+        self.paint_seconds, self._is_scaled = 0.0, model.scales.is_scaled
         self.setModel(model)
         self.setHorizontalHeader(self.header)
 
@@ -89,7 +113,7 @@ class PatternTable(QTableView):
         rows = range(max(0, self.rowAt(event.rect().top())), last_row + 1 or model.rowCount())
         places = range(max(0, header.visualIndexAt(0)), last_place + 1 or header.count())
         height, spans = self.rowHeight(0), self.selectionModel().selection().toList()
-        top = self.rowViewportPosition(rows.start)
+        top, self._is_scaled = self.rowViewportPosition(rows.start), model.scales.is_scaled
         with QPainter(self.viewport()) as painter:
             for column in map(header.logicalIndex, places):
                 gap = model.columns[column].gap
@@ -117,13 +141,21 @@ class PatternTable(QTableView):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box.adjusted(0, 0, -1, -1))
 
-    def _paint_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
-        theme, run = self._controller.theme, self._model.snapshot.run
-        group, value = self._model.columns[column].group, self._model.value(row, column)
+    def _paint_cell(self, painter: QPainter, box: QRectF, line: int, column: int) -> None:
+        theme, model, run = self._controller.theme, self._model, self._model.snapshot.run
+        about, value = model.columns[column], model.activation(line, column)
+        group = about.group
         if group == "pattern":
-            self._paint_name(painter, box, row)
+            self._paint_name(painter, box, model.row(line))
+        elif about.is_text:
+            draw_text(painter, box, model.text(line, column), theme.ink, LEFT)
         elif math.isnan(value):
             return
+        elif group == "right":
+            self._paint_verdict(painter, box, bool(value))
+        elif group == "epoch":
+            text = "start" * bool(value) if about.heading == "starts" else measurement(value)
+            draw_text(painter, box, text, theme.ink)
         elif group == "error":
             share = min(1.0, math.sqrt(value / run.network.n_outputs))
             painter.fillRect(box.adjusted(0, 0, (share - 1) * box.width(), 0), QColor(theme.fixed))
@@ -133,8 +165,25 @@ class PatternTable(QTableView):
             draw_text(painter, box, "any", theme.muted)
         elif run.encoded.copy_backs and value < 0 and group == "inputs" and value % 1 == 0:
             draw_text(painter, box, f"←{-value:.0f}", theme.muted)
+        elif about.unit is not None and self._is_scaled[about.unit]:
+            background, ink = theme.shade_and_ink(value)
+            painter.fillRect(box, background)
+            draw_text(painter, box, measurement(model.value(line, column)), ink)
         else:  # A 0 in a pattern is -1 to a rule of two-state units.
             shaded_number(painter, box, value or run.program.off, theme)
+
+    def _paint_verdict(self, painter: QPainter, box: QRectF, is_right: bool) -> None:
+        theme = self._controller.theme
+        ends = [
+            box.center() + QPointF(*end) * theme.em / 13 for end in (_TICK if is_right else _CROSS)
+        ]
+        pen = QPen(QColor(theme.accent if is_right else theme.error), theme.em / 8)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen)
+        painter.drawLines([QLineF(*ends[:2]), QLineF(*ends[2:])])
+        painter.restore()
 
     def _paint_name(self, painter: QPainter, box: QRectF, row: int) -> None:
         theme, snapshot = self._controller.theme, self._model.snapshot
