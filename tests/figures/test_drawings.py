@@ -66,6 +66,9 @@ def test_a_picture_puts_each_weight_at_its_pixel():
     sim = pdpsim.Simulation("pa")
     sim.new_network([25, 1])
     sim.set_weight("out1", 7, -1)
+    with pytest.raises(pdpsim.PdpError, match="set shape"):
+        Pictures(Snapshot.of(sim))
+    pdpsim.command(sim, "set shape input 5 5")
     figure = Pictures(Snapshot.of(sim))
     colours = pixels(figure, lambda: figure.rect_of(Part("weight", 25, 7)))
     assert area(colours, LIGHT.negative) > 0.95 * colours.size

@@ -1,5 +1,6 @@
 """Draw with a brush, and watch what the network makes of it."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -62,13 +63,16 @@ class Pad(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.is_down:
             at = (event.position() - self.box.topLeft()) * (self.shape[1] / self.box.width())
-            point = np.clip([at.y(), at.x()], 0, self.shape)
-            self.strokes[-1] = np.vstack([self.strokes[-1], point])
+            point, stroke = np.clip([at.y(), at.x()], 0, self.shape), self.strokes[-1]
+            if len(stroke) and np.linalg.norm(point - stroke[-1]) < self.thickness / 8:
+                return  # It would add nothing but work to every later move.
+            self.strokes[-1] = np.vstack([stroke, point])
             self.update()
             self.changed.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.is_down:
+            self.mouseMoveEvent(event)
             self.is_down = False
             self.lifted.emit()
 
@@ -122,8 +126,7 @@ class DrawPanel(Panel):
         row.addWidget(self.pad, 4)
         row.addWidget(self.view, 5)
         self.column.addLayout(row)
-        self._hand: Hand | None = None
-        self._measured: object = None
+        self._hand_of = lru_cache(maxsize=1)(Hand.of)
         self._drawn: Floats | None = None
         """The inputs that the pad gives, for as long as no pattern is presented instead."""
         self._seen = controller.snapshot
@@ -155,12 +158,11 @@ class DrawPanel(Panel):
         return self.view.export_actions()
 
     def _hand_for(self, snapshot: Snapshot) -> Hand:
-        if self._hand is None or self._measured != (snapshot.network, snapshot.patterns):
-            self._measured = snapshot.network, snapshot.patterns
-            self._hand = Hand.of(snapshot.network, snapshot.patterns)
-            self.pad.shape, self.pad.thickness = self._hand.shape, self._hand.thickness
+        hand = self._hand_of(snapshot.network, snapshot.patterns)
+        if (self.pad.shape, self.pad.thickness) != (hand.shape, hand.thickness):
+            self.pad.shape, self.pad.thickness = hand.shape, hand.thickness
             self.pad.update()
-        return self._hand
+        return hand
 
     def _read_pad(self) -> None:
         snapshot = self.controller.snapshot

@@ -1,6 +1,7 @@
 """The confusion matrix and the gallery of mistakes. In both, a click leads to patterns."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
@@ -161,6 +162,7 @@ class MistakesPanel(_AnswersPanel):
         super().__init__(controller)
         self.view = _SpotView(controller, self._present, "Click to present it.")
         self.bar, self._wheel = QScrollBar(Qt.Orientation.Vertical), WheelSteps()
+        self._hand_of = lru_cache(maxsize=1)(Hand.of)
         self.bar.valueChanged.connect(self.redraw)
         row = QHBoxLayout()
         row.addWidget(self.view)
@@ -176,7 +178,7 @@ class MistakesPanel(_AnswersPanel):
         self.bar.setPageStep(rows)
         self.bar.setMaximum(max(0, -(-len(answer.mistakes) // columns) - rows))
         self.bar.setEnabled(self.bar.maximum() > 0)
-        hand = Hand.of(answer.run.network, answer.run.patterns)
+        hand = self._hand_of(answer.run.network, answer.run.patterns)
         self.view.show_figure(Gallery(answer, hand, self.bar.value()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

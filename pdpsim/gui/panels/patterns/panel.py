@@ -165,7 +165,7 @@ class PatternsPanel(Panel):
             or (self.table.selectionModel().hasSelection() and self.table.hasFocus())
             or QApplication.activePopupWidget()
         )
-        if self.controller.activity is Activity.IDLE and not is_in_use and self.order.is_stale:
+        if self.controller.is_idle and not is_in_use and self.order.is_stale:
             self.order.sort_again()
 
     def _sort_by(self, column: int) -> None:
