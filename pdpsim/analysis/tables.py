@@ -1,5 +1,6 @@
 """What the window shows, as tables to export."""
 
+from pdpsim.analysis.confusion import TIE, chosen_classes, confusion_table
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -67,7 +68,8 @@ def results_table(snapshot: Snapshot) -> Table:
     """Every pattern, with what the present weights make of it."""
     network, patterns, labels = snapshot.network, snapshot.patterns, snapshot.network.labels
     results, judge = snapshot.run.evaluate(), snapshot.run.judge
-    predicted = [judge.classes[k] for k in judge.class_of(results.outputs)] if judge.classes else []
+    names = [*judge.classes, TIE]
+    predicted = [names[k] for k in chosen_classes(judge, results.outputs)] if judge.classes else []
     judged = ["right", *["predicted"] * bool(judge.classes)] if patterns.has_targets else []
 
     def rows() -> Iterator[Row]:
@@ -108,6 +110,7 @@ TABLES: dict[str, Callable[[Snapshot], Table]] = {
     "weights": weights_table,
     "results": results_table,
     "score": score_table,
+    "confusion": confusion_table,
     "curve": curve_table,
     "tested": tested_table,
     "errors": pattern_curves_table,

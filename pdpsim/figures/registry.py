@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pdpsim.figures.confusion import confusion_matrix
-from pdpsim.figures.curve import learning_curve, pattern_errors
+from pdpsim.figures.curve import CURVES
 from pdpsim.figures.diagram import Diagram
 from pdpsim.figures.figure import Figure
 from pdpsim.figures.hidden import hidden_activations
@@ -20,8 +20,7 @@ FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
     "confusion": confusion_matrix,
     "mistakes": gallery,
     "network": Diagram,
-    "curve": learning_curve,
-    "errors": pattern_errors,
+    **CURVES,
     "screen": TemplateScreen,
     "hidden": hidden_activations,
     "space": hidden_unit_space,

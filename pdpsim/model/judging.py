@@ -33,9 +33,9 @@ class TargetKinds(NamedTuple):
         is_clear = (np.abs(np.stack([low, high]) - middle) >= 0.3).all(axis=0)
         is_on_off &= is_clear
         ons = (targets > middle).sum(axis=1)
-        is_one_of_n = targets.shape[1] > 1 and is_on_off.all() and np.all(ons == 1)
+        is_one_of_n = targets.shape[1] > 1 and is_on_off.all() and ons.max(initial=0) == 1
         return cls(
-            bool(is_one_of_n and len(targets)),
+            bool(is_one_of_n and ons.mean() > 0.9),  # A new pattern may have no class yet.
             is_on_off,
             np.where(is_on_off, middle, (low + high) / 2),
             np.where(high > low, high - low, 1.0),
@@ -85,6 +85,8 @@ class Judge:
         for span, _ in self.choices:
             given, wanted = outputs[:, span], targets[:, span]
             is_largest = given >= given.max(axis=1, keepdims=True)
+            has_no_class = (wanted <= self.middle[span]).all(axis=1)
+            wrong |= has_no_class & (given >= self.middle[span]).any(axis=1)
             wrong |= (is_largest & (wanted < np.fmax.reduce(wanted, axis=1)[:, None])).any(axis=1)
         return ~wrong
 
