@@ -2,10 +2,12 @@
 
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
+from pdpsim.formats.matching import encoding_of
+from pdpsim.model.encoding import scales_of, typed_values
 from pdpsim.model.errors import PdpError, counted
-from pdpsim.model.generators import KINDS
+from pdpsim.model.generators import KINDS, TEST_SHARE
 from pdpsim.model.negatives import WORDS
-from pdpsim.model.values import full_name, to_integer, to_pattern_value
+from pdpsim.model.values import full_name, to_integer
 
 _WIRING_OPTIONS = ("skip", "chain")
 
@@ -60,9 +62,12 @@ def unfreeze(shell: Shell, receiver: str, sender: str | None = None) -> None:
 
 @command("add pattern", "NAME [VALUE...]")
 def add_pattern(shell: Shell, name: str, words: list[str]) -> None:
-    """Add a pattern: its inputs, then its targets (by default, all 0)."""
+    """Add a pattern: its inputs, then its targets, in their columns' own units. By default, every
+    activation is 0."""
     n_inputs, n_outputs = shell.simulation.need_network().patterns.widths
-    values = [to_pattern_value(word) for word in words] or [0.0] * (n_inputs + n_outputs)
+    encoding = encoding_of(shell.simulation.network)
+    columns = encoding.columns if n_outputs else encoding.inputs
+    values = typed_values(columns, words) if words else scales_of(columns)[0].tolist()
     shell.simulation.add_pattern(name, values[:n_inputs], values[n_inputs:])
 
 
@@ -89,6 +94,12 @@ def fill(shell: Shell, row: int, column: int, width: int, values: list[str]) -> 
 def hold_out(shell: Shell, patterns: list[str]) -> None:
     """Keep patterns out of training, as a test set."""
     shell.simulation.hold_out(patterns)
+
+
+@command("hold test", "[X]")
+def hold_test(shell: Shell, share: float | None) -> None:
+    """Hold out a test set: this share (by default 0.2) of each class, chosen by the run's seed."""
+    shell.simulation.hold_test_set(TEST_SHARE if share is None else share)
 
 
 @command("hold in", "[PATTERN...]")

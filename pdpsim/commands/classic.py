@@ -6,11 +6,15 @@ import numpy as np
 
 from pdpsim.commands.shell import QuitRequest, Shell
 from pdpsim.commands.table import command, quote
+from pdpsim.formats.matching import encoding_of
 from pdpsim.model.arrays import Floats
+from pdpsim.model.encoding import typed_values
 from pdpsim.model.errors import PdpError
+from pdpsim.model.parameters import spelled
 from pdpsim.model.steps import Steps
 from pdpsim.model.values import choose, to_integer, to_pattern_value
 from pdpsim.simulation.edits.template import template_items
+from pdpsim.simulation.predicting import answers
 from pdpsim.simulation.screen import item_fields
 
 MAX_REPEATS = 1_000_000
@@ -184,9 +188,15 @@ def view(shell: Shell, pattern: str) -> Steps[None]:
 
 @command("probe", "VALUE...")
 def probe(shell: Shell, values: list[str]) -> Steps[None]:
-    """Present any inputs, without learning."""
-    inputs = [to_pattern_value(value) for value in values]
-    _report(shell, (yield from shell.simulation.tester.probing(inputs)))
+    """Present any inputs, without learning. For a model made from a table, give each column's
+    number in its own units, or its class: in order, or as TITLE=VALUE."""
+    simulation = shell.simulation
+    encoding = encoding_of(simulation.need_network().network)
+    outputs = yield from simulation.tester.probing(typed_values(encoding.inputs, values))
+    _report(shell, outputs)
+    if any(column.classes or column.is_scaled for column in encoding.targets):
+        found = answers(simulation.run, outputs[None]).items()
+        shell.say("\n".join(f"P{title[1:]}: {spelled(answer)}" for title, (answer,) in found))
 
 
 @command("cycle", classic=True)

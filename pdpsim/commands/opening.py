@@ -1,5 +1,6 @@
 """Open any of pdpsim's files by its ending, together with the files that belong to it."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,19 +10,24 @@ from pdpsim.commands.examples import examples
 from pdpsim.commands.shell import QuitRequest, Shell
 from pdpsim.commands.table import command
 from pdpsim.formats import table
+from pdpsim.formats.files import read_bytes
+from pdpsim.formats.foreign import refuse_foreign
+from pdpsim.formats.sheet import Sheet, paired, read_sheet
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps
 from pdpsim.model.values import listing, look_up
 from pdpsim.programs import PROGRAMS
+from pdpsim.simulation.edits.loading import is_table
 
-PATTERN_SUFFIXES = (".pat", *table.SUFFIXES)
+PATTERN_SUFFIXES = (".pat", *table.READ_SUFFIXES)
 SUFFIXES = (".pdp", ".str", ".tem", ".net", *PATTERN_SUFFIXES, ".wts")
 """In the order in which files are opened when several come together."""
 
 
 @command("open", "FILE [FILE...]")
 def open_command(shell: Shell, first: Path, more: list[str]) -> Steps[None]:
-    """Open files of any kind. A start-up file or a template brings its companions."""
+    """Open files of any kind. A start-up file or a template brings its companions. Two tables
+    are inputs and targets or, if they have the same columns, training rows and test rows."""
     return opening(shell, [first, *map(shell.existing, more)])
 
 
@@ -53,8 +59,14 @@ def opening(
 ) -> Steps[None]:
     """All of it is one undo step, and a fault in any file leaves everything as it was."""
     simulation, files = shell.simulation, dict[str, Path]()
+    if len(paths) == 2 and all(path.suffix.lower() in table.READ_SUFFIXES for path in paths):
+        _open_two_tables(shell, paths)
+        return
     for path in paths:
         if path.suffix.lower() not in SUFFIXES:
+            refuse_foreign(
+                read_bytes(path)[:100_000].decode(errors="replace").replace("\r", ""), path
+            )
             raise PdpError(f"expected a file that ends in {listing(SUFFIXES, 'or')}", path)
         kind = ".pat" if path.suffix.lower() in PATTERN_SUFFIXES else path.suffix.lower()
         if (other := files.setdefault(kind, path)) != path:
@@ -81,7 +93,10 @@ def opening(
         if network := files.get(".net"):
             simulation.open_network(network)
         source = network or startup
-        if patterns := files.get(".pat"):
+        patterns = files.get(".pat")
+        if patterns and len(files) == 1 and is_table(simulation.document, patterns):
+            simulation.use_sheet(read_sheet(patterns))
+        elif patterns:
             simulation.load_patterns(patterns)
         elif source and not len(simulation.patterns) and simulation.network.n_units:
             _load_namesake_patterns(shell, source)
@@ -91,6 +106,29 @@ def opening(
             simulation.load_weights(weights)
         if template:
             simulation.load_template(template)
+    shell.folder = paths[0].absolute().parent
+
+
+def two_tables(paths: Sequence[Path]) -> tuple[Sheet, Sheet, bool]:
+    """Inputs and then targets, or else (with True) training rows and then test rows."""
+
+    def is_second(sheet: Sheet) -> bool:
+        return bool(re.search(r"target|label|output|test|(^|_)y(_|$)", sheet.source.stem.lower()))
+
+    sheets = [read_sheet(path) for path in paths]
+    first, second = sorted(sheets, key=lambda sheet: (is_second(sheet), -len(sheet.columns)))
+    titles = [sorted(column.title for column in sheet.columns) for sheet in sheets]
+    is_test = "test" in second.source.stem.lower() and "test" not in first.source.stem.lower()
+    is_alike = any(titles[0]) or is_test or len(first.lines) != len(second.lines)
+    return first, second, titles[0] == titles[1] and is_alike
+
+
+def _open_two_tables(shell: Shell, paths: Sequence[Path]) -> None:
+    (first, second, is_test), simulation = two_tables(paths), shell.simulation
+    with simulation.as_one_step(f"open {first.source.name}"):
+        simulation.use_sheet(first if is_test else paired(first, second))
+        if is_test:
+            simulation.add_test_sheet(second)
     shell.folder = paths[0].absolute().parent
 
 

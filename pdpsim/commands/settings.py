@@ -7,7 +7,9 @@ import numpy as np
 
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import Command, command, commands_from_program
+from pdpsim.formats.matching import encoding_of
 from pdpsim.formats.net import SIZES
+from pdpsim.model.encoding import in_own_units
 from pdpsim.model.errors import PdpError
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import Parameter
@@ -122,7 +124,13 @@ def set_ipattern(shell: Shell, pattern: str, unit: str, value: str | None) -> No
     column = _input(network, unit)
     row = shell.simulation.patterns.row(pattern)
     if value is None:
-        _show(shell, "ipattern", shell.simulation.patterns.inputs[row, column])
+        _show(
+            shell,
+            "ipattern",
+            in_own_units(encoding_of(network).inputs, shell.simulation.patterns.inputs[row])[
+                column
+            ],
+        )
     else:
         shell.simulation.edit_patterns([(row, 1 + column, value)], codes=True)
 
@@ -133,7 +141,13 @@ def set_tpattern(shell: Shell, pattern: str, unit: str, value: str | None) -> No
     network = shell.simulation.need_network().network
     row, column = shell.simulation.patterns.row(pattern), _output(network, unit)
     if value is None:
-        _show(shell, "tpattern", shell.simulation.patterns.targets[row, column])
+        _show(
+            shell,
+            "tpattern",
+            in_own_units(encoding_of(network).targets, shell.simulation.patterns.targets[row])[
+                column
+            ],
+        )
     else:
         shell.simulation.edit_patterns([(row, 1 + network.n_inputs + column, value)], codes=True)
 

@@ -8,12 +8,27 @@ from typing import get_args
 
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command, quote
-from pdpsim.formats.columns import Choices, Scale
-from pdpsim.formats.sheet import Sheet, parse_sheet, read_sheet
+from pdpsim.formats.choices import Choices
+from pdpsim.formats.sheet import Sheet, paired, parse_sheet, read_sheet
+from pdpsim.formats.table import READ_SUFFIXES, write_table
+from pdpsim.model.encoding import Scale
 from pdpsim.model.errors import PdpError, quoted
-from pdpsim.model.values import choose, full_name, to_integer
+from pdpsim.model.steps import Steps
+from pdpsim.model.values import choose, full_name, to_integer, to_number
+from pdpsim.simulation.predicting import predicting
 
-_KEYS = ("inputs", "targets", "name", "heldout", "classes", "scale", "hidden", "header", "sheet")
+_COLUMN_KEYS = (
+    "inputs",
+    "targets",
+    "name",
+    "heldout",
+    "classes",
+    "labels",
+    "frequency",
+    "sequence",
+)
+_KEYS = (*_COLUMN_KEYS, "scale", "hidden", "header", "sheet", "with", "test", "as")
+_ADDED_KEYS = ("sequence", "test")
 _SCALES: tuple[Scale, ...] = get_args(Scale)
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 
@@ -21,12 +36,24 @@ _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 @command("import", "FILE [CHOICE...]")
 def import_(shell: Shell, file: Path, words: list[str]) -> None:
     """Load patterns from a spreadsheet, as in `import iris.csv inputs=1-4 targets=species
-    scale=range hidden=3`. inputs=, targets=, classes= (one unit for each class), name= and heldout=
-    take columns, by title or counted from 1. scale= is none, range or standard. hidden=N builds a
-    network that fits. header=0 or 1 and sheet=NAME say where the table is. What is left unsaid is
-    worked out."""
+    hidden=3`. inputs=, targets=, classes= (one unit for each class), name=, labels=, frequency=,
+    sequence= and heldout= take columns, by title or counted from 1. with=FILE takes the targets
+    from a second file. scale= is auto, none, range or standard. test=0.2 holds out a test set, and
+    as=test adds all the rows as one. hidden=N builds a new network. header=0 or 1 and sheet=NAME
+    say where the table is. What is left unsaid is worked out."""
     said = _said(words)
     _use(shell, read_sheet(file, header=_header(said), page=said.get("sheet")), said)
+
+
+@command("predict", "FILE NEWFILE")
+def predict(shell: Shell, file: Path, new_file: Path) -> Steps[None]:
+    """Answer a table of new rows, with or without targets, and save it with a column of the
+    answers. The model stays as it is."""
+    if file.resolve() == new_file.resolve():
+        raise PdpError("the answers need a file of their own, so that the table stays as it is")
+    found = yield from predicting(shell.simulation.need_network(), read_sheet(file))
+    write_table(new_file, found.header, found.rows)
+    shell.say(f"{found.summary} Saved {new_file.name}.")
 
 
 @command("paste", "TEXT [CHOICE...]")
@@ -39,7 +66,13 @@ def paste(shell: Shell, text: str, words: list[str]) -> None:
 
 
 def import_command(
-    source: Path | str, sheet: Sheet, choices: Choices, hidden: int | None, header: bool | None
+    source: Path | str,
+    sheet: Sheet,
+    choices: Choices,
+    hidden: int | None,
+    header: bool | None,
+    targets_file: Path | None = None,
+    as_test: bool = False,
 ) -> str:
     """The command that makes these choices for a file, or for pasted text."""
     if isinstance(source, Path):
@@ -49,12 +82,15 @@ def import_command(
     said = {
         "sheet": sheet.page if len(sheet.pages) > 1 else None,
         "header": None if header is None else int(header),
-        "name": None if choices.name is None else choices.name + 1,
+        "with": targets_file,
+        **{use.replace(" ", ""): k + 1 for use, k in choices.singles.items()},
         "inputs": _spans(choices.inputs),
         "targets": _spans(choices.targets),
         "classes": _spans(sorted(choices.classes)) or None,
-        "heldout": None if choices.held_out is None else choices.held_out + 1,
-        "scale": None if choices.scale == "none" else choices.scale,
+        "labels": _spans(choices.labels) or None,
+        "scale": None if choices.scale == "auto" else choices.scale,
+        "test": choices.test_share or None,
+        "as": "test" if as_test else None,
         "hidden": hidden,
     }
     words += [f"{key}={value}" for key, value in said.items() if value is not None]
@@ -74,7 +110,9 @@ def _said(words: list[str]) -> dict[str, str]:
         key, _, value = word.partition("=")
         if not value:
             raise PdpError(f"expected a choice such as inputs=1-4, found {quoted(word)}")
-        said[full_name(key, _KEYS, "a choice")] = value
+        # An abbreviation such as t= goes on meaning what it did before these keys came.
+        older = [name for name in _KEYS if name not in _ADDED_KEYS and name.startswith(key.lower())]
+        said[full_name(key, older or _KEYS, "a choice")] = value
     return said
 
 
@@ -83,6 +121,11 @@ def _header(said: dict[str, str]) -> bool | None:
 
 
 def _use(shell: Shell, sheet: Sheet, said: dict[str, str]) -> None:
+    if said.get("targets", "").lower().endswith(READ_SUFFIXES):
+        said["with"] = said.pop("targets")
+    if "with" in said:
+        sheet = paired(sheet, read_sheet(shell.existing(said["with"])))
+
     def several(key: str) -> tuple[int, ...]:
         parts = said[key].split(",") if key in said else []
         return tuple(column for part in parts for column in _columns(sheet, part))
@@ -98,10 +141,18 @@ def _use(shell: Shell, sheet: Sheet, said: dict[str, str]) -> None:
         name=single("name"),
         held_out=single("heldout"),
         classes=frozenset(several("classes")),
-        scale=full_name(said.get("scale", "none"), _SCALES, "a scale"),
+        scale=full_name(said.get("scale", "auto"), _SCALES, "a scale"),
+        labels=several("labels"),
+        frequency=single("frequency"),
+        sequence=single("sequence"),
+        test_share=to_number(said.get("test", 0), "a share"),
     )
     hidden = to_integer(said["hidden"], "a number of hidden units") if "hidden" in said else None
-    shell.simulation.use_sheet(sheet, choices, hidden)
+    if "as" in said:
+        full_name(said["as"], ["test"], "a set")
+        shell.simulation.add_test_sheet(sheet, choices)
+    else:
+        shell.simulation.use_sheet(sheet, choices, hidden)
 
 
 def _columns(sheet: Sheet, word: str) -> range:
@@ -110,5 +161,7 @@ def _columns(sheet: Sheet, word: str) -> range:
         last = to_integer(numbers[2] or first, "a column", first, len(sheet.columns))
         return range(first - 1, last)
     titles = [column.title or str(k + 1) for k, column in enumerate(sheet.columns)]
+    if word not in titles and {*(ends := word.split("-"))} <= {*titles} and len(ends) == 2:
+        return _columns(sheet, "-".join(str(titles.index(end) + 1) for end in ends))
     found = choose(word, titles, "a column")
     return range(found, found + 1)

@@ -1,113 +1,106 @@
-"""Patterns from a spreadsheet's columns, and back. Its numbers are always plain values."""
+"""Patterns from a spreadsheet's columns. Its numbers are always plain values."""
 
 import math
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, NoReturn, Self
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
 from pdpsim.formats.cells import cell_number
-from pdpsim.formats.sheet import Column, Sheet
-from pdpsim.model.arrays import Bools, Floats
+from pdpsim.formats.choices import LABEL_MARK, SCALED_TARGET_MARK, TARGET_MARK, Choices
+from pdpsim.formats.sheet import NO_TABLE, Column, Sheet
+from pdpsim.model.arrays import Array, Bools, Floats, Ints
+from pdpsim.model.encoding import Columns, EncodedColumn, Encoding, folded, to_activations
 from pdpsim.model.errors import PdpError, blame, counted, quoted
+from pdpsim.model.generators import pattern_random, with_test_set
 from pdpsim.model.limits import MAX_CLASSES
-from pdpsim.model.network import Network
-from pdpsim.model.patterns import PatternSet, check_pattern_count
+from pdpsim.model.patterns import PatternSet, check_pattern_count, number_table
+from pdpsim.model.scaling import fitted, picture_shape
 from pdpsim.model.values import listing
-
-Scale = Literal["none", "range", "standard"]
-"""For each input column: as it is, from 0 to 1, or to mean 0 and standard deviation 1."""
-
-Use = Literal["input", "target", "name", "held out", "left out"]
-_Classes = dict[int, dict[str, Bools]]
-
-HELD_OUT = "held out"
-TARGET_MARK = "target: "
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What each column is for, by its index. The rest are left out."""
-
-    inputs: tuple[int, ...] = ()
-    targets: tuple[int, ...] = ()
-    name: int | None = None
-    held_out: int | None = None
-    classes: frozenset[int] = frozenset()
-    """The columns that become one unit for each different value."""
-    scale: Scale = "none"
-
-    @property
-    def used(self) -> list[int]:
-        singles = (column for column in (self.name, self.held_out) if column is not None)
-        return [*singles, *self.inputs, *self.targets]
-
-    def use_of(self, column: int) -> Use:
-        if column in (self.name, self.held_out):
-            return "name" if column == self.name else "held out"
-        return (
-            "input" if column in self.inputs else "target" if column in self.targets else "left out"
-        )
-
-    def using(self, columns: Sequence[int], use: Use) -> Self:
-        """With these columns put to this use. There is only one column of names, and of marks."""
-
-        def several(old: tuple[int, ...], own: Use) -> tuple[int, ...]:
-            return tuple(
-                sorted({*old, *columns}) if use == own else (k for k in old if k not in columns)
-            )
-
-        def single(old: int | None, own: Use) -> int | None:
-            return columns[0] if use == own else None if old in columns else old
-
-        return replace(
-            self,
-            inputs=several(self.inputs, "input"),
-            targets=several(self.targets, "target"),
-            name=single(self.name, "name"),
-            held_out=single(self.held_out, "held out"),
-        )
-
-    def settled(self, sheet: Sheet) -> Self:
-        """Text can only be classes, and only inputs and targets can."""
-        units = (*self.inputs, *self.targets)
-        classes = (k for k in units if k in self.classes or not sheet.columns[k].is_numeric)
-        return replace(self, classes=frozenset(classes))
 
 
 class Imported(NamedTuple):
     patterns: PatternSet
-    input_names: tuple[str, ...]
-    output_names: tuple[str, ...]
-    """Empty for a column that has no title."""
+    encoding: Encoding
+    choices: Choices
+    lines: Ints
+    """The line of each pattern."""
+    shape: tuple[int, int] | None
+    """Of the picture that the inputs are, if they are one."""
     summary: str
+    incomplete: str
+    """A remark on the rows that were left out, if there are any."""
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        """Empty for a column that has no title."""
+        return _unit_names(self.encoding.inputs)
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        return _unit_names(self.encoding.targets)
 
 
-def to_patterns(sheet: Sheet, choices: Choices) -> Imported:
+def _unit_names(columns: Columns) -> tuple[str, ...]:
+    names = list[str]()
+    for column in columns:
+        is_clear = len(columns) == 1 and any(
+            math.isnan(cell_number(c, False)) for c in column.classes
+        )
+        prefix = f"{column.title}=" if column.title and not is_clear else ""
+        names += [prefix + name for name in column.classes] or [column.title]
+    return tuple(names)
+
+
+def title_of(column: Column) -> str:
+    """Without the mark that a saved table gives a target."""
+    mark = SCALED_TARGET_MARK if column.title.startswith(SCALED_TARGET_MARK) else TARGET_MARK
+    return column.title.removeprefix(mark)
+
+
+def to_patterns(sheet: Sheet, choices: Choices, known: Encoding | None = None) -> Imported:
+    """With a `known` encoding, whose columns the choices list in order, its classes and scales are
+    used. Else they are found from the training rows."""
     with blame(sheet.source):
-        if not choices.inputs or not choices.targets:
-            raise PdpError("expected at least one column of inputs and one of targets")
-        column, uses = Counter(choices.used).most_common(1)[0]
-        if uses > 1:
-            raise PdpError(f"{sheet.label(column)} can be used for only one thing")
-        _check_no_stray_cells(sheet, choices)
-        _check_no_total(sheet)
-        kinds = {k: classes_of(sheet, k) for k in choices.classes & {*choices.used}}
-        width = sum(len(kinds[k]) if k in kinds else 1 for k in choices.inputs + choices.targets)
-        check_pattern_count(len(sheet.lines), width)
-        held_out = _held_out(sheet, choices.held_out)
-        inputs, input_names = _units(sheet, choices.inputs, kinds, choices.scale, ~held_out)
-        targets, output_names = _units(sheet, choices.targets, kinds, "none", ~held_out)
-        names = None
-        if choices.name is not None:
-            cells = sheet.columns[choices.name].cells()
-            names = [name or f"p{row}" for row, name in enumerate(cells)]
-        patterns = replace(PatternSet.of(inputs, targets, names), held_out=held_out)
-    return Imported(patterns, input_names, output_names, _summary(sheet, choices, patterns))
+        _check_choices(sheet, choices)
+        needed = [*choices.inputs, *choices.targets, choices.frequency, choices.sequence]
+        rows = complete_rows(sheet, [k for k in needed if k is not None])
+        encoding = known or _unscaled(sheet, choices, rows)
+        check_pattern_count(len(rows), sum(encoding.widths))
+        check_classes(sheet, choices.inputs + choices.targets, encoding.columns, rows)
+        inputs = unit_values(sheet, choices.inputs, encoding.inputs)[rows]
+        targets = unit_values(sheet, choices.targets, encoding.targets)[rows]
+        patterns = described(sheet, choices, rows, PatternSet.of(inputs, targets))
+        if choices.test_share:
+            patterns = with_test_set(patterns, choices.test_share, pattern_random(1))
+        if not known:  # Held-out rows have no say in the scales, so that they stay a fair test.
+            trained = patterns.training_rows if len(patterns.training_rows) else slice(None)
+            encoding = fitted(encoding, inputs[trained], targets[trained])
+        patterns = replace(
+            patterns,
+            inputs=number_table(to_activations(encoding.inputs, inputs), "scaled inputs"),
+            targets=number_table(to_activations(encoding.targets, targets), "scaled targets"),
+        )
+    summary = _summary(sheet, choices, patterns, encoding)
+    lines, shape = np.array(sheet.lines)[rows], picture_shape(encoding.inputs, inputs)
+    return Imported(patterns, encoding, choices, lines, shape, summary, incomplete(sheet, rows))
+
+
+def _check_choices(sheet: Sheet, choices: Choices) -> None:
+    if len(sheet.columns) < 2:
+        raise PdpError(NO_TABLE, sheet.source, 1)
+    if not choices.inputs or not choices.targets:
+        raise PdpError("expected at least one column of inputs and one of targets")
+    # A label, or what marks a sequence, may be an input or a target as well.
+    singles = (k for use, k in choices.singles.items() if use != "sequence")
+    column, uses = Counter([*singles, *choices.inputs, *choices.targets]).most_common(1)[0]
+    if uses > 1:
+        raise PdpError(f"{sheet.label(column)} can be used for only one thing")
+    _check_no_stray_cells(sheet, choices)
+    _check_no_total(sheet)
 
 
 def _check_no_stray_cells(sheet: Sheet, choices: Choices) -> None:
@@ -130,31 +123,128 @@ def _check_no_total(sheet: Sheet) -> None:
             raise PdpError(problem, sheet.source, sheet.lines[-1])
 
 
-def classes_of(sheet: Sheet, k: int) -> dict[str, Bools]:
-    """Which rows are in each class. The classes are sorted, whatever the order of the rows."""
+def complete_rows(sheet: Sheet, columns: Sequence[int]) -> Ints:
+    """Those that have a value in each of these columns."""
+    missing = np.array([sheet.columns[k].missing for k in columns])
+    if missing.any(axis=0).all():
+        worst = sheet.label(columns[missing.sum(axis=1).argmax()])
+        raise PdpError(f"no row is complete: most values are missing in {worst}", sheet.source)
+    return np.flatnonzero(~missing.any(axis=0))
+
+
+def incomplete(sheet: Sheet, rows: Ints) -> str:
+    """What to say of the other rows."""
+    lines = [str(line) for line in np.delete(sheet.lines, rows)]
+    if len(lines) < 2:
+        return f"1 row was left out for a missing value (line {lines[0]})." if lines else ""
+    return f"{len(lines):,} rows were left out for missing values (lines {listing(lines, most=5)})."
+
+
+def _unscaled(sheet: Sheet, choices: Choices, rows: Ints) -> Encoding:
+    def encoded(k: int) -> EncodedColumn:
+        classes = classes_of(sheet, k, rows) if k in choices.classes else ()
+        return EncodedColumn(title_of(sheet.columns[k]), classes, place=k)
+
+    def title(k: int | None) -> str:
+        return "" if k is None else sheet.columns[k].title
+
+    is_saved = all(title(k).startswith(TARGET_MARK) for k in choices.targets)
+    return Encoding(
+        tuple(map(encoded, choices.inputs)),
+        tuple(map(encoded, choices.targets)),
+        "none" if is_saved and choices.scale == "auto" else choices.scale,
+        len(sheet.columns),
+        tuple(map(title, choices.labels)),
+        title(choices.frequency),
+        title(choices.sequence),
+    )
+
+
+def classes_of(sheet: Sheet, k: int, rows: Ints | None = None) -> tuple[str, ...]:
+    """Sorted, whatever the order of the rows, and each in its commonest spelling."""
     column = sheet.columns[k]
-    cells = column.cells()
-    if "" in cells:
-        _refuse(sheet, k, cells.index(""), "a class")
-    keys = {cell: _class_key(cell, column) for cell, _ in Counter(cells).most_common()}
-    spellings = {key: cell for cell, key in reversed(keys.items())}  # The commonest of each.
+    cells = np.array(column.cells(), object)[~column.missing if rows is None else rows]
+    common = reversed(Counter(cells).most_common())
+    spellings = {_class_key(cell, column): cell for cell, _ in common}
     if len(spellings) > MAX_CLASSES:
         raise PdpError(
             f"{sheet.label(k)} has {len(spellings):,} different values, but a column of classes "
             f"may have only {MAX_CLASSES:,}: leave it out, or use it for the names"
         )
-    check_pattern_count(len(cells), len(spellings))
-    places = {key: place for place, key in enumerate(sorted(spellings))}
-    of_rows = np.array([places[keys[cell]] for cell in cells])
-    return {spellings[key]: of_rows == place for key, place in places.items()}
+    return tuple(spellings[key] for key in sorted(spellings))
 
 
 def _class_key(cell: str, column: Column) -> tuple[float, str]:
-    """Cat, cat and "cat." are one class, and so are 1 and 1.0. The letters A and a are two."""
+    """1 and 1.0 are one class."""
     if column.is_number(cell):
         return cell_number(cell, column.decimal_comma), ""
-    text = unicodedata.normalize("NFKC", cell)
-    return math.inf, text.casefold().removesuffix(".") if len(text) > 1 else text
+    return math.inf, folded(cell)
+
+
+def _class_numbers(column: Column, classes: Sequence[str]) -> Ints:
+    """Each row's index in `classes`, or -1."""
+    places, cells = {_class_key(name, column): k for k, name in enumerate(classes)}, column.cells()
+    found = {cell: places.get(_class_key(cell, column), -1) for cell in set(cells)}
+    return np.array([found[cell] for cell in cells])
+
+
+def check_classes(sheet: Sheet, places: Sequence[int], columns: Columns, rows: Ints) -> None:
+    """A class that the network has no unit for cannot be given one of another's."""
+    news, first = [], len(sheet.lines)
+    for k, encoded in zip(places, columns, strict=True):
+        column = sheet.columns[k]
+        if encoded.classes and len(new := rows[_class_numbers(column, encoded.classes)[rows] < 0]):
+            names = dict.fromkeys(np.array(column.cells(), object)[new])
+            news.append(f"{listing(list(map(quoted, names)), most=6)} in {sheet.heading(k)}")
+            first = min(first, new[0])
+    if news:
+        raise PdpError(
+            f"new classes, which this network has no units for: {'; '.join(news)}. Take those "
+            "rows out, or build a new network for this table (in a command, with hidden=N)",
+            sheet.source,
+            sheet.lines[first],
+        )
+
+
+def unit_values(sheet: Sheet, places: Sequence[int], columns: Columns) -> Floats:
+    """A number for each row and unit, not yet scaled. It is NaN where it is not known."""
+    parts = []
+    for k, column in zip(places, columns, strict=True):
+        if column.classes:
+            found = _class_numbers(sheet.columns[k], column.classes)
+            parts.append(np.where(found < 0, np.nan, found == np.arange(column.width)[:, None]))
+        else:
+            parts.append(_numbers(sheet, k)[None])
+    return np.concatenate(parts).T
+
+
+def _numbers(sheet: Sheet, k: int) -> Floats:
+    column = sheet.columns[k]
+    for row in np.flatnonzero(np.isnan(column.numbers) & ~column.missing)[:1]:
+        _refuse(sheet, k, row, "a number")
+    return column.numbers
+
+
+def described(sheet: Sheet, choices: Choices, rows: Ints, patterns: PatternSet) -> PatternSet:
+    """The patterns of these rows, with their names, labels, frequencies, sequences and marks."""
+
+    def texts(k: int) -> Array:
+        return np.array(sheet.columns[k].cells(), str)[rows]
+
+    labels = {sheet.heading(k).removeprefix(LABEL_MARK): texts(k) for k in choices.labels}
+    names = [""] * len(rows) if choices.name is None else texts(choices.name).tolist()
+    parts: dict[str, Any] = {
+        "names": tuple(name or f"p{row}" for row, name in enumerate(names)),
+        "held_out": _held_out(sheet, choices.held_out)[rows],
+    }
+    if (k := choices.frequency) is not None:
+        for row in np.flatnonzero(_numbers(sheet, k) < 0)[:1]:
+            _refuse(sheet, k, row, "a frequency of 0 or more")
+        parts["frequency"] = sheet.columns[k].numbers[rows]
+    if choices.sequence is not None:
+        marks = texts(choices.sequence)
+        parts["starts"] = np.append(True, marks[1:] != marks[:-1])
+    return replace(patterns, labels=labels, **parts)
 
 
 def _held_out(sheet: Sheet, k: int | None) -> Bools:
@@ -166,46 +256,17 @@ def _held_out(sheet: Sheet, k: int | None) -> Bools:
     return np.equal(flags, 1)
 
 
-def _units(
-    sheet: Sheet, columns: Sequence[int], kinds: _Classes, scale: Scale, trained: Bools
-) -> tuple[Floats, tuple[str, ...]]:
-    """The values, with a row for each pattern, and the name of each unit."""
-    rows, names = list[Floats](), list[str]()
-    for k in columns:
-        title = sheet.columns[k].title.removeprefix(TARGET_MARK)
-        if k in kinds:
-            rows += [is_in.astype(float) for is_in in kinds[k].values()]
-            is_clear = len(columns) == 1 and not sheet.columns[k].is_numeric
-            names += [kind if is_clear or not title else f"{title}={kind}" for kind in kinds[k]]
-        else:
-            numbers = sheet.columns[k].numbers
-            for row in np.flatnonzero(np.isnan(numbers))[:1]:
-                _refuse(sheet, k, row, "a number")
-            rows.append(_scaled(numbers, scale, trained))
-            names.append(title)
-    return np.array(rows).T, tuple(names)
-
-
-def _scaled(values: Floats, scale: Scale, trained: Bools) -> Floats:
-    """Held-out patterns have no say in the scale, so that they stay a fair test."""
-    if scale == "none":
-        return values
-    known = values[trained] if trained.any() else values
-    origin, unit = float(known.min()), float(np.ptp(known))
-    if scale == "standard" and unit:
-        origin, unit = float(known.mean()), float(known.std())
-    return (values - origin) / (unit or 1)
-
-
 def _refuse(sheet: Sheet, k: int, row: int, what: str) -> NoReturn:
     cell = sheet.columns[k].cells()[row]
     found = f"found {quoted(cell)}" if cell else "but the cell is empty"
     if re.fullmatch(r"\W?\d+[.,]\d{3}", cell):
         found += ", where the mark could be for decimals or for thousands: write it unmistakably"
+    elif row == 0 and sheet.header_line is None:
+        found += ". If this row is a header, say so (in a command, with header=1)"
     raise PdpError(f"expected {what} in {sheet.label(k)}, {found}", sheet.source, sheet.lines[row])
 
 
-def _summary(sheet: Sheet, choices: Choices, patterns: PatternSet) -> str:
+def _summary(sheet: Sheet, choices: Choices, patterns: PatternSet, encoding: Encoding) -> str:
     def titles(columns: Sequence[int]) -> str:
         return listing([sheet.heading(k) for k in columns], most=6)
 
@@ -216,21 +277,14 @@ def _summary(sheet: Sheet, choices: Choices, patterns: PatternSet) -> str:
     if choices.name is not None:
         parts.append(f"Names: {titles([choices.name])}")
     parts += [f"Inputs: {titles(choices.inputs)}", f"Targets: {titles(choices.targets)}"]
-    if left_out := sorted({*range(len(sheet.columns))} - {*choices.used}):
+    if choices.labels:
+        parts.append(f"Labels: {titles(choices.labels)}")
+    for use in "frequency", "sequence":
+        if use in choices.singles:
+            parts.append(f"{use.title()}: {titles([choices.singles[use]])}")
+    sides = {"inputs": encoding.inputs, "targets": encoding.targets}
+    if scaled := [side for side, columns in sides.items() if any(c.is_scaled for c in columns)]:
+        parts.append(f"The {listing(scaled)} are scaled")
+    if left_out := sorted({*range(len(sheet.columns))} - choices.used):
         parts.append(f"Left out: {titles(left_out)}")
     return ". ".join(parts) + "."
-
-
-def pattern_table(
-    patterns: PatternSet, network: Network
-) -> tuple[list[str], Iterator[list[object]]]:
-    """A header and rows that read back as the same patterns."""
-    targets = [TARGET_MARK + label for label in network.output_labels]
-    flags = [HELD_OUT] if len(patterns.test_rows) else []
-    rows = (
-        [name, *inputs.tolist(), *wanted.tolist(), *[held] * len(flags)]
-        for name, inputs, wanted, held in zip(
-            patterns.names, patterns.inputs, patterns.targets, patterns.held_out, strict=True
-        )
-    )
-    return ["name", *network.input_labels, *targets, *flags], rows

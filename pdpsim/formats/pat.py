@@ -1,6 +1,5 @@
 """Pattern files (.pat): for each pattern a name, the inputs and the targets."""
 
-import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdpsim.formats.files import read_text
+from pdpsim.formats.foreign import refuse_foreign
 from pdpsim.formats.words import quick_numbers
 from pdpsim.model.errors import PdpError, blame, counted, quoted
 from pdpsim.model.limits import MAX_MAGNITUDE
@@ -36,8 +36,7 @@ class _Entry(NamedTuple):
 def read_patterns(path: Path, network: Network, n_targets: int) -> PatternFile:
     n_inputs = network.n_inputs
     text = read_text(path)
-    if re.match(r"\s*SNNS pattern", text):
-        raise PdpError("this is an SNNS pattern file; pdpsim reads the PDP handbook's", path, 1)
+    refuse_foreign(text, path)
     lines, width = text.split("\n"), n_inputs + n_targets
     parts = [
         "a name",

@@ -18,6 +18,7 @@ from numpy.typing import DTypeLike
 from pdpsim.formats.files import file_errors, replacing
 from pdpsim.formats.migrations import MIGRATIONS
 from pdpsim.model.arrays import Array
+from pdpsim.model.encoding import Encoding
 from pdpsim.model.errors import PdpError
 from pdpsim.model.groups import Group
 from pdpsim.model.limits import MAX_PROJECT_BYTES, MAX_PROJECT_HEADER_BYTES, check_limit
@@ -47,6 +48,7 @@ class NetworkHeader(msgspec.Struct):
     names: tuple[str, ...]
     constraints: tuple[Constraint, ...]
     own_rates: dict[Count, Annotated[float, msgspec.Meta(ge=0, le=1e6)]]
+    encoding: Encoding | None = None
     layers_unknown: bool = False
     """Whether the hidden group has still to be divided into layers, as after format 1."""
 

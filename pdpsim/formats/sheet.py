@@ -1,6 +1,7 @@
 """A spreadsheet as columns, read from CSV, TSV, xlsx or pasted text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,18 +20,25 @@ from pdpsim.formats.cells import (
     rows_of,
 )
 from pdpsim.formats.files import file_errors, read_text
+from pdpsim.formats.foreign import refuse_foreign
 from pdpsim.formats.words import quick_numbers
-from pdpsim.model.arrays import Floats
-from pdpsim.model.errors import PdpError, blame
+from pdpsim.model.arrays import Bools, Floats
+from pdpsim.model.errors import PdpError, blame, counted
 from pdpsim.model.limits import MAX_MAGNITUDE, MAX_UNITS, check_limit
 from pdpsim.model.patterns import check_pattern_count
 
 PASTED = Path("pasted text")
-NAME_TITLES = ("name", "names", "pattern", "pname", "id", "#")
+NAME_TITLES = ("name", "names", "pattern", "pname", "id", "#", "$name")
+NO_TABLE = "expected a table with columns of inputs and of targets"
 SAMPLE_ROWS = 200
 """What a column holds is judged from this many rows."""
 
+FEW_VALUES = 12
+"""A column with no more different values than this may be one of classes."""
+MISSING = frozenset(["", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"])
+"""How tables say that a value is not known, in lower case."""
 _END = "\0"
+_MISWRITTEN = re.compile(r"[^\w'\"<>≤≥]?[\d.,]+(e[+-]?\d+)?[$€£]?|#.+|\W?inf|\W", re.IGNORECASE)
 _FIGURES = re.compile(r"[\W\d]*\d[\W\d]*|\W?(nan|inf|infinity)|#.+", re.IGNORECASE)
 
 
@@ -58,12 +66,44 @@ class Column:
         return self.head(SAMPLE_ROWS).cells()
 
     @cached_property
-    def is_numeric(self) -> bool:
-        """Whether it is meant to hold numbers, even if some cells are faulty."""
-        figures = [
-            bool(_FIGURES.fullmatch(cell)) or self.is_number(cell) for cell in self.sample if cell
-        ]
+    def known(self) -> list[str]:
+        """The sample without its missing values."""
+        return [cell for cell in self.sample if cell.lower() not in MISSING]
+
+    @cached_property
+    def has_figures(self) -> bool:
+        figures = [bool(_FIGURES.fullmatch(cell)) or self.is_number(cell) for cell in self.known]
         return 2 * sum(figures) >= len(figures)
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether it is meant to hold numbers, even if some cells are faulty.
+
+        A few values that recur, such as 2, 4 and 6plus, are classes instead.
+        """
+        if not self.has_figures or not (np.isnan(self.numbers) & ~self.missing).any():
+            return self.has_figures
+        counts = Counter(cell for cell in self.cells() if cell.lower() not in MISSING)
+        odd = {cell: n for cell, n in counts.items() if not self.is_number(cell)}
+        are_few = len(counts) <= min(FEW_VALUES, 0.75 * counts.total())
+        return not are_few or any(
+            _MISWRITTEN.fullmatch(cell)
+            or (n == 1 and (counts.total() > 3 * len(counts) or not re.search(r"\d", cell)))
+            for cell, n in odd.items()
+        )
+
+    @cached_property
+    def missing(self) -> Bools:
+        if self.has_figures and not np.isnan(self.numbers).any():
+            return np.zeros(len(self.numbers), bool)
+        return np.array([cell.lower() in MISSING for cell in self.cells()])
+
+    @cached_property
+    def values(self) -> frozenset[str | float]:
+        """The different numbers or texts that it holds."""
+        if self.is_numeric:
+            return frozenset(np.unique(self.numbers[~np.isnan(self.numbers)]).tolist())
+        return frozenset(cell.lower() for cell in self.cells()) - MISSING
 
     def is_number(self, cell: str) -> bool:
         return not np.isnan(cell_number(cell, self.decimal_comma))
@@ -94,6 +134,8 @@ class Sheet:
     page: str = ""
     pages: tuple[str, ...] = ()
     """In a workbook, the name of this sheet and the names of all."""
+    paired: int = 0
+    """How many of the last columns came from a file of targets."""
 
     def heading(self, column: int) -> str:
         return self.columns[column].title or f"column {column + 1}"
@@ -101,6 +143,17 @@ class Sheet:
     def label(self, column: int) -> str:
         title = self.columns[column].title
         return f"column {column + 1}" + (f" ({title[:40]})" if title else "")
+
+
+def paired(inputs: Sheet, targets: Sheet) -> Sheet:
+    """Two tables side by side, row for row."""
+    if len(inputs.lines) != len(targets.lines):
+        raise PdpError(
+            f"it has {counted(len(targets.lines), 'row')} of targets, but {inputs.source.name} has "
+            f"{counted(len(inputs.lines), 'row')} of inputs",
+            targets.source,
+        )
+    return replace(inputs, columns=inputs.columns + targets.columns, paired=len(targets.columns))
 
 
 def read_sheet(path: Path, *, header: bool | None = None, page: str | None = None) -> Sheet:
@@ -120,10 +173,25 @@ def read_sheet(path: Path, *, header: bool | None = None, page: str | None = Non
 def parse_sheet(text: str, source: Path = PASTED, *, header: bool | None = None) -> Sheet:
     if source is PASTED:
         text = "\n".join(text.replace(_END, "").splitlines())
+    refuse_foreign(text, source)
     lines = text.split("\n")
     with blame(source):
-        delimiter = delimiter_of(lines)
-        return _sheet(rows_of(lines, delimiter), source, delimiter, header)
+        delimiter = delimiter_of([line for line in lines if not line.startswith("#")] or lines)
+        return _sheet(rows_of(_uncommented(lines, delimiter), delimiter), source, delimiter, header)
+
+
+def _uncommented(lines: list[str], delimiter: str) -> list[str]:
+    """A line that starts with # is a comment, unless it has the cells of a row: #1 is a name."""
+
+    def width(line: str) -> int:
+        return next((len(cells) for _, cells in rows_of([line], delimiter)), 0)
+
+    usual = next((width(line) for line in reversed(lines) if line.strip() and line[0] != "#"), 0)
+    may_be_row = usual > 1 and delimiter != " "
+    return [
+        "" if line[:1] == "#" and usual and not (may_be_row and width(line) == usual) else line
+        for line in lines
+    ]
 
 
 def _sheet(rows: Iterator[Row], source: Path, delimiter: str, header: bool | None) -> Sheet:
@@ -136,14 +204,15 @@ def _sheet(rows: Iterator[Row], source: Path, delimiter: str, header: bool | Non
     )
     decimal_comma = has_decimal_commas(with_commas, delimiter)
     columns = [Column("", text, decimal_comma) for text in packed if text.strip(" \t\xa0\0")]
-    if len(columns) < 2:
-        raise PdpError("expected a table with columns of inputs and of targets", source, 1)
+    if not columns:
+        raise PdpError(NO_TABLE, source, 1)
     heads = [column.head(SAMPLE_ROWS) for column in columns]
     top = _header_row(heads, header)
     if top is None:
         return Sheet(source, tuple(columns), lines)
     if top + 1 == len(lines):
-        raise PdpError("expected rows of patterns below the header", source, lines[top])
+        problem = "expected rows of patterns below the header" if len(columns) > 1 else NO_TABLE
+        raise PdpError(problem, source, lines[top])
     titled = (c.below(top + 1, head.sample[top]) for c, head in zip(columns, heads, strict=True))
     kept = tuple(column for column in titled if column.title or column.packed.strip(" \0"))
     return Sheet(source, kept, lines[top + 1 :], lines[top])
@@ -194,9 +263,18 @@ def _is_header(row: Sequence[str], body: list[Column], any_column: Column) -> bo
     if not body:
         return not any(map(any_column.is_number, row))
     pairs = [(cell, column) for cell, column in zip(row, body, strict=True) if any(column.sample)]
-    over_numbers = [cell for cell, column in pairs if column.is_numeric]
+    over_numbers = [
+        cell for cell, column in pairs if column.has_figures and cell.lower() not in MISSING - {""}
+    ]
     if not over_numbers:
-        return not any(cell in column.sample for cell, column in pairs)
+        recurring = [
+            (c, column) for c, column in pairs if 3 * len({*column.sample}) <= len(column.sample)
+        ]
+        strangers = sum(cell not in column.sample for cell, column in recurring)
+        is_new = not any(cell in column.sample for cell, column in pairs)
+        return is_new or strangers > max(1, len(recurring) / 2)
     numbers = [c for c in over_numbers if _FIGURES.fullmatch(c) or any_column.is_number(c)]
     # pandas titles columns 0, 1, 2 and so on, after a blank for the rows' numbers.
-    return not numbers or (not row[0] and numbers == [str(k) for k in range(len(numbers))])
+    is_counted = numbers == [str(k) for k in range(len(numbers))]
+    has_title = any(c[:1].isalpha() and c not in column.sample for c, column in pairs[-1:])
+    return not numbers or (is_counted and (not row[0] or (has_title and len(numbers) > 2)))

@@ -31,6 +31,8 @@ Rows = Iterable[Iterable[object]]
 """A cell is text, a number, or None or NaN for an empty one."""
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
+READ_SUFFIXES = (*SUFFIXES, ".txt", ".data", ".dat", ".tab")
+"""Tables come with these endings too, but are not saved with them."""
 _XLSX_ROWS, _XLSX_COLUMNS = 1_048_576, 16_384
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

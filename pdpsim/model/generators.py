@@ -134,3 +134,31 @@ def with_random_subset(patterns: PatternSet, count: int, random: np.random.Gener
     held_out = np.ones(len(patterns), bool)
     held_out[np.argsort(random.random(len(patterns)))[:count]] = False
     return replace(patterns, held_out=held_out)
+
+
+TEST_SHARE = 0.2
+
+
+def with_test_set(patterns: PatternSet, share: float, random: np.random.Generator) -> PatternSet:
+    """About this share of each class is held out, or of each stretch of a quantity's range.
+
+    A sequence is held out whole, and a class's only pattern is not.
+    """
+    if not 0 < share < 1:
+        raise PdpError(f"the share to hold out must be between 0 and 1, such as 0.2, not {share:g}")
+    starts = patterns.starts.copy() if patterns.has_sequences else np.ones(len(patterns), bool)
+    starts[:1] = True
+    if (count := int(starts.sum())) < 2:
+        raise PdpError("a test set needs at least two patterns or sequences to choose from")
+    _, kinds, sizes = np.unique(
+        patterns.targets[starts], axis=0, return_inverse=True, return_counts=True
+    )
+    kinds = kinds.ravel()
+    # Sorted by target and shuffled within each, so that even steps take a fair share of all.
+    order = np.lexsort([random.random(count), kinds])
+    if 2 * len(sizes) <= count:
+        order = order[sizes[kinds[order]] > 1]
+    wanted = min(max(1, round(share * count)), len(order) - 1)
+    chosen = np.zeros(count, bool)
+    chosen[order[((np.arange(wanted) + 0.5) * len(order) / wanted).astype(int)]] = True
+    return replace(patterns, held_out=chosen[np.cumsum(starts) - 1])

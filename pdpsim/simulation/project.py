@@ -63,6 +63,7 @@ def save_project(path: Path, document: Document) -> None:
             network.names,
             network.constraints,
             dict(network.own_rates),
+            network.encoding,
         ),
         pattern_names=patterns.names,
         labels={title: texts.tolist() for title, texts in patterns.labels.items()},
@@ -150,8 +151,19 @@ def _network(archive: Archive) -> Network:
         and max(header.own_rates, default=0) < network.size,
         "a weight's constraint is unknown",
     )
+    if encoding := header.encoding:
+        expect(
+            encoding.widths == (network.n_inputs, network.n_outputs)
+            and 0 <= encoding.table_width <= 4 * MAX_UNITS
+            and all(c.unit > 0 and not (c.classes and c.is_scaled) for c in encoding.columns),
+            "its columns do not fit its units",
+        )
     network = replace(
-        network, names=header.names, constraints=header.constraints, own_rates=header.own_rates
+        network,
+        names=header.names,
+        constraints=header.constraints,
+        own_rates=header.own_rates,
+        encoding=encoding,
     )
     return grouped_by_depth(network) if header.layers_unknown else network
 

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from pdpsim.formats import columns, files, net, pat, table, wts
+from pdpsim.formats import files, matching, net, pat, table, wts
 from pdpsim.model.activations import LOGISTIC
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.negatives import PLAIN, WORDS, judge
+from pdpsim.model.values import listing
 from pdpsim.simulation.document import Document
 
 
@@ -28,6 +29,8 @@ def save_network(document: Document, file: str | Path) -> list[str]:
         )
     if any(group.activation not in (None, LOGISTIC.name) for group in run.network.groups):
         remarks.append("A .net file cannot hold the groups' activation functions. A project does.")
+    if run.network.encoding and not run.network.encoding.is_plain:
+        remarks.append("A .net file cannot hold the columns' classes and scales. A project does.")
     return remarks
 
 
@@ -39,13 +42,25 @@ def save_patterns(document: Document, file: str | Path) -> list[str]:
     is_sheet = path.suffix.lower() in table.SUFFIXES
     remarks = _misreadings(document, is_sheet=is_sheet)
     if is_sheet:
-        table.write_table(path, *columns.pattern_table(patterns, document.network))
+        table.write_table(path, *matching.pattern_table(patterns, document.network))
     else:
         files.write_text(path, pat.patterns_text(patterns))
         if held_out := len(patterns.test_rows):
             remarks.append(
                 f"A .pat file cannot mark the {counted(held_out, 'held-out pattern')}, so "
                 "whoever loads it trains on all. A spreadsheet or a project keeps the marks."
+            )
+        encoding = document.network.encoding
+        others = {
+            "labels": bool(patterns.labels),
+            "frequencies": bool((patterns.frequency != 1).any()),
+            "sequences": patterns.has_sequences,
+            "classes and scales of the columns": bool(encoding and not encoding.is_plain),
+        }
+        if lost := [what for what, is_here in others.items() if is_here]:
+            remarks.append(
+                f"A .pat file cannot hold the {listing(lost, 'or')}. "
+                "A spreadsheet or a project does."
             )
     return remarks
 

@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pdpsim.formats import files
+from pdpsim.formats.sheet import read_sheet
+from pdpsim.formats.table import write_table
 from pdpsim.model.arrays import Array, Floats
 from pdpsim.model.errors import DivergedError, PdpError
 from pdpsim.model.steps import Steps, finish
@@ -22,10 +24,11 @@ from pdpsim.programs.base.run import Results, Run
 from pdpsim.simulation import project, saving, screen
 from pdpsim.simulation.document import Document, HasDocument
 from pdpsim.simulation.editor import Editor
-from pdpsim.simulation.edits import loading, settings, starting, table, template
+from pdpsim.simulation.edits import importing, loading, settings, starting, table, template
 from pdpsim.simulation.edits import network as network_edits
 from pdpsim.simulation.edits import patterns as pattern_edits
 from pdpsim.simulation.edits import weights as weight_edits
+from pdpsim.simulation.predicting import Predictions, predicting
 from pdpsim.simulation.runner import Outcome, Runner
 from pdpsim.simulation.scoring import Scores, scoring
 from pdpsim.simulation.screen_log import ScreenLog
@@ -167,6 +170,7 @@ class Simulation(HasDocument):
     remove_patterns = _edit(pattern_edits.remove_patterns)
     generate = _edit(pattern_edits.generate)
     hold_out = _edit(pattern_edits.hold_out)
+    hold_test_set = _edit(pattern_edits.hold_test_set)
     choose_subset = _edit(pattern_edits.choose_subset)
     randomize_targets = _edit(pattern_edits.randomize_targets)
     read_negatives = _edit(pattern_edits.read_negatives)
@@ -180,7 +184,8 @@ class Simulation(HasDocument):
     open_network = _edit(loading.open_network)
     load_weights = _edit(loading.load_weights, updates_screen=True)
     load_patterns = _edit(loading.load_patterns, updates_screen=True)
-    use_sheet = _edit(loading.use_sheet, updates_screen=True)
+    use_sheet = _edit(importing.use_sheet, updates_screen=True)
+    add_test_sheet = _edit(importing.add_test_sheet)
     load_template = _edit(template.load_template)
     set_item_option = _edit(template.set_item_option)
 
@@ -232,8 +237,15 @@ class Simulation(HasDocument):
         return finish(self.presenting(pattern, in_turn=True))
 
     def probe(self, inputs: ArrayLike, targets: ArrayLike | None = None) -> Floats:
-        """Present any inputs without learning. Gives the outputs."""
+        """Present any inputs, in their columns' own units, without learning. Gives the outputs."""
         return finish(self.tester.probing(inputs, targets))
+
+    def predict(self, file: str | Path, new_file: str | Path | None = None) -> Predictions:
+        """Answer a table's rows, and with `new_file` save the answers. Nothing changes."""
+        found = finish(predicting(self.need_network(), read_sheet(files.existing(file))))
+        if new_file is not None:
+            write_table(new_file, found.header, found.rows)
+        return found
 
     def evaluate(self) -> Results:
         """Every pattern's activations, outputs and error. Nothing changes."""

@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pdpsim.engine import points
+from pdpsim.formats.matching import encoding_of
 from pdpsim.model.arrays import Floats, Ints
+from pdpsim.model.encoding import to_activations
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.patterns import PatternSet, number_table
 from pdpsim.model.steps import Steps, Tick
@@ -37,12 +39,14 @@ class Tester(Watched):
         return run.refreshed().arrays.activation[run.network.outputs.start :]
 
     def probing(self, inputs: ArrayLike, targets: ArrayLike | None = None) -> Steps[Floats]:
-        """Without targets, those of a pattern with the same inputs are used, if there is one."""
+        """The numbers are in their columns' own units. Without targets, those of a pattern with
+        the same inputs are used, if there is one."""
         run = self.document.need_network().as_learner()
         given = np.zeros(run.patterns.widths[1]) if targets is None else targets
+        encoding = encoding_of(run.network)
         probe = PatternSet.of(
-            number_table(inputs, "inputs").reshape(1, -1),
-            number_table(given, "targets").reshape(1, -1),
+            to_activations(encoding.inputs, number_table(inputs, "inputs").reshape(1, -1)),
+            to_activations(encoding.targets, number_table(given, "targets").reshape(1, -1)),
             ["typed"],
         )
         if (count := probe.widths[0]) != run.network.n_inputs:

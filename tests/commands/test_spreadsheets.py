@@ -3,7 +3,7 @@ import pytest
 import pdpsim
 from pdpsim import PdpError
 from pdpsim.commands.spreadsheets import import_command
-from pdpsim.formats.columns import Choices
+from pdpsim.formats.choices import Choices
 from pdpsim.formats.sheet import parse_sheet
 
 TEXT = "who\tlength\twidth\tsize\tkind\r\n"

@@ -10,7 +10,8 @@ from hypothesis.extra.numpy import arrays
 import pdpsim
 from pdpsim import PdpError
 from pdpsim.formats import workbook
-from pdpsim.formats.columns import Choices, to_patterns
+from pdpsim.formats.choices import Choices
+from pdpsim.formats.columns import to_patterns
 from pdpsim.formats.guessing import guess
 from pdpsim.formats.sheet import parse_sheet, read_sheet
 from pdpsim.model.values import to_name

@@ -66,6 +66,8 @@ EXAMPLES = {
     "fill": ("fill", 0, 1, 1, ["1"]),
     "hold_out": ("hold out", PATTERNS, [0]),
     "hold_in": ("hold in", PATTERNS, [0]),
+    "hold_test": ("hold test",),
+    "predict": ("predict", FILE, FILE),
     "hold_in_all": ("hold in",),
     "random_subset": ("random subset", 2, 1),
     "random_targets": ("random targets", 1),

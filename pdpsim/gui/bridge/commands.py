@@ -12,7 +12,7 @@ from typing import Literal, NewType
 from pdpsim.commands import quote
 from pdpsim.commands.spreadsheets import import_command
 from pdpsim.figures.parts import Part
-from pdpsim.formats.columns import Choices
+from pdpsim.formats.choices import Choices
 from pdpsim.formats.sheet import Sheet
 from pdpsim.model.errors import PdpError
 from pdpsim.model.network import Network
@@ -51,14 +51,26 @@ def open_files(paths: Iterable[Path]) -> CommandLine:
 
 
 def import_sheet(
-    source: Path | str, sheet: Sheet, choices: Choices, hidden: int | None, header: bool | None
+    source: Path | str,
+    sheet: Sheet,
+    choices: Choices,
+    hidden: int | None,
+    header: bool | None,
+    targets_file: Path | None = None,
+    as_test: bool = False,
 ) -> CommandLine:
     """`source` is a spreadsheet's file, or pasted text."""
-    return CommandLine(import_command(source, sheet, choices, hidden, header))
+    return CommandLine(
+        import_command(source, sheet, choices, hidden, header, targets_file, as_test)
+    )
 
 
 def save(what: Savable, path: Path) -> CommandLine:
     return _line("save", what, path)
+
+
+def predict(path: Path, new_path: Path) -> CommandLine:
+    return _line("predict", path, new_path)
 
 
 def save_figure(figure_id: str, path: Path) -> CommandLine:
@@ -227,6 +239,10 @@ def hold_out(patterns: PatternSet, rows: Sequence[int]) -> CommandLine:
 
 def hold_in(patterns: PatternSet, rows: Sequence[int]) -> CommandLine:
     return _line("hold in", *_patterns_in(patterns, rows))
+
+
+def hold_test() -> CommandLine:
+    return _line("hold test")
 
 
 def hold_in_all() -> CommandLine:

@@ -5,145 +5,146 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
     QHeaderView,
+    QPushButton,
     QTableView,
     QToolButton,
     QWidget,
 )
 
 from pdpsim.commands import Shell
-from pdpsim.figures.theme import Theme
-from pdpsim.formats.columns import Choices, Use, to_patterns
-from pdpsim.formats.guessing import guess
-from pdpsim.formats.sheet import SAMPLE_ROWS, Sheet, parse_sheet, read_sheet
+from pdpsim.commands.opening import two_tables
+from pdpsim.formats.choices import SINGLE_USES, Choices, Use
+from pdpsim.formats.columns import Imported, to_patterns
+from pdpsim.formats.guessing import UnclearTargetError, guess
+from pdpsim.formats.matching import matched
+from pdpsim.formats.sheet import Sheet, paired, parse_sheet, read_sheet
+from pdpsim.formats.table import READ_SUFFIXES
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.dialogs.command_dialog import CommandDialog
-from pdpsim.gui.widgets.basics import Index, Role, plain_label, with_properties
+from pdpsim.gui.dialogs.sheet_model import SheetModel
+from pdpsim.gui.widgets.basics import menu_text, plain_label, sentence, with_properties
+from pdpsim.gui.widgets.prompts import choose_files
 from pdpsim.gui.widgets.wheel import ComboBox, SpinBox
 from pdpsim.model import wiring
 from pdpsim.model.errors import PdpError, counted
+from pdpsim.model.generators import TEST_SHARE
 from pdpsim.model.limits import MAX_UNITS
-from pdpsim.model.patterns import PatternSet
+from pdpsim.model.values import listing
+from pdpsim.simulation.edits.importing import is_for, read_for
+from pdpsim.simulation.edits.loading import is_table
 
 USES: dict[Use, str] = {
     "input": "&Input",
     "target": "&Target",
     "name": "N&ame",
+    "label": "Lab&el",
+    "frequency": "Fre&quency",
+    "sequence": "Seq&uence",
     "held out": "Hel&d-out mark",
     "left out": "&Leave out",
 }
 SCALES = {
+    "auto": "Scale raw measurements, and leave on/off values alone",
     "none": "Keep their values",
     "range": "Scale each column to run from 0 to 1",
     "standard": "Scale each column to mean 0, standard deviation 1",
 }
 
 
-def open_spreadsheet(controller: Controller, parent: QWidget, path: Path) -> None:
-    """Show the preview once the file has been read."""
-    _preview(controller, parent, path.absolute())
+TABLES = f"Tables ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in READ_SUFFIXES)})"
+
+
+class Source(NamedTuple):
+    table: Path | str
+    """A file, or pasted text."""
+    targets: Path | None = None
+    header: bool | None = None
+    page: str | None = None
+
+
+class Reading(NamedTuple):
+    source: Source
+    sheet: Sheet
+    choices: Choices
+    candidates: list[int]
+    """The columns that could be the target, if the user has to be asked."""
+    keeps_network: bool
+
+
+def open_spreadsheet(controller: Controller, parent: QWidget, *paths: Path) -> None:
+    """Show the preview once the file, or a file of inputs and one of targets, has been read."""
+    paths = tuple(path.absolute() for path in paths)
+
+    def find(shell: Shell) -> Source | None:
+        """None for what needs no preview: a .pat file by another name, or a table and its test."""
+        shell.folder = paths[0].parent
+        if len(paths) == 1:
+            return Source(paths[0]) if is_table(shell.simulation.document, paths[0]) else None
+        first, second, is_test = two_tables(paths)
+        return None if is_test else Source(first.source, second.source)
+
+    def show(source: Source | None) -> None:
+        if source:
+            _preview(controller, parent, source)
+        else:
+            controller.stop_and_send(commands.open_files(paths))
+
+    controller.call(find, show)
 
 
 def open_pasted(controller: Controller, parent: QWidget, text: str) -> None:
     """The same for a table on the clipboard."""
-    _preview(controller, parent, text)
+    _preview(controller, parent, Source(text))
 
 
-def _preview(controller: Controller, parent: QWidget, source: Path | str) -> None:
-    def show(sheet: Sheet, choices: Choices) -> None:
-        SpreadsheetDialog(parent, controller, source, sheet, choices).open()
-
-    _read(controller, source, show)
+def _preview(controller: Controller, parent: QWidget, source: Source) -> None:
+    _read(controller, source, lambda found: SpreadsheetDialog(parent, controller, found).open())
 
 
-def _read(
-    controller: Controller,
-    source: Path | str,
-    then: Callable[[Sheet, Choices], None],
-    header: bool | None = None,
-    page: str | None = None,
-) -> None:
+def _read(controller: Controller, source: Source, then: Callable[[Reading], None]) -> None:
     """On the worker's thread, since a large sheet takes seconds. It also reports any fault."""
 
-    def read(shell: Shell) -> tuple[Sheet, Choices]:
-        if isinstance(source, Path):
-            sheet = read_sheet(source, header=header, page=page)
+    def read(shell: Shell) -> Reading:
+        if isinstance(source.table, Path):
+            sheet = read_sheet(source.table, header=source.header, page=source.page)
         else:
-            sheet = parse_sheet(source, header=header)
-        choices = guess(sheet)
+            sheet = parse_sheet(source.table, header=source.header)
+        sheet = paired(sheet, read_sheet(source.targets)) if source.targets else sheet
+        run = shell.simulation.run
         with suppress(PdpError):  # The dialog shows what is wrong, and the user may mend it there.
-            choices = guess(sheet, shell.simulation.network)
+            if is_for(run, sheet, Choices()):
+                match = matched(sheet, run.network, Choices())
+                choices = match.choices if match else guess(sheet, run.network)
+                return Reading(source, sheet, choices, [], True)
+        try:
+            choices = guess(sheet)
+        except UnclearTargetError as doubt:
+            return Reading(source, sheet, doubt.choices, doubt.candidates, False)
+        with suppress(PdpError):
             to_patterns(sheet, choices)  # This leaves each column's numbers ready.
-        return sheet, choices
+        return Reading(source, sheet, choices, [], False)
 
-    controller.call(read, lambda found: then(*found))
-
-
-class SheetModel(QAbstractTableModel):
-    """The first rows, tinted by what each column is for."""
-
-    def __init__(self, sheet: Sheet, choices: Choices, theme: Theme, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.sheet, self.choices, self._theme = sheet, choices, theme
-
-    def choose(self, choices: Choices) -> None:
-        self.choices, last = choices, self.columnCount() - 1
-        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, last)
-        self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, last))
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return min(len(self.sheet.lines), SAMPLE_ROWS)
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(self.sheet.columns)
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        column, theme = self.sheet.columns[index.column()], self._theme
-        use = self.choices.use_of(index.column())
-        if role == Role.DisplayRole:
-            return column.sample[index.row()]
-        if role == Role.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignCenter
-        if role == Role.ForegroundRole and use == "left out":
-            return QColor(theme.muted)
-        if role == Role.BackgroundRole and use in ("input", "target"):
-            tint = QColor(theme.negative if use == "input" else theme.positive)
-            tint.setAlphaF(0.16)
-            return tint
-        return None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if role != Role.DisplayRole:
-            return None
-        if orientation == Qt.Orientation.Vertical:
-            return self.sheet.lines[section]
-        use = self.choices.use_of(section)
-        classes = section in self.choices.classes and use in ("input", "target")
-        return f"{self.sheet.heading(section)}\n{use.upper()}{' classes' if classes else ''}"
+    controller.call(read, then)
 
 
 class SpreadsheetDialog(CommandDialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        controller: Controller,
-        source: Path | str,
-        sheet: Sheet,
-        choices: Choices,
-    ) -> None:
-        super().__init__(parent, controller, f"Patterns from {sheet.source.name}")
-        self._source, em = source, controller.theme.em
-        self._said_header: bool | None = None
-        self._wants_network = False
+    def __init__(self, parent: QWidget, controller: Controller, reading: Reading) -> None:
+        super().__init__(parent, controller, f"Patterns from {reading.sheet.source.name}")
+        em = controller.theme.em
+        self._read_as: dict[tuple[Choices, bool], Imported] = {}
+        self._question = QHBoxLayout()
+        self.candidates: list[QPushButton] = []
+        self._question.addWidget(plain_label("Which column should the network learn to give?"))
+        self._question.addStretch()
+        self.form.addRow(self._question)
         self.table = with_properties(QTableView(), wordWrap=False, tabKeyNavigation=False)
         self.table.setAccessibleName("The first rows. Select columns to change what they are for")
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
@@ -152,8 +153,8 @@ class SpreadsheetDialog(CommandDialog):
         self.table.verticalHeader().setDefaultSectionSize(round(1.7 * em))
         self.form.addRow(self.table)
         self._add_column_controls()
-        self._add_options(sheet)
-        self._show(sheet, choices)
+        self._add_options(reading.sheet)
+        self._show(reading)
         self.resize(min(62 * em, parent.width()), min(44 * em, parent.height()))
 
     def _add_column_controls(self) -> None:
@@ -168,26 +169,42 @@ class SpreadsheetDialog(CommandDialog):
             row.addWidget(button)
         self.classes = QCheckBox("One unit for each &class")
         self.classes.clicked.connect(self._set_classes)
-        row.addSpacing(self.controller.theme.em)
-        row.addWidget(self.classes, 1)
-        self.form.addRow(self._prompt)
+        row.addStretch()
+        above = QHBoxLayout()
+        above.addWidget(self._prompt, 1)
+        above.addWidget(self.classes)
+        self.form.addRow(above)
         self.form.addRow(row)
 
     def _add_options(self, sheet: Sheet) -> None:
         self.page = ComboBox()
         self.page.addItems(sheet.pages)
-        self.page.activated.connect(lambda: self._read_again(None))
+        self.page.activated.connect(lambda: self._read_again(header=None))
         self.form.addRow("&Sheet", self.page)
         self.form.setRowVisible(self.page, len(sheet.pages) > 1)
         self.header = QCheckBox("The &first row holds the names of the units")
-        self.header.clicked.connect(self._read_again)
-        self.form.addRow("Header", self.header)
+        self.header.clicked.connect(lambda on: self._read_again(header=on))
+        self.pair = QPushButton("Targets fr&om another file…", autoDefault=False)
+        self.pair.clicked.connect(self._choose_targets_file)
+        row = QHBoxLayout()
+        row.addWidget(self.header, 1)
+        row.addWidget(self.pair)
+        self.form.addRow("Header", row)
         self.scale = ComboBox()
         for scale, text in SCALES.items():
             self.scale.addItem(text, scale)
         self.scale.currentIndexChanged.connect(self.review)
-        self.form.addRow("In&puts", self.scale)
-        self.build = QCheckBox("&Build a new one that fits, with")
+        self.form.addRow("Num&bers", self.scale)
+
+        self.hold = QCheckBox("&Hold out a fifth of the rows, to test on")
+        self.as_test = QCheckBox("Add all these &rows to the patterns, as the test set")
+        row = QHBoxLayout()
+        for box in self.hold, self.as_test:
+            box.toggled.connect(self.review)
+            row.addWidget(box)
+        row.addStretch()
+        self.form.addRow("Test set", row)
+        self.build = QCheckBox("Build a &new one that fits, with")
         self.build.clicked.connect(self._set_wants_network)
         self.hidden = SpinBox(maximum=MAX_UNITS, suffix=" hidden units")
         self.hidden.setAccessibleName("Hidden units")
@@ -198,7 +215,18 @@ class SpreadsheetDialog(CommandDialog):
         row.addStretch()
         self.form.addRow("Network", row)
 
-    def _show(self, sheet: Sheet, choices: Choices) -> None:
+    def _show(self, reading: Reading) -> None:
+        self._source, sheet, choices, candidates, keeps_network = reading
+        self._wants_network, self._usual_hidden = not keeps_network, self.hidden.value()
+        self._read_as.clear()
+        while self.candidates:
+            self.candidates.pop().deleteLater()
+        for k in candidates:
+            button = QPushButton(menu_text(sheet.heading(k)[:24]), autoDefault=False)
+            button.clicked.connect(partial(self._answer, k))
+            self._question.insertWidget(self._question.count() - 1, button)
+            self.candidates.append(button)
+        self.form.setRowVisible(self._question, bool(candidates))
         self.model = SheetModel(sheet, choices, self.controller.theme, self)
         self.table.setModel(self.model)
         self.table.selectionModel().selectionChanged.connect(self._show_selection)
@@ -209,20 +237,27 @@ class SpreadsheetDialog(CommandDialog):
         )
         self.header.setChecked(sheet.header_line is not None)
         self.page.setCurrentText(sheet.page)
-        self.hidden.setValue(wiring.usual_hidden(len(choices.inputs), len(choices.targets)))
         self._choose(choices)
 
-    def _read_again(self, header: bool | None) -> None:
-        def show(sheet: Sheet, choices: Choices) -> None:
+    def _read_again(self, **changes: Any) -> None:
+        def show(reading: Reading) -> None:
             with suppress(RuntimeError):  # The dialog may have been closed meanwhile.
-                self._said_header = header
-                self._show(sheet, choices)
+                self._show(reading)
 
         page, shown = self.page.currentText() or None, self.model.sheet
         # The controls tell of the sheet that is shown, which stays if the other cannot be read.
         self.header.setChecked(shown.header_line is not None)
         self.page.setCurrentText(shown.page)
-        _read(self.controller, self._source, show, header, page)
+        _read(self.controller, self._source._replace(page=page, **changes), show)
+
+    def _choose_targets_file(self) -> None:
+        def pair(paths: list[Path]) -> None:
+            self._read_again(targets=paths[0].absolute())
+
+        choose_files(self, "The file of targets", self.controller.folder, TABLES, pair)
+
+    def _answer(self, column: int) -> None:
+        self._choose(guess(self.model.sheet, given=Choices(targets=(column,))))
 
     def _selected(self) -> list[int]:
         return sorted(index.column() for index in self.table.selectionModel().selectedColumns())
@@ -253,7 +288,7 @@ class SpreadsheetDialog(CommandDialog):
             else "Click a column, or drag over several, to change what it is for."
         )
         for use, button in self.use_buttons.items():
-            button.setEnabled(len(selected) == 1 if use in ("name", "held out") else bool(selected))
+            button.setEnabled(len(selected) == 1 if use in SINGLE_USES else bool(selected))
             button.setChecked(uses == {use})
         # Text can only be classes, so there is a choice only for numbers.
         numeric = any(self.model.sheet.columns[column].is_numeric for column in selected)
@@ -261,41 +296,93 @@ class SpreadsheetDialog(CommandDialog):
         self.classes.setChecked(bool(selected) and choices.classes >= {*selected})
 
     def plan(self) -> tuple[CommandLine, str]:
-        sheet = self.model.sheet
-        choices = replace(self.model.choices, scale=self.scale.currentData())
-        patterns = to_patterns(sheet, choices).patterns
-        n_inputs, n_outputs = patterns.widths
-        fits = self._fits(patterns)
-        self.build.setEnabled(fits)
-        self.build.setChecked(self._wants_network or not fits)
-        self.hidden.setEnabled(self.build.isChecked())
-        hidden = self.hidden.value() if self.build.isChecked() else None
-        if hidden is None:
-            effect = "They fit the present network, which keeps its weights."
+        sheet, choices, run = self.model.sheet, self.model.choices, self.controller.snapshot.run
+        if self.candidates and not choices.targets:
+            raise PdpError(
+                "choose the target above. For several, select their columns and press Target"
+            )
+        share = TEST_SHARE * (self.hold.isChecked() and not self.as_test.isChecked())
+        choices = replace(choices, scale=self.scale.currentData(), test_share=share)
+        kept, misfit = self._kept(choices)
+        builds = self._wants_network or kept is None
+        as_test = self.as_test.isChecked() and not builds
+        self.build.setEnabled(kept is not None)
+        self.build.setChecked(builds)
+        self.hidden.setEnabled(builds)
+        self.as_test.setVisible(not builds and len(run.patterns) > 0)
+        self.hold.setEnabled(not as_test)
+        # A network that remembers its columns scales every table as it did the first.
+        self.scale.setEnabled(builds or not run.network.encoding)
+        if builds and self.as_test.isChecked():
+            self.as_test.setChecked(False)
+        if kept is None or builds:
+            found = self._imported(choices, keeps_network=False)
+            effect = f"{misfit} {self._new_network(found)}".strip()
         else:
-            network = wiring.layered([n_inputs, *filter(None, [hidden]), n_outputs])
-            effect = f"A new {wiring.shape(network)} network will replace the present one."
-        summary = (
-            f"{counted(len(patterns), 'pattern')} with {counted(n_inputs, 'input')} and "
-            f"{counted(n_outputs, 'target')}. {effect}{_advice(patterns, choices)}"
+            found, effect = kept, "They fit the present network, which keeps its weights."
+        patterns, (n_inputs, n_outputs) = found.patterns, found.patterns.widths
+        targets = listing([sheet.heading(k) for k in choices.targets], most=4)
+        if len(classes := found.encoding.targets[0].classes) == n_outputs:
+            targets += f" ({len(classes)} classes)"
+        held = f", {len(patterns.test_rows):,} of them held out" * bool(len(patterns.test_rows))
+        parts = [
+            f"{counted(len(patterns), 'pattern')}{held}, with {counted(n_inputs, 'input')} and "
+            f"{counted(n_outputs, 'output')}. To be learned: {targets}.",
+            found.incomplete,
+            effect,
+            _advice(found),
+        ]
+        table, targets_file, header, _ = self._source
+        hidden = self.hidden.value() if builds else None
+        command = commands.import_sheet(
+            table, sheet, choices, hidden, header, targets_file, as_test
         )
-        command = commands.import_sheet(self._source, sheet, choices, hidden, self._said_header)
-        return command, summary
+        return command, " ".join(filter(None, parts))
 
-    def _fits(self, patterns: PatternSet) -> bool:
+    def _imported(self, choices: Choices, *, keeps_network: bool) -> Imported:
+        """The latest are remembered, since a large sheet is slow to convert."""
+        if (key := (choices, keeps_network)) not in self._read_as:
+            self._read_as = {k: found for k, found in self._read_as.items() if k[0] == choices}
+            sheet, run = self.model.sheet, self.controller.snapshot.run
+            self._read_as[key] = (
+                read_for(run, sheet, choices, may_scale=True)
+                if keeps_network
+                else to_patterns(sheet, choices)
+            )
+        return self._read_as[key]
+
+    def _kept(self, choices: Choices) -> tuple[Imported | None, str]:
+        """The patterns as the present network takes them; or why it cannot, if that is news."""
         run = self.controller.snapshot.run
         try:
-            patterns.check_widths(*run.patterns.widths)
-            run.program.encode(run.network, patterns, run.settings)
-        except PdpError:
-            return False
-        return True
+            if run.network.n_outputs and len(choices.inputs) <= run.network.n_inputs:
+                return self._imported(choices, keeps_network=True), ""
+        except PdpError as error:
+            if not self._wants_network:
+                return None, sentence(error.message.partition(". ")[0])
+        return None, ""
+
+    def _new_network(self, found: Imported) -> str:
+        """The number of hidden units follows the columns, until the user changes it."""
+        n_inputs, n_outputs = found.patterns.widths
+        if self.hidden.value() == self._usual_hidden:
+            self._usual_hidden = wiring.usual_hidden(n_inputs, n_outputs)
+            self.hidden.setValue(self._usual_hidden)
+        shape = "×".join(map(str, filter(None, [n_inputs, self.hidden.value(), n_outputs])))
+        is_first = not self.controller.snapshot.network.n_units
+        return (
+            f"A new {shape} network will {'be built' if is_first else 'replace the present one'}."
+        )
 
 
-def _advice(patterns: PatternSet, choices: Choices) -> str:
-    advice = ""
-    if choices.scale == "none" and (largest := abs(patterns.inputs).max()) > 5:
-        advice += f" Inputs reach {largest:,.6g}: most networks learn better if they are scaled."
-    if patterns.targets.min() < 0 or patterns.targets.max() > 1:
-        advice += " Some targets are not between 0 and 1, where a logistic unit stays."
-    return advice
+def _advice(found: Imported) -> str:
+    if found.encoding.is_scaled:
+        return ""
+    patterns, advice = found.patterns, []
+    if (largest := abs(patterns.inputs).max()) > 5:
+        advice.append(
+            f"Inputs reach {largest:,.6g}: most networks learn better if they are scaled."
+        )
+    if patterns.targets.min() < -1 or patterns.targets.max() > 1:
+        advice.append("Some targets are not between 0 and 1, where a logistic unit stays.")
+    return " ".join(advice)

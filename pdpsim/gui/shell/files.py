@@ -12,7 +12,8 @@ from pdpsim.commands.opening import SUFFIXES
 from pdpsim.formats import table
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
-from pdpsim.gui.dialogs.spreadsheet import open_spreadsheet
+from pdpsim.gui.dialogs.answers import open_answers
+from pdpsim.gui.dialogs.spreadsheet import TABLES, open_spreadsheet
 from pdpsim.gui.shell.recovery import Recovery
 from pdpsim.gui.widgets.exporting import TABLE_KINDS
 from pdpsim.gui.widgets.prompts import ask, choose_files, choose_save_path, suggested_path
@@ -39,13 +40,19 @@ class Files(QObject):
         choose_files(self._window, "Open", self._controller.folder, kinds, self.open)
 
     def open(self, paths: Sequence[Path]) -> None:
-        if len(paths) == 1 and paths[0].suffix.lower() in table.SUFFIXES:
+        if len(paths) <= 2 and all(path.suffix.lower() in table.READ_SUFFIXES for path in paths):
             self._controller.stop()
             self._remember(paths[0].absolute())
-            open_spreadsheet(self._controller, self._window, paths[0])
+            open_spreadsheet(self._controller, self._window, *paths)
             return
         command = commands.open_files(paths)
         self._controller.stop_and_send(command, then=partial(self._opened, paths[0].absolute()))
+
+    def choose_and_predict(self) -> None:
+        def answer(paths: list[Path]) -> None:
+            open_answers(self._controller, self._window, paths[0].absolute())
+
+        choose_files(self._window, "Answer new rows", self._controller.folder, TABLES, answer)
 
     def _opened(self, path: Path) -> None:
         self._remember(path)

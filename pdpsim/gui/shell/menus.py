@@ -56,6 +56,16 @@ def _file_menu(window: MainWindow) -> None:
     menu.addAction(action(menu, "&Open…", files.choose_and_open, Keys.Open))
     recent, earlier = menu.addMenu("Open &recent"), menu.addMenu("Recover &earlier work")
 
+    predict = action(menu, "Answer new ro&ws…", files.choose_and_predict, "Ctrl+Shift+O")
+    menu.addAction(predict)
+
+    def offer_answers() -> None:
+        snapshot = window.controller.snapshot
+        predict.setEnabled(bool(snapshot.network.n_units) and snapshot.program.takes_targets)
+
+    window.controller.changed.connect(offer_answers)
+    offer_answers()
+
     def list_files() -> None:
         for submenu in recent, earlier:
             submenu.clear()
@@ -180,6 +190,7 @@ def _build_menu(window: MainWindow) -> None:
         action(
             menu, "Make the &targets random", lambda: send(commands.random_targets(fresh_seed()))
         ),
+        action(menu, "&Hold out a test set", partial(send, commands.hold_test())),
         action(menu, "Train on a random &subset…", lambda: SubsetDialog(window, controller).open()),
         action(menu, "Train on a&ll patterns again", partial(send, commands.hold_in_all())),
     ]

@@ -8,12 +8,15 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from pdpsim.figures.parts import Part
+from pdpsim.formats.matching import encoding_of
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.widgets.basics import action, menu_text
 from pdpsim.model.activations import ACTIVATIONS
-from pdpsim.model.values import exact
+from pdpsim.model.encoding import in_own_units
+from pdpsim.model.errors import PdpError
+from pdpsim.model.values import exact, to_pattern_value
 
 
 def typed_number(text: str) -> str:
@@ -30,6 +33,9 @@ def describe(controller: Controller, part: Part) -> str:
         fixed = "" if run.network.learns[place] else " (fixed)"
         return f"{text}{fixed}\nType a number, drag up or down, or turn the wheel. F freezes it."
     if part.is_input(run.network):
+        if run.network.encoding and run.network.encoding.is_scaled:
+            own = in_own_units(run.network.encoding.inputs, run.current_pattern().inputs[0])
+            text += f" ({own[part.unit]:.6g} in the table)" * (own[part.unit] != value)
         return f"{text}\nClick to turn it on or off, then type for any other value."
     if part.kind == "weight":
         return f"{text}\nType a number to make this connection."
@@ -48,8 +54,15 @@ def set_command(controller: Controller, part: Part, value: str) -> CommandLine:
     if part.is_input(snapshot.network) and not snapshot.program.learns:
         return commands.set_input(snapshot.network, part.unit, value)
     if part.is_input(snapshot.network):
-        inputs = [exact(round(x, 6)) for x in snapshot.shown.current_pattern().inputs[0].tolist()]
-        inputs[part.unit] = value
+        # The drawing shows activations, but probe takes each column's own units.
+        columns = encoding_of(snapshot.network).inputs
+        activations = snapshot.shown.current_pattern().inputs[0]
+        try:
+            activations[part.unit], faulty = to_pattern_value(value), None
+        except PdpError:
+            faulty = value  # The command says what is wrong with it.
+        inputs = [exact(round(x, 10)) for x in in_own_units(columns, activations).tolist()]
+        inputs[part.unit] = inputs[part.unit] if faulty is None else faulty
         return commands.probe(inputs)
     return commands.set_weight(snapshot.network, part, value)
 

@@ -1,14 +1,14 @@
 """Taking a network, weights or patterns from a file."""
 
+from typing import Any
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from pdpsim.formats import columns, files, net, pat, table, wts
-from pdpsim.formats.columns import Choices
-from pdpsim.formats.guessing import guess
-from pdpsim.formats.sheet import Sheet, read_sheet
-from pdpsim.model import wiring
+from pdpsim.formats import files, net, pat, table, wts
+from pdpsim.formats.choices import Choices
+from pdpsim.formats.foreign import refuse_foreign
+from pdpsim.formats.sheet import read_sheet
 from pdpsim.model.errors import PdpError, UnsuitableError, blame
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import Settings
@@ -18,8 +18,8 @@ from pdpsim.programs import PROGRAMS
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import changes, screen
 from pdpsim.simulation.document import Document
-from pdpsim.simulation.edits.network import built_to_fit, name_units
-from pdpsim.simulation.edits.patterns import use_patterns
+from pdpsim.simulation.edits.importing import use_sheet, with_sheet
+from pdpsim.simulation.edits.patterns import use_other_patterns
 from pdpsim.simulation.edits.starting import (
     how_negatives_are_read,
     no_patterns,
@@ -45,8 +45,9 @@ def open_network(document: Document, file: File) -> Document:
 
 
 def _with_network_file(
-    document: Document, path: Path, start: Callable[[Network, PatternSet], Run], **parts: object
+    document: Document, path: Path, start: Callable[[Network, PatternSet], Run], **parts: Any
 ) -> Document:
+    refuse_foreign(files.read_text(path), path)
     network, definitions, frozen = net.read_network(path, document.declared_sizes)
     with blame(path):
         patterns = patterns_for(document, network)
@@ -81,51 +82,36 @@ def load_weights(document: Document, file: File) -> Document:
 def load_patterns(document: Document, file: File) -> Document:
     """Load a .pat file or a spreadsheet. With no network yet, a spreadsheet gets one."""
     path = files.existing(file)
-    if path.suffix.lower() in table.SUFFIXES:
-        return use_sheet(document, read_sheet(path))
+    if not is_table(document, path):
+        return _with_pattern_file(document, path)
+    if document.network.n_units:
+        return with_sheet(document, read_sheet(path), Choices())
+    return use_sheet(document, read_sheet(path))
+
+
+def is_table(document: Document, path: Path) -> bool:
+    """With an ending such as .txt, a file is a table unless it reads as a .pat file would."""
+    if path.suffix.lower() in table.SUFFIXES or path.suffix.lower() not in table.READ_SUFFIXES:
+        return path.suffix.lower() in table.SUFFIXES
+    try:
+        pat.read_patterns(path, document.need_network().network, document.patterns.widths[1])
+    except PdpError:
+        return True
+    return False
+
+
+def _with_pattern_file(document: Document, path: Path) -> Document:
+    if not document.network.n_units:
+        refuse_foreign(files.read_text(path), path)
     network = document.need_network().network
     n_targets = no_patterns(document.program, network).widths[1]
     patterns, lines = pat.read_patterns(path, network, n_targets)
     try:
-        new = use_patterns(document, patterns, "open patterns")
+        new = use_other_patterns(document, patterns, "open patterns")
     except UnsuitableError as error:
         with blame(path, None if error.pattern is None else lines[error.pattern]):
             raise
     return new.saying(how_negatives_are_read(new.run))
-
-
-def use_sheet(
-    document: Document, sheet: Sheet, choices: Choices | None = None, hidden: int | None = None
-) -> Document:
-    """Take the patterns from a spreadsheet's columns. With `hidden`, build a network too."""
-    stays = hidden is None and document.network.n_units > 0
-    choices = guess(sheet, document.network if stays else None, choices)
-    patterns, input_names, output_names, summary = columns.to_patterns(sheet, choices)
-    with blame(sheet.source):
-        new = document.saying(summary)
-        if stays:
-            new = _with_fitting(new, patterns, sheet, summary)
-        else:
-            hidden = wiring.usual_hidden(*patterns.widths) if hidden is None else hidden
-            new = built_to_fit(new, patterns, hidden, sheet.source.stem)
-        for names, first in (input_names, 0), (output_names, new.network.outputs.start):
-            new = name_units(new, names, first) if any(names) else new
-    return new.called("open patterns")
-
-
-def _with_fitting(document: Document, patterns: PatternSet, sheet: Sheet, summary: str) -> Document:
-    try:
-        return use_patterns(document, patterns)
-    except UnsuitableError as error:
-        with blame(sheet.source, None if error.pattern is None else sheet.lines[error.pattern]):
-            raise
-    except PdpError as error:
-        raise PdpError(
-            f"{error.message}. {summary} Use import to choose the columns, or to get a "
-            "network that fits",
-            sheet.source,
-            sheet.header_line or sheet.lines[0],
-        ) from None
 
 
 def _defined(run: Run, settings: Settings, name: str, value: str) -> Settings:

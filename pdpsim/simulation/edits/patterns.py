@@ -6,14 +6,17 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pdpsim.formats.matching import encoding_of
 from pdpsim.model import generators
+from pdpsim.model.encoding import in_own_units, plain_columns, scales_of, to_activations
 from pdpsim.model.negatives import WORDS, Negatives, copies_back, has_dont_cares
 from pdpsim.model.patterns import PatternSet, check_pattern_count, number_table
-from pdpsim.model.values import Key, full_name, to_integer, to_name, to_pattern_value
+from pdpsim.model.scaling import fitted
+from pdpsim.model.values import Key, full_name, to_integer, to_name, to_number, to_pattern_value
 from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
 from pdpsim.simulation.edits.network import built_to_fit, name_units
-from pdpsim.simulation.edits.starting import how_negatives_are_read
+from pdpsim.simulation.edits.starting import how_negatives_are_read, is_untrained
 
 
 def set_patterns(
@@ -23,11 +26,31 @@ def set_patterns(
     names: Sequence[str] | None = None,
 ) -> Document:
     """Replace the patterns. The numbers are plain values, never copy-backs or don't-cares."""
-    return use_patterns(document, PatternSet.of(inputs, targets, names))
+    return use_other_patterns(document, PatternSet.of(inputs, targets, names), "set patterns")
 
 
 def use_patterns(document: Document, patterns: PatternSet, label: str = "set patterns") -> Document:
     return document.edited(label, changes.with_patterns(document.need_network(), patterns))
+
+
+def use_other_patterns(document: Document, patterns: PatternSet, label: str) -> Document:
+    """For activations that come from no table. Unless most are among the patterns that are here,
+    the network's columns say nothing about them, and are forgotten."""
+    new, network = use_patterns(document, patterns, label), document.network
+    if not network.encoding:
+        return new
+    before, now = (
+        [row.tobytes() for row in np.hstack([each.inputs, each.targets])]
+        for each in (document.patterns, patterns)
+    )
+    if 2 * sum(map({*before}.__contains__, now)) > len(now):
+        return new
+    if network.encoding.is_plain:
+        new.run.network = replace(network, encoding=None)
+        return new
+    names = tuple(name * (unit in network.hidden) for unit, name in enumerate(network.names))
+    new.run.network = replace(network, encoding=None, names=names)
+    return new.saying("These patterns are plain activations, so the table's columns are forgotten.")
 
 
 def read_negatives(document: Document, side: str, meaning: str) -> Document:
@@ -39,7 +62,10 @@ def read_negatives(document: Document, side: str, meaning: str) -> Document:
 
 
 def add_pattern(document: Document, name: str, inputs: ArrayLike, targets: ArrayLike) -> Document:
+    """The numbers are in their columns' own units."""
     given, wanted = (number_table(v, "values").reshape(1, -1) for v in (inputs, targets))
+    encoding = encoding_of(document.network)
+    given, wanted = to_activations(encoding.inputs, given), to_activations(encoding.targets, wanted)
     added = PatternSet.of(given, wanted, [to_name(name)])
     return use_patterns(
         document, document.need_network().patterns.followed_by(added), "add pattern"
@@ -58,18 +84,22 @@ def edit_patterns(
     """Set cells of the pattern table, given as (row, column, value).
 
     Column 0 is the name; the inputs and then the targets follow. The table grows to fit.
+    Numbers are in their columns' own units.
     A side's first negative number is a plain value or, with `codes`, a code if it could be one.
     """
     cells, old = list(cells), document.need_network().patterns
     count = max((row + 1 for row, _, _ in cells), default=0)
     new = _padded(old, count)
     names, table = list(new.names), np.hstack([new.inputs, new.targets])
+    origin, unit = scales_of(encoding_of(document.network).columns)
     for row, column, value in cells:
         to_integer(row, "a pattern's number")
         if to_integer(column, "a column of the patterns", 0, table.shape[1]) == 0:
             names[row] = to_name(value)
         else:
-            table[row, column - 1] = to_pattern_value(value)
+            table[row, column - 1] = (to_pattern_value(value) - origin[column - 1]) / unit[
+                column - 1
+            ]
     inputs, targets = (part.copy() for part in np.hsplit(table, [old.widths[0]]))
     new = replace(new, names=tuple(names), inputs=inputs, targets=targets)
     if codes:
@@ -94,7 +124,7 @@ def generate(document: Document, kind: str, size: int | None = None) -> Document
     """
     patterns, input_names, output_names, hidden = generators.generate(kind, size)
     if patterns.widths == document.patterns.widths:
-        new = use_patterns(document, patterns)
+        new = use_other_patterns(document, patterns, kind)
     else:
         network, program = document.network, document.program
         is_deep = network.n_hidden if network.n_units else program.starts_random
@@ -109,7 +139,38 @@ def randomize_targets(document: Document, seed: int | None = None) -> Document:
     patterns = generators.with_random_targets(
         document.need_patterns().patterns, _random(document, seed)
     )
-    return use_patterns(document, patterns, "random targets")
+    new = use_patterns(document, patterns, "random targets")
+    if encoding := new.network.encoding:
+        targets = plain_columns(new.network.output_labels, encoding.table_width)
+        new.run.network = replace(new.network, encoding=replace(encoding, targets=targets))
+    return new
+
+
+def hold_test_set(
+    document: Document, share: float = generators.TEST_SHARE, seed: int | None = None
+) -> Document:
+    """Hold out this share of each class as the test set, in place of any earlier one."""
+    run, share = document.need_network(), to_number(share, "a share")
+    patterns = generators.with_test_set(run.patterns, share, _random(document, seed))
+    remark = (
+        f"Held out {len(patterns.test_rows):,} of the {len(patterns):,} patterns as a test set."
+    )
+    if run.presented:
+        remark += " The network has already been trained on them: reset it for a fair test."
+    elif (old := run.network.encoding) and old.is_scaled and is_untrained(run):
+        # No unit has learned a meaning yet, so the scales can still come from the training rows.
+        inputs = in_own_units(old.inputs, patterns.inputs)
+        targets = in_own_units(old.targets, patterns.targets)
+        encoding = fitted(old, inputs[patterns.training_rows], targets[patterns.training_rows])
+        patterns = replace(
+            patterns,
+            inputs=to_activations(encoding.inputs, inputs),
+            targets=to_activations(encoding.targets, targets),
+        )
+        run = replace(run, network=replace(run.network, encoding=encoding))
+    return document.edited("hold out a test set", changes.with_patterns(run, patterns)).saying(
+        remark
+    )
 
 
 def choose_subset(document: Document, count: int, seed: int | None = None) -> Document:

@@ -82,7 +82,9 @@ def begun_again(document: Document, label: str, run: Run, **parts: Any) -> Docum
     return new
 
 
-def with_new_network(document: Document, label: str, run: Run, **parts: Any) -> Document:
+def with_new_network(
+    document: Document, label: str, run: Run, *, is_rule_chosen: bool = False, **parts: Any
+) -> Document:
     """Another model takes this one's place."""
     old, network = document.run, run.network
     if run.patterns is old.patterns and not any(network.names):
@@ -91,16 +93,31 @@ def with_new_network(document: Document, label: str, run: Run, **parts: Any) -> 
         if network.n_outputs == old.network.n_outputs:
             names[network.outputs.start :] = old.network.names[old.network.outputs.start :]
         run.network = replace(network, names=tuple(names))
+    if run.patterns is old.patterns and network.n_outputs == old.network.n_outputs:
+        run.network = _with_meanings(run.network, old.network)
     if old.network.n_units:  # Else the commands so far were setting this model up.
         parts["journal"] = Journal()
     parts |= {"timeline": Timeline(), "identity": object(), "file": None}
     new = begun_again(document, label, run, **parts)
     if len(old.patterns) and not len(run.patterns):
         new = new.saying("The earlier patterns did not fit the new network, and were put away.")
-    if run.program is not old.program:
+    if run.program is not old.program and not is_rule_chosen:
         titles = old.program.title, run.program.title
         new = new.saying("{} cannot train this network; the rule is {}.".format(*titles))
     return new
+
+
+def _with_meanings(network: Network, old: Network) -> Network:
+    """The same patterns still stand for the same columns, and for the same picture."""
+    group = network.groups[0]
+    if old.groups and group.size == old.groups[0].size and not group.shape:
+        network = network.with_group(group, replace(group, shape=old.groups[0].shape))
+    return replace(network, encoding=old.encoding)
+
+
+def is_untrained(run: Run) -> bool:
+    """Whether the weights are still those that a reset gives."""
+    return not run.presented and np.array_equal(run.weights, run.restarted().weights)
 
 
 def patterns_for(document: Document, network: Network) -> PatternSet:
