@@ -28,7 +28,8 @@ _TARGET_TITLE = re.compile(
     r"target[:\s].*|%?(target|output|out)s?([\s_]?\d*|\[.*)|class|label", re.IGNORECASE
 )
 _LIKELY_TITLE = re.compile(
-    r"species|variety|category|diagnosis|outcome|result|survived|digit|price", re.IGNORECASE
+    r"species|variety|category|diagnosis|outcome|result|survived|digit|price|rent|salary",
+    re.IGNORECASE,
 )
 _CLASS_TITLE = re.compile(r"(predict: )?(class|label|species|category|digit|type)", re.IGNORECASE)
 _WIDE = 8
@@ -100,12 +101,16 @@ def guess(sheet: Sheet, network: Network | None = None, given: Choices | None = 
 def with_marked_columns(sheet: Sheet, given: Choices) -> Choices:
     """With the names, and with the columns whose titles a saved table would give them."""
     free = [k for k in range(len(sheet.columns)) if k not in given.used | given.classes]
-    titles = {sheet.columns[k].title.lower(): k for k in free}
+    # In a saved table the marks follow the targets, so an input may have any title.
+    after = max(_titled_targets(sheet, free), default=0) if _is_saved(sheet) else -1
+    titles = {sheet.columns[k].title.lower(): k for k in free if k > after}
     marked = {"held_out": marks.HELD_OUT, "frequency": marks.FREQUENCY, "sequence": marks.SEQUENCE}
     singles: dict[str, Any] = {
         field: titles.get(title) for field, title in marked.items() if getattr(given, field) is None
     }
-    labels = tuple(k for k in free if sheet.columns[k].title.startswith(marks.LABEL_MARK))
+    labels = tuple(
+        k for k in free if k > after and sheet.columns[k].title.startswith(marks.LABEL_MARK)
+    )
     given = replace(given, labels=given.labels or labels, **singles)
     if given.name is not None:
         return given
@@ -127,7 +132,9 @@ def _tells_rows_apart(sheet: Sheet, k: int) -> bool:
         return _seldom_repeats(column)
     if _ID_TITLE.fullmatch(column.title):
         return _seldom_repeats(column)
-    if len(sheet.columns) < 3 or count < 5 or len(column.values) < count:
+    if _LIKELY_TITLE.fullmatch(column.title):
+        return False
+    if len(sheet.columns) < 3 or count < (8 if k else 5) or len(column.values) < count:
         return False
     numbers = column.numbers if count < 12 else np.sort(column.numbers)  # They may be shuffled.
     return bool(np.all(np.diff(numbers) == 1) and numbers[0] % 1 == 0)
@@ -144,16 +151,19 @@ def _seldom_repeats(column: Column) -> bool:
 
 
 def _is_no_use(sheet: Sheet, k: int, unused: list[int], given: Choices) -> bool:
-    """A second column of ids, notes, a word that never changes, or one that is mostly empty."""
+    """A second column of ids, dates, notes, a word that never changes, or one mostly empty."""
     column, count = sheet.columns[k], len(sheet.lines)
     if _is_titled_target(column) or _is_saved(sheet):
         return False
-    if column.title and 2 * column.missing.sum() >= count:
+    if column.title and 2 * column.missing.sum() >= count + column.is_numeric:
+        return True
+    if column.is_numeric and column.known and all(map(_SUM_OR_DATE.fullmatch, column.known)):
         return True
     if not column.is_numeric and len(column.values) == 1 < count:
         return True
     may_be_target = k == unused[-1] and not given.targets and (column.is_numeric or count < 30)
-    return not may_be_target and _tells_rows_apart(sheet, k)
+    is_id = _ID_TITLE.fullmatch(column.title)
+    return bool(is_id or not may_be_target) and _tells_rows_apart(sheet, k)
 
 
 def _is_titled_target(column: Column) -> bool:

@@ -206,6 +206,8 @@ def _sheet(rows: Iterator[Row], source: Path, delimiter: str, header: bool | Non
     columns = [Column("", text, decimal_comma) for text in packed if text.strip(" \t\xa0\0")]
     if not columns:
         raise PdpError(NO_TABLE, source, 1)
+    if header is None and _counts_the_rows([column.head(1) for column in columns], len(lines) - 1):
+        columns, lines, header = [column.below(1, "") for column in columns], lines[1:], False
     heads = [column.head(SAMPLE_ROWS) for column in columns]
     top = _header_row(heads, header)
     if top is None:
@@ -216,6 +218,13 @@ def _sheet(rows: Iterator[Row], source: Path, delimiter: str, header: bool | Non
     titled = (c.below(top + 1, head.sample[top]) for c, head in zip(columns, heads, strict=True))
     kept = tuple(column for column in titled if column.title or column.packed.strip(" \0"))
     return Sheet(source, kept, lines[top + 1 :], lines[top])
+
+
+def _counts_the_rows(firsts: list[Column], count: int) -> bool:
+    """Some tables start with a line that gives their size, and is no row of theirs."""
+    cells = [column.sample[0] for column in firsts]
+    is_row = all(map(firsts[0].is_number, cells[2:]))
+    return count > FEW_VALUES and cells[:2] == [str(count), str(len(cells) - 1)] and not is_row
 
 
 def _packed(rows: Iterator[Row]) -> tuple[list[int], list[str]]:

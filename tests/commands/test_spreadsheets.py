@@ -56,7 +56,7 @@ def test_columns_go_by_title_too_and_a_network_that_fits_stays(pets):
         ("name=1-2", "only one column"),
         ("colour=red", "found 'colour'"),
         ("scale", "such as inputs=1-4"),
-        ("", "Use import to choose the columns"),
+        ("test=2", "between 0 and 1"),
     ],
 )
 def test_a_wrong_choice_is_refused(pets, choices, message):

@@ -21,7 +21,7 @@ VALUES = [[0.5, -1, 1], [1250.25, 2, 0], [3, 0.125, 1]]
 
 def imported(text, **given):
     sheet = parse_sheet(text)
-    return to_patterns(sheet, guess(sheet, given=Choices(**given)))
+    return to_patterns(sheet, guess(sheet, given=Choices(**{"scale": "none", **given})))
 
 
 def table_of(found):
@@ -66,15 +66,8 @@ def test_every_usual_layout_gives_the_same_patterns(text, names, units):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (
-            "a,b,c\n0,0,0\n\n1,,1\n1,1,0",
-            r"line 4: expected a number in column 2 \(b\), but the cell is",
-        ),
-        ("a,b,c\n0,0,0\n1,0,1\n1,1", "line 4: .* column 3 .* empty"),
-        ("0,0\n1,0,1\n1,1,0\n0,1,1", "line 1: .* column 3, but the cell is empty"),
-        ("x,,,1\ny,1,0,1\nz,1,1,0", "line 1: .* column 2, but the cell is empty"),
         ("0,O,0\n1,0,1\n1,1,0", "line 1: .* found 'O'"),
-        ("p,0,NaN\nq,0,1\nr,1,0", "line 1: .* found 'NaN'"),
+        ("a,b\n" + "".join(f"{k}.5,0\n" for k in range(9)) + "4x,1", "line 11: .* found '4x'"),
         ("a,b\n0,1e999\n1,1", "line 2: .* found '1e999'"),
         ("a,b\n0,1\n1,-\n1,1", "line 3: .* found '-'"),
         ("a,b\n0,1\n0,5,1\n1,1", "line 3: this row has more cells than the others"),
@@ -93,6 +86,21 @@ def test_a_fault_is_named_with_its_line(text, message):
         imported(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("a,b,c\n0,0,0\n\n1,,1\n1,1,0", 4),
+        ("a,b,c\n0,0,0\n1,0,1\n1,1", 4),
+        ("x,,,1\ny,1,0,1\nz,1,1,0", 1),
+        ("p,0,NaN\nq,0,1\nr,1,0", 1),
+    ],
+)
+def test_an_incomplete_row_is_left_out_and_counted(text, line):
+    found = imported(text)
+    assert len(found.patterns) == 2 and line not in found.lines
+    assert found.incomplete == f"1 row was left out for a missing value (line {line})."
+
+
 def test_a_column_of_classes_becomes_a_unit_for_each():
     found = imported("sky,heat,kind\nsun,1,dog\nrain,2,Cat\nsun,3,cat.\nsun,4,Cat\nrain,5,éel")
     assert found.input_names == ("sky=rain", "sky=sun", "heat")
@@ -109,7 +117,9 @@ def test_numbers_can_be_classes_too():
 @pytest.mark.parametrize(("scale", "wanted"), [("range", [0, 1, 2]), ("standard", [-1, 1, 3])])
 def test_inputs_are_scaled_by_the_training_patterns_alone(scale, wanted):
     found = imported("a,b,c,held out\n10,7,5,\n20,7,6,0\n30,7,7,1", scale=scale)
-    assert table_of(found) == [[a, 0, c] for a, c in zip(wanted, [5, 6, 7], strict=True)]
+    assert table_of(found) == [
+        pytest.approx([a, 0, c]) for a, c in zip(wanted, [0.1, 0.9, 1.7], strict=True)
+    ]
     assert found.patterns.held_out.tolist() == [False, False, True]
 
 
@@ -127,7 +137,7 @@ def test_a_workbook_is_read_from_the_sheet_that_holds_the_table(folder):
     book.save("t.xlsx")
     sheet = read_sheet(folder / "t.xlsx")
     assert (sheet.page, sheet.pages, sheet.lines) == ("Data", ("Sheet", "Data"), [4, 5, 6])
-    assert table_of(to_patterns(sheet, guess(sheet))) == VALUES
+    assert table_of(to_patterns(sheet, guess(sheet, given=Choices(scale="none")))) == VALUES
     with pytest.raises(PdpError, match="expected a table"):
         read_sheet(folder / "t.xlsx", page="Sheet")
 

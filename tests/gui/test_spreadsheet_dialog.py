@@ -1,10 +1,17 @@
+from pathlib import Path
+
 import openpyxl
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialogButtonBox
 
+from pdpsim.figures.parts import Part
+from pdpsim.gui.bridge import commands
+from pdpsim.gui.dialogs.answers import AnswersDialog, open_answers
 from pdpsim.gui.dialogs.spreadsheet import SpreadsheetDialog, open_pasted, open_spreadsheet
+from pdpsim.gui.widgets.part_edits import set_command
 
+TABLES = Path(__file__).parents[1] / "tables"
 PETS = "who;length;width;size;kind\n<b>A</b>;1,5;10;2;cat\nB;3,5;30;1;dog\nC;2,5;50;1;cat\n"
 
 
@@ -51,11 +58,11 @@ def test_the_guess_is_shown_and_accepting_it_builds_a_network(student, preview):
     dialog = preview()
     assert uses(dialog) == ["NAME", "INPUT", "INPUT", "INPUT", "TARGET classes"]
     assert dialog.build.isChecked() and not dialog.build.isEnabled()
-    assert "3×6×2" in dialog.summary.text() and "Inputs reach 50" in dialog.summary.text()
+    assert "3×6×2" in dialog.summary.text() and "To be learned: kind" in dialog.summary.text()
     student.click(ok(dialog))
     student.settle()
     patterns = student.snapshot.patterns
-    assert (patterns.names[0], patterns.inputs[0].tolist()) == ("<b>A</b>", [1.5, 10, 2])
+    assert (patterns.names[0], patterns.inputs[0].tolist()) == ("<b>A</b>", [0, 0, 1])
     assert student.snapshot.network.labels[-2:] == ("cat", "dog")
 
 
@@ -67,21 +74,22 @@ def test_every_choice_takes_effect_and_is_echoed(student, preview):
     select(student, dialog, 3)
     student.click(dialog.use_buttons["target"])
     tick(student, dialog.classes)
-    student.qtbot.keyClick(dialog.scale, Qt.Key.Key_Down)
+    for _ in range(2):
+        student.qtbot.keyClick(dialog.scale, Qt.Key.Key_Down)
     student.qtbot.keyClick(dialog.hidden, Qt.Key.Key_Down)
     assert uses(dialog) == ["NAME", "INPUT", "INPUT", "TARGET classes", "LEFT OUT"]
     student.click(ok(dialog))
     student.settle()
-    assert "name=1 inputs=2-3 targets=4 classes=4 scale=range hidden=5" in student.transcript
+    assert "name=1 inputs=2-3 targets=4 classes=4 scale=range hidden=3" in student.transcript
     assert student.snapshot.patterns.inputs.tolist() == [[0, 0], [1, 0.5], [0.5, 1]]
     assert student.snapshot.patterns.targets.tolist() == [[0, 1], [1, 0], [1, 0]]
-    assert student.snapshot.network.n_hidden == 5
+    assert student.snapshot.network.n_hidden == 3
 
 
 def test_pasted_patterns_that_fit_leave_the_network_alone(student, preview):
     weights = student.run.weights.tolist()
     dialog = preview("10\t20\t30\r\n-1\t0\t1\r\n1\t-1\t0\r\n", name=None)
-    assert not dialog.header.isChecked() and not dialog.build.isChecked()
+    assert not dialog.header.isChecked() and dialog.build.isChecked()  # 30 would need scaling.
     tick(student, dialog.header)
     student.wait_for(dialog.header.isChecked)
     student.click(ok(dialog))
@@ -92,9 +100,9 @@ def test_pasted_patterns_that_fit_leave_the_network_alone(student, preview):
 
 
 def test_a_faulty_cell_is_named_and_its_column_can_be_left_out(student, preview):
-    dialog = preview("a,b,c\n0,0,0\n1,N/A,1\n1,1,0")
+    dialog = preview("a,b,c\n0,0,0\n1,oops,1\n1,1,0")
     assert not ok(dialog).isEnabled()
-    assert "line 3: expected a number in column 2 (b), found 'N/A'" in dialog.summary.text()
+    assert "line 3: expected a number in column 2 (b), found 'oops'" in dialog.summary.text()
     select(student, dialog, 1)
     student.click(dialog.use_buttons["left out"])
     assert ok(dialog).isEnabled()
@@ -123,3 +131,44 @@ def test_what_is_no_table_gets_a_message_and_no_dialog(student):
     student.settle()
     assert "expected a table" in student.message
     assert not student.window.findChildren(SpreadsheetDialog)
+
+
+def test_a_target_in_doubt_is_asked_for(student, preview):
+    dialog = preview("area,town,cost\n30,Ayr,5\n41,Ely,9\n52,Ayr,7\n63,Ely,12")
+    assert not ok(dialog).isEnabled()
+    assert [button.text() for button in dialog.candidates] == ["cost", "town"]
+    student.click(dialog.candidates[0])
+    assert uses(dialog) == ["INPUT", "INPUT classes", "TARGET"] and ok(dialog).isEnabled()
+
+
+def test_two_files_are_paired(student):
+    student.window.files.open([TABLES / "split-targets.csv", TABLES / "split-inputs.csv"])
+    student.click(ok(student.shown(SpreadsheetDialog)))
+    student.settle()
+    assert student.snapshot.patterns.targets.tolist() == [[0], [0], [0], [1]]
+
+
+def test_from_a_table_to_a_test_set_and_answers(student, preview, folder):
+    dialog = preview((TABLES / "fruit.csv").read_text())
+    tick(student, dialog.hold)
+    student.click(ok(dialog))
+    student.settle()
+    assert len(student.snapshot.patterns.test_rows) == 1
+    dialog = preview((TABLES / "fruit-reordered.csv").read_text(), "more.csv")
+    tick(student, dialog.as_test)
+    student.click(ok(dialog))
+    student.controller.send(commands.train(500))
+    student.settle()
+    assert len(student.snapshot.patterns.test_rows) == 4
+    open_answers(student.controller, student.window, TABLES / "fruit-unlabelled.csv")
+    answers = student.shown(AnswersDialog)
+    assert answers.table.model().index(0, 0).data() == "banana"
+    answers.save(folder / "answers.csv")
+    student.settle()
+    assert (folder / "answers.csv").read_text().split()[1:] == ["3,yellow,banana", "1,red,apple"]
+
+
+def test_a_value_given_to_a_scaled_input_is_its_activation(student, preview):
+    student.click(ok(preview((TABLES / "rent.csv").read_text())))
+    student.settle()
+    assert set_command(student.controller, Part("activation", 1), "1") == "probe 1 95"

@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QHeaderView,
     QTableView,
     QVBoxLayout,
     QWidget,
@@ -91,8 +90,10 @@ class AnswersDialog(QDialog):
         self.table.setAccessibleName("The rows and their answers")
         self.table.setModel(AnswersModel(found, controller.theme, self))
         self.table.verticalHeader().setDefaultSectionSize(round(1.7 * em))
-        if len(found.header) <= 8:
-            self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        if len(found.header) <= 20:  # Measuring hundreds of columns would hold the window up.
+            self.table.horizontalHeader().setResizeContentsPrecision(30)
+            self.table.resizeColumnsToContents()
+            self.table.horizontalHeader().setStretchLastSection(True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         export = buttons.addButton("&Save answers…", QDialogButtonBox.ButtonRole.ActionRole)
@@ -103,7 +104,7 @@ class AnswersDialog(QDialog):
         layout = QVBoxLayout(self)
         for widget in self.summary, self.table, buttons:
             layout.addWidget(widget)
-        self.resize(min(58 * em, parent.width()), min(32 * em, parent.height()))
+        self.resize(min(62 * em, parent.width()), min(32 * em, parent.height()))
 
     def save(self, path: Path) -> None:
         controller, (header, rows, _) = self._controller, self._found

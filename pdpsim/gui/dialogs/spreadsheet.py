@@ -1,11 +1,10 @@
 """The preview of a spreadsheet, where the user says what each column is for."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -21,15 +20,16 @@ from pdpsim.commands import Shell
 from pdpsim.commands.opening import two_tables
 from pdpsim.formats.choices import SINGLE_USES, Choices, Use
 from pdpsim.formats.columns import Imported, to_patterns
-from pdpsim.formats.guessing import UnclearTargetError, guess
-from pdpsim.formats.matching import matched
-from pdpsim.formats.sheet import Sheet, paired, parse_sheet, read_sheet
+from pdpsim.formats.guessing import guess
+from pdpsim.formats.sheet import FEW_VALUES, Sheet
 from pdpsim.formats.table import READ_SUFFIXES
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.dialogs.answers import open_answers
 from pdpsim.gui.dialogs.command_dialog import CommandDialog
 from pdpsim.gui.dialogs.sheet_model import SheetModel
+from pdpsim.gui.dialogs.sheet_reading import Reading, Source, read_source
 from pdpsim.gui.widgets.basics import menu_text, plain_label, sentence, with_properties
 from pdpsim.gui.widgets.prompts import choose_files
 from pdpsim.gui.widgets.wheel import ComboBox, SpinBox
@@ -38,7 +38,7 @@ from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.generators import TEST_SHARE
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.values import listing
-from pdpsim.simulation.edits.importing import is_for, read_for
+from pdpsim.simulation.edits.importing import lacks_only_targets, read_for
 from pdpsim.simulation.edits.loading import is_table
 
 USES: dict[Use, str] = {
@@ -60,23 +60,6 @@ SCALES = {
 
 
 TABLES = f"Tables ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in READ_SUFFIXES)})"
-
-
-class Source(NamedTuple):
-    table: Path | str
-    """A file, or pasted text."""
-    targets: Path | None = None
-    header: bool | None = None
-    page: str | None = None
-
-
-class Reading(NamedTuple):
-    source: Source
-    sheet: Sheet
-    choices: Choices
-    candidates: list[int]
-    """The columns that could be the target, if the user has to be asked."""
-    keeps_network: bool
 
 
 def open_spreadsheet(controller: Controller, parent: QWidget, *paths: Path) -> None:
@@ -106,33 +89,14 @@ def open_pasted(controller: Controller, parent: QWidget, text: str) -> None:
 
 
 def _preview(controller: Controller, parent: QWidget, source: Source) -> None:
-    _read(controller, source, lambda found: SpreadsheetDialog(parent, controller, found).open())
-
-
-def _read(controller: Controller, source: Source, then: Callable[[Reading], None]) -> None:
-    """On the worker's thread, since a large sheet takes seconds. It also reports any fault."""
-
-    def read(shell: Shell) -> Reading:
-        if isinstance(source.table, Path):
-            sheet = read_sheet(source.table, header=source.header, page=source.page)
+    def show(found: Reading) -> None:
+        network = controller.snapshot.network
+        if isinstance(source.table, Path) and lacks_only_targets(network, found.sheet):
+            open_answers(controller, parent, source.table)
         else:
-            sheet = parse_sheet(source.table, header=source.header)
-        sheet = paired(sheet, read_sheet(source.targets)) if source.targets else sheet
-        run = shell.simulation.run
-        with suppress(PdpError):  # The dialog shows what is wrong, and the user may mend it there.
-            if is_for(run, sheet, Choices()):
-                match = matched(sheet, run.network, Choices())
-                choices = match.choices if match else guess(sheet, run.network)
-                return Reading(source, sheet, choices, [], True)
-        try:
-            choices = guess(sheet)
-        except UnclearTargetError as doubt:
-            return Reading(source, sheet, doubt.choices, doubt.candidates, False)
-        with suppress(PdpError):
-            to_patterns(sheet, choices)  # This leaves each column's numbers ready.
-        return Reading(source, sheet, choices, [], False)
+            SpreadsheetDialog(parent, controller, found).open()
 
-    controller.call(read, then)
+    read_source(controller, source, show)
 
 
 class SpreadsheetDialog(CommandDialog):
@@ -238,6 +202,7 @@ class SpreadsheetDialog(CommandDialog):
         self.header.setChecked(sheet.header_line is not None)
         self.page.setCurrentText(sheet.page)
         self._choose(choices)
+        self.hold.setChecked(not keeps_network and _is_a_sample(sheet, choices))
 
     def _read_again(self, **changes: Any) -> None:
         def show(reading: Reading) -> None:
@@ -248,7 +213,7 @@ class SpreadsheetDialog(CommandDialog):
         # The controls tell of the sheet that is shown, which stays if the other cannot be read.
         self.header.setChecked(shown.header_line is not None)
         self.page.setCurrentText(shown.page)
-        _read(self.controller, self._source._replace(page=page, **changes), show)
+        read_source(self.controller, self._source._replace(page=page, **changes), show)
 
     def _choose_targets_file(self) -> None:
         def pair(paths: list[Path]) -> None:
@@ -373,6 +338,12 @@ class SpreadsheetDialog(CommandDialog):
         return (
             f"A new {shape} network will {'be built' if is_first else 'replace the present one'}."
         )
+
+
+def _is_a_sample(sheet: Sheet, choices: Choices) -> bool:
+    """Many rows of measurements, where what matters is how the network does on others like them."""
+    is_measured = any(len(sheet.columns[k].values) > FEW_VALUES for k in choices.inputs)
+    return is_measured and len(sheet.lines) >= 100 and choices.held_out is None
 
 
 def _advice(found: Imported) -> str:

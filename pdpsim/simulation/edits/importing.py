@@ -35,6 +35,8 @@ def use_sheet(
     or if they are not for the network that is open."""
     choices = choices or Choices()
     with blame(sheet.source):
+        if hidden is None and not choices.targets and lacks_only_targets(document.network, sheet):
+            raise PdpError("this table has the network's inputs but no targets: predict answers it")
         if hidden is None and is_for(document.run, sheet, choices):
             return with_sheet(document, sheet, choices, may_scale=True)
         return _new_model(document, sheet, to_patterns(sheet, guess(sheet, None, choices)), hidden)
@@ -65,6 +67,14 @@ def add_test_sheet(document: Document, sheet: Sheet, choices: Choices | None = N
         added = replace(added, names=tuple(f"{sheet.source.stem} {name}" for name in added.names))
     new = use_patterns(document, old.followed_by(added), "add a test set")
     return new.saying(f"Added {counted(len(added), 'pattern')} to the test set.", found.incomplete)
+
+
+def lacks_only_targets(network: Network, sheet: Sheet) -> bool:
+    """Whether it holds new rows for this network to answer, and nothing to learn."""
+    match = matched(sheet, network, Choices(), needs_targets=False) if network.encoding else None
+    if not match or not match.by_title or match.choices.targets:
+        return False
+    return len(match.choices.used) == len(sheet.columns)
 
 
 def is_for(run: Run, sheet: Sheet, choices: Choices) -> bool:

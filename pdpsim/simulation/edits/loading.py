@@ -1,9 +1,9 @@
 """Taking a network, weights or patterns from a file."""
 
-from typing import Any
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pdpsim.formats import files, net, pat, table, wts
 from pdpsim.formats.choices import Choices
