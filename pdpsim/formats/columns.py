@@ -268,7 +268,10 @@ def _refuse(sheet: Sheet, k: int, row: int, what: str) -> NoReturn:
 
 def _summary(sheet: Sheet, choices: Choices, patterns: PatternSet, encoding: Encoding) -> str:
     def titles(columns: Sequence[int]) -> str:
-        return listing([sheet.heading(k) for k in columns], most=6)
+        names = (
+            title_of(sheet.columns[k]).removeprefix(LABEL_MARK) or sheet.heading(k) for k in columns
+        )
+        return listing(list(names), most=6)
 
     page = f" from the sheet {quoted(sheet.page)}" if len(sheet.pages) > 1 else ""
     parts = [f"Read {counted(len(patterns), 'pattern')}{page}"]

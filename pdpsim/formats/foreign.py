@@ -7,9 +7,10 @@ from pdpsim.model.errors import PdpError
 
 _SIGNS = {
     "an ARFF file (Weka's)": r"(?im)^\s*@(relation|attribute)\s",
-    "an SNNS file": r"\A\s*SNNS ",
+    "an SNNS pattern file": r"\A\s*SNNS pattern",
+    "an SNNS network": r"\A\s*SNNS network",
     "a tlearn file": r"(?i)\A\s*((distributed|localist)\s+\d+[ \t]*\n|NODES:)",
-    "a LENS file": r"(?m)(^|\s)[IB]:[^;]*;|^\s*add(Net|Group)\s",
+    "a LENS file": r"(?m)\bI:[^;]*\sT:[^;]*;|^\s*[IB]:[\d\s.]+;\s*$|^\s*add(Net|Group)\s",
     "a FANN file": r"\AFANN_F",
     "a LIBSVM file": r"\A([-+\d.]+( \d+:[-+\d.e]+){2,} *\n){2}",
 }

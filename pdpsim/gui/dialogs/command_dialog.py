@@ -15,6 +15,10 @@ from pdpsim.gui.widgets.wheel import SpinBox
 from pdpsim.model.errors import PdpError
 
 
+class NotYetError(Exception):
+    """A plan has to wait for the worker, or for an answer. Nothing is wrong."""
+
+
 class CommandDialog(QDialog):
     """A form, a line that says what OK will do, and the command that does it."""
 
@@ -43,13 +47,15 @@ class CommandDialog(QDialog):
         super().open()
 
     def review(self) -> None:
-        try:
-            text, is_ready = self.plan()[1], True
-        except PdpError as error:
-            text, is_ready = sentence(str(error)), False
         theme = self.controller.theme
+        try:
+            text, colour, is_ready = self.plan()[1], theme.ink, True
+        except NotYetError as wait:
+            text, colour, is_ready = str(wait), theme.ink, False
+        except PdpError as error:
+            text, colour, is_ready = sentence(str(error)), theme.error, False
         self.summary.setText(text)
-        self.summary.setStyleSheet(f"color: {theme.ink if is_ready else theme.error}")
+        self.summary.setStyleSheet(f"color: {colour}")
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(is_ready)
 
     def number_box(self, label: str, value: int, low: int, high: int) -> SpinBox:

@@ -27,7 +27,7 @@ from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.dialogs.answers import open_answers
-from pdpsim.gui.dialogs.command_dialog import CommandDialog
+from pdpsim.gui.dialogs.command_dialog import CommandDialog, NotYetError
 from pdpsim.gui.dialogs.sheet_model import SheetModel
 from pdpsim.gui.dialogs.sheet_reading import Reading, Source, read_source
 from pdpsim.gui.widgets.basics import menu_text, plain_label, sentence, with_properties
@@ -59,6 +59,8 @@ SCALES = {
 }
 
 
+QUICK_CELLS = 50_000
+"""So many can be converted without holding up the window."""
 TABLES = f"Tables ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in READ_SUFFIXES)})"
 
 
@@ -103,7 +105,7 @@ class SpreadsheetDialog(CommandDialog):
     def __init__(self, parent: QWidget, controller: Controller, reading: Reading) -> None:
         super().__init__(parent, controller, f"Patterns from {reading.sheet.source.name}")
         em = controller.theme.em
-        self._read_as: dict[tuple[Choices, bool], Imported] = {}
+        self._read_as: dict[tuple[Sheet, Choices, bool], Imported | PdpError | None] = {}
         self._question = QHBoxLayout()
         self.candidates: list[QPushButton] = []
         self._question.addWidget(plain_label("Which column should the network learn to give?"))
@@ -181,8 +183,9 @@ class SpreadsheetDialog(CommandDialog):
 
     def _show(self, reading: Reading) -> None:
         self._source, sheet, choices, candidates, keeps_network = reading
-        self._wants_network, self._usual_hidden = not keeps_network, self.hidden.value()
-        self._read_as.clear()
+        self._wants_network, self._usual_hidden = not keeps_network, -1
+        self.build.setChecked(not keeps_network)
+        self.as_test.setVisible(keeps_network)
         while self.candidates:
             self.candidates.pop().deleteLater()
         for k in candidates:
@@ -201,8 +204,10 @@ class SpreadsheetDialog(CommandDialog):
         )
         self.header.setChecked(sheet.header_line is not None)
         self.page.setCurrentText(sheet.page)
-        self._choose(choices)
         self.hold.setChecked(not keeps_network and _is_a_sample(sheet, choices))
+        self._usual_hidden = wiring.usual_hidden(len(choices.inputs), len(choices.targets))
+        self.hidden.setValue(self._usual_hidden)
+        self._choose(choices)
 
     def _read_again(self, **changes: Any) -> None:
         def show(reading: Reading) -> None:
@@ -263,9 +268,7 @@ class SpreadsheetDialog(CommandDialog):
     def plan(self) -> tuple[CommandLine, str]:
         sheet, choices, run = self.model.sheet, self.model.choices, self.controller.snapshot.run
         if self.candidates and not choices.targets:
-            raise PdpError(
-                "choose the target above. For several, select their columns and press Target"
-            )
+            raise NotYetError("Choose the target above. For several, select them and press Target.")
         share = TEST_SHARE * (self.hold.isChecked() and not self.as_test.isChecked())
         choices = replace(choices, scale=self.scale.currentData(), test_share=share)
         kept, misfit = self._kept(choices)
@@ -305,16 +308,35 @@ class SpreadsheetDialog(CommandDialog):
         return command, " ".join(filter(None, parts))
 
     def _imported(self, choices: Choices, *, keeps_network: bool) -> Imported:
-        """The latest are remembered, since a large sheet is slow to convert."""
-        if (key := (choices, keeps_network)) not in self._read_as:
-            self._read_as = {k: found for k, found in self._read_as.items() if k[0] == choices}
-            sheet, run = self.model.sheet, self.controller.snapshot.run
-            self._read_as[key] = (
-                read_for(run, sheet, choices, may_scale=True)
-                if keeps_network
-                else to_patterns(sheet, choices)
-            )
-        return self._read_as[key]
+        """A large sheet is converted on the worker's thread, and the form is then reviewed."""
+        sheet, run = self.model.sheet, self.controller.snapshot.run
+        key = sheet, choices, keeps_network
+
+        def convert() -> Imported | PdpError:
+            try:
+                if keeps_network:
+                    return read_for(run, sheet, choices, may_scale=True)
+                return to_patterns(sheet, choices)
+            except PdpError as error:
+                return error
+
+        def show(found: Imported | PdpError) -> None:
+            if key in self._read_as:
+                self._read_as[key] = found
+                with suppress(RuntimeError):  # The dialog may have been closed meanwhile.
+                    self.review()
+
+        if key not in self._read_as:
+            self._read_as = {k: found for k, found in self._read_as.items() if k[:2] == key[:2]}
+            is_quick = len(sheet.lines) * len(sheet.columns) <= QUICK_CELLS
+            self._read_as[key] = convert() if is_quick else None
+            if not is_quick:
+                self.controller.call(lambda shell: convert(), show)
+        if (found := self._read_as[key]) is None:
+            raise NotYetError("Reading the rows…")
+        if isinstance(found, PdpError):
+            raise found
+        return found
 
     def _kept(self, choices: Choices) -> tuple[Imported | None, str]:
         """The patterns as the present network takes them; or why it cannot, if that is news."""

@@ -40,7 +40,9 @@ class Files(QObject):
         choose_files(self._window, "Open", self._controller.folder, kinds, self.open)
 
     def open(self, paths: Sequence[Path]) -> None:
-        if len(paths) <= 2 and all(path.suffix.lower() in table.READ_SUFFIXES for path in paths):
+        if len(paths) in (1, 2) and all(
+            path.suffix.lower() in table.READ_SUFFIXES for path in paths
+        ):
             self._controller.stop()
             self._remember(paths[0].absolute())
             open_spreadsheet(self._controller, self._window, *paths)
