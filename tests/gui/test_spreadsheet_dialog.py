@@ -175,7 +175,7 @@ def test_a_value_given_to_a_scaled_input_is_its_activation(student, preview):
 
 
 def test_a_large_table_is_converted_aside_and_gets_a_test_set(student, preview):
-    rows = (",".join([str(k % 3), *(str(k * j % 251) for j in range(1, 257))]) for k in range(250))
+    rows = (",".join([str(k % 3), *(str(k * j % 101) for j in range(1, 257))]) for k in range(250))
     dialog = preview("\n".join(rows))
     student.wait_for(ok(dialog).isEnabled)
     assert "250 patterns, 50 of them held out" in dialog.summary.text()
