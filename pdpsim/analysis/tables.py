@@ -1,10 +1,10 @@
 """What the window shows, as tables to export."""
 
-from pdpsim.analysis.confusion import TIE, chosen_classes, confusion_table
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from pdpsim.analysis.confusion import TIE, chosen_classes, confusion_table
 from pdpsim.analysis.curves import (
     SCORE_COLUMNS,
     blank_nan,

@@ -4,7 +4,6 @@ from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError
 from pdpsim.model.values import to_integer
-from pdpsim.simulation.edits import shapes
 
 
 @command("set shape", "GROUP ROWS [COLUMNS]")
@@ -17,5 +16,4 @@ def set_shape(shell: Shell, group: str, rows: str, columns: str | None) -> None:
         shape = None
     else:
         raise PdpError("expected rows and columns, such as 8 8, or none")
-    simulation = shell.simulation
-    simulation.editor.commit(shapes.set_shape(simulation.document, group, shape))
+    shell.simulation.set_shape(group, shape)

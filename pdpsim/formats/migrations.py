@@ -4,6 +4,7 @@ A step takes the header, the archive's members by name and a way to read one. It
 and the members under their new names. What a step knows of its formats never changes.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 from zipfile import ZipInfo
@@ -35,8 +36,16 @@ _NUMBERS_OF_1 = {
 def _from_1(old: Header, members: Members, read: Callable[[str], bytes]) -> tuple[Header, Members]:
     network = old["network"]
     n_inputs, n_outputs = network["n_inputs"], network["n_outputs"]
+    side = math.isqrt(n_inputs)  # Format 1 drew any square of 25 or more inputs as a picture.
+    shape = (side, side) if side >= 5 and side**2 == n_inputs else None
     groups = [
-        {"name": "input", "size": n_inputs, "activation": None, "takes_input": True},
+        {
+            "name": "input",
+            "size": n_inputs,
+            "activation": None,
+            "takes_input": True,
+            "shape": shape,
+        },
         {"name": "hidden", "size": len(network["names"]) - n_inputs - n_outputs},
         {"name": "output", "size": n_outputs, "is_output": True},
     ]

@@ -109,8 +109,11 @@ def to_activations(columns: Columns, values: Floats) -> Floats:
 
 
 def in_own_units(columns: Columns, activations: Floats) -> Floats:
+    return scaled_back(*scales_of(columns), activations)
+
+
+def scaled_back(origin: Floats, unit: Floats, activations: Floats) -> Floats:
     """Rounded to twelve figures, so that a 5.1 that was scaled comes back as 5.1."""
-    origin, unit = scales_of(columns)
     step = 10.0 ** np.clip(12 - np.ceil(np.log10(np.maximum(np.abs(origin), unit))), -100, 100)
     rounded = np.round((origin + unit * activations) * step) / step
     return np.where((origin == 0) & (unit == 1), activations, rounded + 0.0)

@@ -5,9 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pdpsim.model.arrays import Bools, Floats
+from pdpsim.model.encoding import scaled_back, scales_of
 from pdpsim.model.network import Network
-
-_DIGITS = 12
 
 
 class OwnUnits(NamedTuple):
@@ -20,11 +19,9 @@ class OwnUnits(NamedTuple):
     def of(cls, network: Network) -> Self:
         origin, unit = np.zeros(network.n_units), np.ones(network.n_units)
         if encoding := network.encoding:
-            for at, columns in (0, encoding.inputs), (network.outputs.start, encoding.targets):
-                for column in columns:
-                    if not column.classes:
-                        origin[at], unit[at] = column.origin, column.unit
-                    at += column.width
+            inputs, outputs = slice(network.n_inputs), slice(network.outputs.start, None)
+            origin[inputs], unit[inputs] = scales_of(encoding.inputs)
+            origin[outputs], unit[outputs] = scales_of(encoding.targets)
         return cls(origin, unit)
 
     @property
@@ -41,9 +38,6 @@ class OwnUnits(NamedTuple):
         return (numbers - self.origin) / self.unit
 
     def number(self, unit: int, activation: float) -> float:
-        """Without the rounding error of scaling there and back, so that 5.1 is 5.1 again."""
-        origin, size = float(self.origin[unit]), float(self.unit[unit])
-        if (origin, size) == (0, 1):
+        if (self.origin[unit], self.unit[unit]) == (0, 1):
             return activation
-        places = _DIGITS - int(np.log10(max(abs(origin), abs(size))))
-        return round(origin + size * activation, places) + 0.0
+        return float(scaled_back(self.origin[unit], self.unit[unit], np.array(activation)))

@@ -142,7 +142,7 @@ class PatternSet:
     def set_keys(self) -> dict[str, int]:
         """For each set, a number that is the same for as long as its patterns are."""
         return {
-            name: zlib.crc32(self.targets[rows].tobytes(), zlib.crc32(self.inputs[rows].tobytes()))
+            name: zlib.crc32(self.targets[rows], zlib.crc32(self.inputs[rows]))
             for name, rows in self.sets.items()
         }
 

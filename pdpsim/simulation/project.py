@@ -134,6 +134,7 @@ def _network(archive: Archive) -> Network:
         and sum(group.size for group in groups) == n_units
         and len({group.name for group in groups}) == len(groups) > 0
         and groups[0].takes_input
+        and all(group.shape_fits for group in groups)
         and are_in_order(groups),
         "its groups are impossible",
     )

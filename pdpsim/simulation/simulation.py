@@ -24,7 +24,7 @@ from pdpsim.programs.base.run import Results, Run
 from pdpsim.simulation import project, saving, screen
 from pdpsim.simulation.document import Document, HasDocument
 from pdpsim.simulation.editor import Editor
-from pdpsim.simulation.edits import importing, loading, settings, starting, table, template
+from pdpsim.simulation.edits import importing, loading, settings, shapes, starting, table, template
 from pdpsim.simulation.edits import network as network_edits
 from pdpsim.simulation.edits import patterns as pattern_edits
 from pdpsim.simulation.edits import weights as weight_edits
@@ -162,6 +162,8 @@ class Simulation(HasDocument):
     disconnect = _edit(network_edits.disconnect)
     name_units = _edit(network_edits.name_units)
     set_activation = _edit(network_edits.set_activation)
+
+    set_shape = _edit(shapes.set_shape)
 
     set_patterns = _edit(pattern_edits.set_patterns)
     use_patterns = _edit(pattern_edits.use_patterns)

@@ -26,6 +26,7 @@ SHEET = parse_sheet("a,b\n0,1\n1,0")
 # For each builder: the command that its line must reach, then its arguments.
 EXAMPLES = {
     "example": ("example", "xor"),
+    "set_shape": ("set shape", "input", (8, 8)),
     "settle": ("cycle",),
     "set_input": ("give input", NETWORK, 1, "1"),
     "set_activation": ("set group", "hidden", "tanh"),

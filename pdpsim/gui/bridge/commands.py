@@ -174,6 +174,10 @@ def set_activation(group: str, function: str) -> CommandLine:
     return _line("set group", group, function)
 
 
+def set_shape(group: str, shape: tuple[int, int] | None) -> CommandLine:
+    return _line("set shape", group, *(shape or ["none"]))
+
+
 def add_hidden() -> CommandLine:
     return _line("add hidden")
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from pdpsim.gui.bridge import shape_commands
+from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.model.groups import Group
 
@@ -29,6 +29,6 @@ def choose_shape(parent: QWidget, controller: Controller, group: Group) -> None:
     dialog.setLabelText(f"These {group.size:,} units fill a picture, row by row, in:")
     dialog.setComboBoxItems(list(offers))
     dialog.textValueSelected.connect(
-        lambda text: controller.send(shape_commands.set_shape(group.name, offers[text]))
+        lambda text: controller.send(commands.set_shape(group.name, offers[text]))
     )
     dialog.open()

@@ -186,7 +186,7 @@ def _new_model(document: Document, sheet: Sheet, found: Imported, hidden: int | 
                 network.groups[-1], replace(network.groups[-1], activation="tanh")
             )
     new = with_new_network(
-        document.saying(found.summary, found.incomplete),
+        document.saying(found.summary),
         "open patterns",
         Run.start(run.program, network, patterns, settings),
         is_rule_chosen=not is_set_up,
@@ -194,7 +194,8 @@ def _new_model(document: Document, sheet: Sheet, found: Imported, hidden: int | 
         template=None,
         other_settings=base.other_settings,
     )
-    return new.saying(f"Built a {wiring.shape(network)} network to fit these patterns.")
+    built = f"Built a {wiring.shape(network)} network to fit these patterns."
+    return new.saying(f"{built} {found.incomplete}".strip())
 
 
 def _is_signed(patterns: PatternSet) -> bool:
