@@ -25,7 +25,9 @@ def explaining(
     if kind == "target" and unit not in network.outputs:
         raise PdpError(f"only outputs have targets, and {network.labels[unit]} is not one")
     if kind != "activation" and unit not in network.receivers:
-        raise PdpError(f"{network.labels[unit]} is an input, so it has only an activation")
+        raise PdpError(
+            f"{network.labels[unit]} only holds what it is given, so it has only an activation"
+        )
     if (kind == "weight") != (sender is not None):
         raise PdpError("a weight has a receiver and a sender; every other value has one unit")
     if kind in ("weight", "bias"):
@@ -56,7 +58,7 @@ def _explaining_change(
     if not run.settings["lflag"]:
         return Explanation(title, [], ["Learning is switched off (lflag is 0), so it stays."])
     # Training never presents inputs that were typed in or held out.
-    next_step = next_step or run.pattern is None or bool(run.patterns.held_out[run.pattern])
+    next_step = next_step or run.pattern is None or not run.patterns.is_trained[run.pattern]
     dry = yield from presenting_next(run) if next_step else presenting_again(run, learn=True)
     assert run.program.explainer
     explainer = run.program.explainer(dry)

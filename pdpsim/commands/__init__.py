@@ -4,8 +4,10 @@
 from pdpsim.commands import (  # noqa: F401
     building,
     classic,
+    environment,
     experiments,
     figures,
+    groups,
     guide,
     insight,
     opening,

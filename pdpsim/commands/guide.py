@@ -7,6 +7,7 @@ from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import Command, command, commands_for, narrow, quote, split
 from pdpsim.model.activations import ACTIVATIONS
 from pdpsim.model.errors import PdpError
+from pdpsim.model.patterns import EVERY_SET
 from pdpsim.programs.base.run import Run
 
 _UNIT_ARGUMENTS = {"UNIT", "RECEIVER", "SENDER", "OUTPUT"}
@@ -61,9 +62,11 @@ def _arguments(found: Command, given: int, run: Run, folder: Path) -> list[str]:
     if name == "COMMAND":
         return [c.path[0] for c in commands_for(run.program)]
     if name in _UNIT_ARGUMENTS:
-        return list(run.network.labels)
+        return [*run.network.labels, *(run.network.parts if name != "UNIT" else ())]
     if name == "GROUP":
-        return [group.name for group in run.network.groups]
+        return list(run.network.parts)
+    if name == "SET":
+        return [*run.patterns.labelled_sets, EVERY_SET]
     if name == "FUNCTION":
         return list(ACTIVATIONS)
     if name == "PATTERN":

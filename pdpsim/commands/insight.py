@@ -52,7 +52,7 @@ def describe(shell: Shell, unit: str | None) -> Steps[None]:
     if unit is None:
         shell.say(str(study))
         return
-    index = network.unit(unit) - network.n_inputs
+    index = network.unit(unit) - network.hidden.start
     names, values = study.run.patterns.names[:_MOST_LISTED], study.activations[:, index]
     lines = [f"{study.labels[index]}: {study.sentence(index)}"]
     width = max(map(len, names))

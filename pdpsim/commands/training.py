@@ -5,6 +5,7 @@ from pdpsim.commands.shell import Shell, Trouble
 from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps
+from pdpsim.model.values import listing
 from pdpsim.simulation.runner import Ending, Outcome
 from pdpsim.simulation.scoring import current_scores
 
@@ -44,6 +45,16 @@ def score(shell: Shell) -> Steps[None]:
         raise PdpError("a score needs patterns with targets, and there are none")
     lines = [f"{name}: {s} right ({s.share:.1%}), tss {s.tss:.4f}" for name, s in scores.items()]
     shell.say("\n".join([*lines, str(run.judge)]))
+
+
+def telling_score(shell: Shell, lead: str = "") -> Steps[None]:
+    """Say what an edit did, and the score that it leaves."""
+    remarks = shell.simulation.remarks
+    lead = " ".join([lead, *remarks]).strip()
+    remarks.clear()
+    scores = yield from current_scores(shell.simulation.document)
+    tallies = [f"{name} {score}" for name, score in scores.items()]
+    shell.say(f"{lead} {f'Patterns right: {listing(tallies, most=4)}.' * bool(scores)}".strip())
 
 
 def reporting(shell: Shell, training: Steps[Outcome]) -> Steps[None]:

@@ -1,7 +1,6 @@
 """Blocks: runs of receivers that the kernels can treat as one dense matrix."""
 
 from collections.abc import Collection
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -23,6 +22,10 @@ FIELDS = [
     ("stride", np.int64),  # the places from one receiver's row to the next
     ("rate_stride", np.int64),  # the same, or 0 if the first row's rates serve for all
     ("biases", np.int64),  # the place of unit 0's bias
+    ("group_start", np.int64),  # with `group_stop`, the units of the group that it is in
+    ("group_stop", np.int64),
+    ("is_output", np.int64),
+    ("is_silent", np.int64),
 ]
 
 
@@ -30,18 +33,19 @@ def blocks_of(
     network: Network,
     rates: Floats,
     *,
-    functions: bool = False,
+    any_function: bool = False,
     every_slot: bool = False,
     cuts: Collection[int] = (),
 ) -> Array:
     """Group the receivers, in order, so that none hears from another in its own block.
 
-    With `functions`, the kernel is to heed the groups' activation functions.
+    With `any_function`, each block lies within a group, and has that group's activation function.
+    Else `forward` takes every unit as logistic, and is quicker to compile and to run.
     Absent slots at the edges of a block are left out, unless `every_slot` is asked for.
-    A new block also starts at each unit in `cuts`, and where the activation function changes.
+    A new block also starts at each unit in `cuts`.
     """
-    changes = (b for a, b in pairwise(network.groups) if functions and a.activation != b.activation)
-    cuts = {*cuts, *(network.spans[group].start for group in changes)}
+    cuts = {*cuts, *np.flatnonzero(np.diff(network.silenced, prepend=False)).tolist()}
+    cuts |= {units.start for units in network.spans.values() if any_function}
     spans: list[list[int]] = []  # start, stop, first sender, one past the last sender
     for unit in network.receivers:
         first, count = int(network.first[unit]), int(network.count[unit])
@@ -54,13 +58,12 @@ def blocks_of(
                 spans[-1] = [start, unit + 1, min(low, block_low), max(high, block_high)]
                 continue
         spans.append([unit, unit + 1, low, high])
-    # The flags' names decide what is compiled: the usual function alone, or else all of them.
-    used = [network.group_of(span[0]).activation for span in spans]
-    names = [LOGISTIC.name] if {*used} <= {LOGISTIC.name} or not functions else list(ACTIVATIONS)
-    records = [
-        (*_block(network, rates, *span), *(name == own for name in names))
-        for span, own in zip(spans, used, strict=True)
-    ]
+    names, records = list(ACTIVATIONS) if any_function else [LOGISTIC.name], []
+    for span in spans:
+        units = network.spans[group := network.group_of(span[0])]
+        facts = units.start, units.stop, group.is_output, network.silenced[span[0]]
+        flags = (name == group.activation for name in names)
+        records.append((*_block(network, rates, *span), *facts, *flags))
     return np.array(records, [*FIELDS, *((FLAG + name, np.int64) for name in names)])
 
 

@@ -13,8 +13,8 @@ import numpy as np
 from pdpsim.engine.arrays import Arrays, Job, aligned
 from pdpsim.engine.blocks import blocks_of
 from pdpsim.engine.compiler import inlined
-from pdpsim.engine.lanes import Number, Total, each, one_by_one, vectorised, when, where
-from pdpsim.engine.products import BATCH, add_batch, in_turn, products
+from pdpsim.engine.lanes import Total, each, one_by_one, vectorised, when, where
+from pdpsim.engine.products import BATCH, Product, add_batch, in_turn, products
 from pdpsim.engine.vectors import copy, copy_to_row, dot
 from pdpsim.model.arrays import Array, Floats, Ints
 from pdpsim.model.network import Network
@@ -36,10 +36,12 @@ class Descent(NamedTuple):
     negative: Ints
 
     @classmethod
-    def of(cls, network: Network, rates: Floats, *, by_epoch: bool, follow: bool) -> Self:
+    def of(
+        cls, network: Network, rates: Floats, *, by_epoch: bool, follow: bool, any_function: bool
+    ) -> Self:
         sign = network.trait("sign") * network.learns
         return cls(
-            blocks=blocks_of(network, rates, functions=True, every_slot=follow),
+            blocks=blocks_of(network, rates, any_function=any_function, every_slot=follow),
             rates=aligned(rates),
             by_epoch=by_epoch,
             follow=follow,
@@ -73,7 +75,7 @@ class Gradients(NamedTuple):
         return cls(dweight, wed, last_wed, deltas, activations, counters)
 
 
-def _gradients(descent: Descent, arrays: Arrays) -> Iterator[tuple[Number, Number, Number]]:
+def _gradients(descent: Descent, arrays: Arrays) -> Iterator[Product]:
     """Each place, with its rate and this pattern's gradient."""
     for block in in_turn(descent.blocks, backward=True):
         for r in each(block.start, block.stop):
@@ -82,8 +84,8 @@ def _gradients(descent: Descent, arrays: Arrays) -> Iterator[tuple[Number, Numbe
 
 @vectorised
 def _add_to_sums(descent: Descent, gradients: Gradients, arrays: Arrays) -> None:
-    for place, _, wed in _gradients(descent, arrays):
-        gradients.wed[place] += wed
+    for product in _gradients(descent, arrays):
+        gradients.wed[product.place] += product.value
 
 
 @vectorised
@@ -138,31 +140,44 @@ def sum_batch(config: Any, state: Any, job: Job, start: int, stop: int) -> None:
             add_batch(block, start, stop, gradients.deltas, gradients.activations, gradients.wed)
 
 
+class Weight(NamedTuple):
+    """What the change of a weight or a bias can depend on."""
+
+    value: Any
+    rate: Any
+    gradient: Any
+    last_change: Any
+    is_bias: bool
+
+
 Step = Callable[[Any, Any, Arrays], None]
 
 
-def descent_with(weight_change: Callable[[Any, Any, Any, Any], Any]) -> tuple[Step, Step]:
+def descent_with(weight_change: Callable[[Any, Weight], Any]) -> tuple[Step, Step]:
     """Make the steps that follow each pattern's backward pass, and each epoch.
 
-    `weight_change(config, rate, gradient, last_change)` is what is added to a weight.
+    `weight_change(config, weight)` is what is added to a weight.
     """
 
-    def change(config: Any, state: Any, arrays: Arrays, place: Any, rate: Any, wed: Any) -> None:
-        dweight = state.gradients.dweight
-        amount = weight_change(config, rate, wed, dweight[place])
-        dweight[place], arrays.weights[place] = amount, arrays.weights[place] + amount
+    def change(config: Any, state: Any, arrays: Arrays, product: Product) -> None:
+        (place, rate, gradient, is_bias), dweight = product, state.gradients.dweight
+        value = arrays.weights[place]
+        amount = weight_change(config, Weight(value, rate, gradient, dweight[place], is_bias))
+        dweight[place], arrays.weights[place] = amount, value + amount
 
     @vectorised
     def change_at_once(config: Any, state: Any, arrays: Arrays) -> None:
-        for place, rate, wed in _gradients(config.descent, arrays):
-            change(config, state, arrays, place, rate, wed)
+        for product in _gradients(config.descent, arrays):
+            change(config, state, arrays, product)
 
     @vectorised
     def change_by_sums(config: Any, state: Any, arrays: Arrays) -> None:
         wed = state.gradients.wed
-        for place in each(0, wed.size):
-            change(config, state, arrays, place, config.descent.rates[place], wed[place])
-            wed[place] = 0.0
+        rates, biases = config.descent.rates, wed.size - arrays.net.size
+        for start, stop, is_bias in (0, biases, False), (biases, wed.size, True):
+            for place in each(start, stop):
+                change(config, state, arrays, Product(place, rates[place], wed[place], is_bias))
+                wed[place] = 0.0
 
     @inlined
     def apply_sums(config: Any, state: Any, arrays: Arrays) -> None:

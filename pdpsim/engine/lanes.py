@@ -337,6 +337,8 @@ class _Array:
 
 def _stand_in(context: Any, kind: Any, code: Any) -> Any:
     builder = _builder.get()
+    if isinstance(kind, types.NoneType):  # So `is None` chooses what is compiled.
+        return None
     if isinstance(kind, types.Array):
         return _Array(context, kind, code)
     if isinstance(kind, types.BaseNamedTuple):

@@ -6,9 +6,10 @@ as plain functions of numbers, which are worked out for several units at once.
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from pdpsim.engine.arrays import Arrays, Job
+from pdpsim.engine.blocks import Block
 from pdpsim.engine.functions import functions_of
 from pdpsim.engine.lanes import (
     Count,
@@ -55,7 +56,27 @@ def forward(blocks: Array, arrays: Arrays, rate: float) -> None:
                 moved += (1 - rate) * (arrays.net[r] - net)
             arrays.net[r] = moved.lanes
             for function in functions_of(block):
-                arrays.activation[r] = function.f(moved.lanes)
+                arrays.activation[r] = 1.0 if function.is_normalised else function.f(moved.lanes)
+        with when(block.is_silent != 0):
+            for r in one_by_one(block.start, block.stop):
+                arrays.activation[r] = 0.0
+        for function in functions_of(block):
+            if function.is_normalised:
+                with when(block.stop == block.group_stop):
+                    _normalise(block, arrays, function)
+
+
+def _normalise(block: Block, arrays: Arrays, function: Activation) -> None:
+    """For a softmax group, whose activations are so far 1, or 0 where a unit is silent."""
+    net, activation, start, stop = arrays.net, arrays.activation, block.group_start, block.stop
+    largest, total = Total(net[start]), Total(1e-300)
+    for r in one_by_one(start, stop):
+        largest += where(net[r] > largest.lanes, net[r] - largest.lanes, 0.0)
+    for r in one_by_one(start, stop):
+        activation[r] *= function.f(net[r] - largest.lanes)  # So that none overflows.
+        total += activation[r]
+    for r in each(start, stop):
+        activation[r] /= total.lanes
 
 
 def forward_with(function: Activation) -> Callable[[Array, int, int, Arrays], None]:
@@ -70,40 +91,65 @@ def forward_with(function: Activation) -> Callable[[Array, int, int, Arrays], No
     return forward
 
 
+class Unit(NamedTuple):
+    """What a unit's delta can depend on."""
+
+    error: Any
+    activation: Any
+    function: Activation
+    is_output: Any
+    group_error: Any = 0.0
+    """In a softmax group, the sum of its units' errors."""
+    group_product: Any = 0.0
+    """In a softmax group, the sum of error * activation."""
+
+
 def backward_with(
-    output_error: Callable[[Any, Any], Any], delta: Callable[[Any, Any, Activation], Any]
-) -> Callable[[Array, Arrays, Job], float]:
+    output_error: Callable[[Any, Any], Any], delta: Callable[[Any, Unit], Any]
+) -> Callable[[Any, Array, Arrays, Job], float]:
     """Make a pass from the last unit to the first. It gives the outputs' sum of squared errors.
 
     An output's error is `output_error(target, activation)`, or 0 if it has no target. A unit's
-    delta is `delta(error, activation, function)`, and each sender's error gains delta * weight.
+    delta is `delta(config, unit)`, and each sender's error gains delta * weight.
     """
 
     @vectorised
-    def backward(blocks: Array, arrays: Arrays, job: Job) -> Number:
+    def backward(config: Any, blocks: Array, arrays: Arrays, job: Job) -> Number:
         error, activation = arrays.error, arrays.activation
         first_output = error.size - arrays.target.size
-        for unit in each(0, first_output):
-            error[unit] = 0.0
+        for r in each(0, first_output):
+            error[r] = 0.0
         least_target = where(job.dont_cares, 0.0, -math.inf)  # Below it, or NaN, is "don't care".
         for k in each(0, arrays.target.size):
             target, output = arrays.target[k], activation[first_output + k]
             error[first_output + k] = where(
                 target >= least_target, output_error(target, output), 0.0
             )
-        # The errors of inputs teach nothing, so they are found only when someone may look.
-        lowest = where(job.learn & (job.pause > EPOCH), job.inputs.shape[1], 0)
+        # The errors of inputs and contexts teach nothing, so are found only if someone may look.
+        lowest = where(job.learn & (job.pause > EPOCH), blocks[0].start, 0)
         for block in in_turn(blocks, backward=True):
+            sums = _group_sums(block, arrays)
             for r in each(block.start, block.stop):
                 for function in functions_of(block):
-                    arrays.delta[r] = delta(error[r], activation[r], function)
+                    unit = Unit(error[r], activation[r], function, block.is_output != 0, *sums)
+                    arrays.delta[r] = delta(config, unit)
                 send_back(block, r, arrays.delta[r], arrays.weights, error, lowest)
         pss = Total()
-        for unit in each(first_output, error.size):
-            pss += error[unit] * error[unit]
+        for r in each(first_output, error.size):
+            pss += error[r] * error[r]
         return pss.sum
 
     return backward
+
+
+def _group_sums(block: Block, arrays: Arrays) -> tuple[Number, Number]:
+    errors, products = Total(0.0), Total(0.0)
+    for function in functions_of(block):
+        if function.is_normalised:
+            for r in one_by_one(block.group_start, block.group_stop):
+                errors += arrays.error[r]
+                products += arrays.error[r] * arrays.activation[r]
+    return errors.lanes, products.lanes
 
 
 @vectorised

@@ -4,6 +4,7 @@ No result depends on the strip that a unit falls in, so units that start alike s
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pdpsim.engine.blocks import Block
 from pdpsim.engine.lanes import (
@@ -85,9 +86,16 @@ def send_back(
         error[block.first + k] = total
 
 
+class Product(NamedTuple):
+    place: Number
+    rate: Number
+    value: Number
+    is_bias: bool
+
+
 def products(
     block: Block, receivers: Number, signal: Floats, activation: Floats, rates: Floats
-) -> Iterator[tuple[Number, Number, Number]]:
+) -> Iterator[Product]:
     """For each weight and bias of the receivers: its place, its rate and signal[r] * activation[s].
 
     A bias has a sender that is always 1.
@@ -97,8 +105,9 @@ def products(
         sent = activation[block.first + k]
         for r, amount in zip(receivers, amounts, strict=True):
             rate = rates[block.at + (r - block.start) * block.rate_stride + k]
-            yield row_of(block, r) + k, rate, amount * sent
-    yield block.biases + receivers, rates[block.biases + receivers], signal[receivers]
+            yield Product(row_of(block, r) + k, rate, amount * sent, False)
+    biases = block.biases + receivers
+    yield Product(biases, rates[biases], signal[receivers], True)
 
 
 def add_products(
@@ -110,8 +119,8 @@ def add_products(
     weights: Floats,
 ) -> None:
     """weight[r][s] += rate[r][s] * signal[r] * activation[s]"""
-    for place, rate, product in products(block, receivers, signal, activation, rates):
-        weights[place] += rate * product
+    for product in products(block, receivers, signal, activation, rates):
+        weights[product.place] += product.rate * product.value
 
 
 def add_batch(

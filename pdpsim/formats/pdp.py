@@ -76,6 +76,7 @@ class Header(msgspec.Struct, kw_only=True):
     pattern_names: tuple[str, ...]
     labels: dict[str, list[str]] = {}
     negatives: Negatives
+    stage: tuple[str, ...] = ()
     stale: bool
     """Whether the activations have still to follow an edit."""
     template: Template | None
@@ -122,6 +123,10 @@ class Archive:
         size = self._members[name].file_size
         expect(size == stored.itemsize * math.prod(shape), f"{name} has the wrong size")
         return np.frombuffer(self._read(name), stored).reshape(shape).astype(dtype)
+
+    def integers(self, name: str) -> Array:
+        """A list of any length."""
+        return self.array(name, np.int64, self._members[name].file_size // 8)
 
     def _read(self, name: str) -> bytes:
         with self._archive.open(self._members[name]) as member:

@@ -37,6 +37,10 @@ class Activation:
     """Whether a unit is only ever at `low` or at `high`."""
     net_limit: float = math.inf
     """A net input beyond this counts as this."""
+    is_normalised: bool = False
+    """Whether each unit's f is then divided by the sum of f over its group."""
+    suits_entropy: bool = False
+    """Whether cross-entropy cancels its slope, so that an output's delta is just its error."""
 
     def slope(self, activation: Any) -> Any:
         assert self.slope_factors, f"{self.name} has no slope"
@@ -45,7 +49,7 @@ class Activation:
     @property
     def is_bounded(self) -> bool:
         """Whether it goes from off to on as the net input passes 0, and no further."""
-        return math.isfinite(self.high - self.low)
+        return math.isfinite(self.high - self.low) and not self.is_normalised
 
     @property
     def is_linear(self) -> bool:
@@ -65,11 +69,19 @@ class Activation:
 # fmt: off
 LOGISTIC = Activation(
     "logistic", "logistic(net input) = 1 / (1 + e^−net input)", logistic, 0, 1,
-    "activation × (1 − activation)", lambda a: (a, 1 - a), net_limit=NET_LIMIT,
+    "activation × (1 − activation)", lambda a: (a, 1 - a), net_limit=NET_LIMIT, suits_entropy=True,
 )
 TANH = Activation(
     "tanh", "tanh(net input)", np.tanh, -1, 1,
-    "(1 − activation) × (1 + activation)", lambda a: (1 - a, 1 + a),
+    "(1 − activation) × (1 + activation)", lambda a: (1 - a, 1 + a), suits_entropy=True,
+)
+RELU = Activation(
+    "relu", "the net input if it is above 0, else 0", lambda net: np.maximum(net, 0.0), 0, math.inf,
+    "(1 if the unit is on, else 0)", lambda a: (np.where(a > 0, 1.0, 0.0),),
+)
+SOFTMAX = Activation(
+    "softmax", "e^net input / the sum of that over its group", np.exp, 0, 1,
+    "activation", lambda a: (a,), is_normalised=True, suits_entropy=True,
 )
 LINEAR = Activation(
     "linear", "net input", lambda net: net, slope_formula="1", slope_factors=lambda a: (1.0,)
@@ -84,5 +96,5 @@ SIGN = Activation(
 )
 # fmt: on
 
-ACTIVATIONS = {function.name: function for function in (LOGISTIC, TANH, LINEAR)}
+ACTIVATIONS = {function.name: function for function in (LOGISTIC, TANH, RELU, LINEAR, SOFTMAX)}
 """Those that a group can be given. Each has a slope."""

@@ -16,6 +16,8 @@ class Group:
     takes_input: bool = False
     """Whether a pattern has a value for each of its units."""
     is_output: bool = False
+    copies: str = ""
+    """For a context: the group whose activations it takes before each pattern."""
     shape: tuple[int, int] | None = None
     """Rows and columns, if its units form a picture."""
 
@@ -33,7 +35,7 @@ class Group:
         """What its units are called until they are given names: in1, h1, out1."""
         if self.takes_input:
             return "u" if self.receives else "in"
-        return "out" if self.is_output else "h"
+        return "out" if self.is_output else "c" if self.copies else "h"
 
 
 def layers(sizes: Sequence[int]) -> tuple[Group, ...]:
@@ -68,8 +70,15 @@ def free_name(stem: str, taken: Collection[str]) -> str:
 
 def are_in_order(groups: Sequence[Group]) -> bool:
     """Whether those that take input come first, those that only hold values before any that
-    receive, and outputs last."""
+    receive, and outputs last; and whether each context fits the group that it copies."""
     ranks = [(not group.takes_input, group.is_output) for group in groups]
     receiving = [group.receives for group in groups]
     outputs_fit = all(g.receives and not g.takes_input for g in groups if g.is_output)
-    return ranks == sorted(ranks) and receiving == sorted(receiving) and outputs_fit
+    sizes = {group.name: group.size for group in groups if group.receives}
+    contexts_fit = all(
+        sizes.get(g.copies) == g.size if not (g.receives or g.takes_input) else not g.copies
+        for g in groups
+    )
+    return (
+        ranks == sorted(ranks) and receiving == sorted(receiving) and outputs_fit and contexts_fit
+    )

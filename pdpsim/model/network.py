@@ -20,7 +20,7 @@ from pdpsim.model.encoding import Encoding
 from pdpsim.model.errors import PdpError
 from pdpsim.model.groups import Group
 from pdpsim.model.limits import MAX_UNITS, MAX_WEIGHTS, check_limit
-from pdpsim.model.values import Key, locate, look_up
+from pdpsim.model.values import Key, listing, locate, look_up
 
 
 class Status(IntEnum):
@@ -55,6 +55,20 @@ def check_sizes(n_units: int, n_inputs: int, n_outputs: int) -> None:
 
 
 @dataclass(frozen=True, eq=False)
+class Lesion:
+    """Damage, with all that is needed to heal it exactly."""
+
+    units: Ints
+    """Those that are silenced."""
+    places: Ints
+    """The weights and biases that were cut or disturbed."""
+    status: Bytes
+    """Each one's `Status` before."""
+    values: Floats
+    """A row of their weights before, and a row for each of the program's per-place arrays."""
+
+
+@dataclass(frozen=True, eq=False)
 class Network:
     """Never changed in place, so that the undo history can share it."""
 
@@ -74,6 +88,7 @@ class Network:
     """Learning rates set for single places."""
     encoding: Encoding | None = None
     """What its inputs and outputs stand for, if they were made from a table's columns."""
+    lesion: Lesion | None = None
 
     @classmethod
     def unconnected(cls, groups: tuple[Group, ...], first: Ints, count: Ints) -> Self:
@@ -131,6 +146,49 @@ class Network:
 
     def group_of(self, unit: int) -> Group:
         return next(group for group, units in self.spans.items() if unit < units.stop)
+
+    @cached_property
+    def parts(self) -> dict[str, range]:
+        """The units of each group, and of each column of classes that shares a group."""
+        found = {group.name: units for group, units in self.spans.items()}
+        sides = (self.encoding.inputs, self.encoding.targets) if self.encoding else ((), ())
+        for columns, start in zip(sides, (0, self.outputs.start), strict=True):
+            for column in columns:
+                if column.classes and column.title:
+                    found.setdefault(column.title, range(start, start + column.width))
+                start += column.width
+        return found
+
+    def part(self, name: str) -> range:
+        return look_up(name, self.parts, "a group")
+
+    def units_named(self, key: Key) -> range:
+        """One unit, or a whole group if this is its full name and no unit's."""
+        if isinstance(key, str) and key not in self.labels:
+            for name, units in self.parts.items():
+                if name.casefold() == key.casefold():
+                    return units
+        try:
+            unit = self.unit(key)
+        except PdpError as error:
+            raise PdpError(f"{error.message}. The groups are {listing(list(self.parts))}") from None
+        return range(unit, unit + 1)
+
+    def places_between(self, receivers: range, senders: range) -> Ints:
+        """Of the connections that there are to some units from others."""
+        rows = np.array(receivers, np.int64)[:, None]
+        along = np.array(senders, np.int64) - self.first[rows]
+        places = (self.offset[rows] + along)[(along >= 0) & (along < self.count[rows])]
+        return np.asarray(places[self.present[places]])
+
+    @cached_property
+    def contexts(self) -> dict[Group, Group]:
+        """Each context, with the group that it copies."""
+        return {group: self.group(group.copies) for group in self.groups if group.copies}
+
+    @cached_property
+    def silenced(self) -> Bools:
+        return np.isin(np.arange(self.n_units), self.lesion.units if self.lesion else [])
 
     def with_group(self, old: Group, new: Group) -> Self:
         """For a group of the same size."""

@@ -16,7 +16,7 @@ from pdpsim.model.limits import MAX_MAGNITUDE, MAX_PATTERN_VALUES, MAX_PATTERNS,
 from pdpsim.model.negatives import PLAIN, WORDS, Negatives, Side, is_copy_back
 from pdpsim.model.values import Key, locate
 
-TRAINING, TEST = "training", "test"
+TRAINING, TEST, EVERY_SET = "training", "test", "all"
 MOST_SETS = 12
 """A label with more values than this names single patterns rather than sets of them."""
 ARRAYS = ("inputs", "targets", "held_out", "frequency", "starts")
@@ -74,6 +74,8 @@ class PatternSet:
     """Those that begin a sequence. With none, the patterns are not divided into sequences."""
     labels: Mapping[str, Array] = field(default_factory=dict)
     """Texts by title, such as "kind": an array with one for each pattern, which may be empty."""
+    stage: tuple[str, ...] = ()
+    """If it names some of the labels' sets, only their patterns are trained on for now."""
     negatives: Negatives = PLAIN
     """What its negative numbers mean to a rule that knows the 1988 codes."""
 
@@ -131,12 +133,19 @@ class PatternSet:
     @cached_property
     def sets(self) -> dict[str, Ints]:
         """The rows of each named set: training, test, and one for each value of a label."""
-        found = {TRAINING: self.training_rows, TEST: self.test_rows}
+        found = {TRAINING: self.training_rows, TEST: self.test_rows, **self.labelled_sets}
+        return {name: rows for name, rows in found.items() if len(rows)}
+
+    @cached_property
+    def labelled_sets(self) -> dict[str, Ints]:
+        """They go by a label's value or, where that could be misread, by its title too."""
+        found: dict[str, Ints] = {}
         for title, texts in self.labels.items():
             if len(values := rows_by_value(texts)) <= MOST_SETS:
-                is_clear = all(text not in found and text[0].isalpha() for text in values)
+                taken = {*found, TRAINING, TEST, EVERY_SET}
+                is_clear = all(text not in taken and text[0].isalpha() for text in values)
                 found |= {t if is_clear else f"{title} {t}": rows for t, rows in values.items()}
-        return {name: rows for name, rows in found.items() if len(rows)}
+        return found
 
     @cached_property
     def set_keys(self) -> dict[str, int]:
@@ -153,7 +162,13 @@ class PatternSet:
 
     @cached_property
     def training_rows(self) -> Ints:
-        return np.flatnonzero(~self.held_out)
+        rows = np.flatnonzero(~self.held_out)
+        staged = [self.labelled_sets[name] for name in self.stage if name in self.labelled_sets]
+        return np.intersect1d(rows, np.concatenate(staged)) if staged else rows
+
+    @cached_property
+    def is_trained(self) -> Bools:
+        return np.isin(np.arange(len(self)), self.training_rows)
 
     @cached_property
     def test_rows(self) -> Ints:

@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
 from pdpsim.model.groups import Group, free_name, layers, pools
 from pdpsim.model.limits import MAX_UNITS, check_limit
-from pdpsim.model.network import ABSENT, RANDOM, ZERO, Network, Status, check_sizes
+from pdpsim.model.network import RANDOM, ZERO, Network, Status, check_sizes
 
 MOST_FOUND_LAYERS = 8
 """A file with more is a long chain or a tangle, and its hidden units make one group."""
@@ -86,24 +87,19 @@ def shape(network: Network) -> str:
     """The layer sizes, such as 4×1×1×3."""
     if not network.n_outputs:
         return "+".join(str(group.size) for group in network.groups)
-    return "×".join(map(str, np.bincount(depths(network))))
+    is_context = np.repeat(
+        [bool(group.copies) for group in network.groups], [group.size for group in network.groups]
+    )
+    return "×".join(map(str, np.bincount(depths(network)[~is_context])))
 
 
 def connect(network: Network, receiver: int, sender: int) -> Rewired:
     """Add one connection, which learns."""
     if receiver not in network.receivers:
-        raise PdpError(f"{network.labels[receiver]} is an input, so it cannot receive a connection")
-    return _rebuild(network, network.groups, np.arange(network.n_units), [(receiver, sender)])
-
-
-def disconnect(network: Network, receiver: int, sender: int) -> Network:
-    """Remove one connection. Its slot stays, so the network's weight files still fit."""
-    place = network.place(receiver, sender)
-    if place is None or not network.present[place]:
-        raise no_connection(network, receiver, sender)
-    letter, status = network.letter.copy(), network.status.copy()
-    letter[place], status[place] = ABSENT, Status.FIXED
-    return replace(network, letter=letter, status=status)
+        raise PdpError(
+            f"{network.labels[receiver]} only holds a value, so it cannot receive a connection"
+        )
+    return rebuilt(network, network.groups, np.arange(network.n_units), [(receiver, sender)])
 
 
 def no_connection(network: Network, receiver: int, sender: int) -> PdpError:
@@ -118,6 +114,8 @@ def add_hidden_unit(network: Network) -> Rewired:
     """
     if not network.n_outputs:
         raise PdpError("hidden units stand between inputs and outputs, and there are no outputs")
+    if network.n_hidden and network.group_of(network.hidden[-1]) in network.contexts.values():
+        raise PdpError("that group has a context, so resize the group instead")
     new, is_new_layer = network.outputs.start, not network.n_hidden
     if network.n_hidden:
         twin = new - 1
@@ -137,7 +135,7 @@ def add_hidden_unit(network: Network) -> Rewired:
         groups.insert(last + 1, Group(free_name("hidden", [group.name for group in groups]), 1))
     else:
         groups[last] = replace(groups[last], size=groups[last].size + 1)
-    rewired = _rebuild(network, groups, np.insert(np.arange(network.n_units), new, -1), added)
+    rewired = rebuilt(network, groups, np.insert(np.arange(network.n_units), new, -1), added)
     bias = np.array([rewired.network.n_slots + new])
     return rewired._replace(network=rewired.network.with_status(bias, Status.LEARNS))
 
@@ -145,15 +143,17 @@ def add_hidden_unit(network: Network) -> Rewired:
 def remove_hidden_unit(network: Network, unit: int) -> Rewired:
     if unit not in network.hidden:
         raise PdpError(f"{network.labels[unit]} is not a hidden unit")
+    if network.group_of(unit) in network.contexts.values():
+        raise PdpError("that group has a context, so resize the group instead")
     sizes = {group: group.size - (unit in units) for group, units in network.spans.items()}
     groups = [replace(group, size=size) for group, size in sizes.items() if size]
-    return _rebuild(network, groups, np.delete(np.arange(network.n_units), unit), [])
+    return rebuilt(network, groups, np.delete(np.arange(network.n_units), unit), [])
 
 
-def _rebuild(
-    old: Network, groups: Sequence[Group], old_units: Ints, added: Sequence[tuple[int, int]]
-) -> Rewired:
+def rebuilt(old: Network, groups: Sequence[Group], old_units: Ints, added: ArrayLike) -> Rewired:
     """Renumber the units as `old_units` says, keep their slots, and add connections."""
+    if old.lesion:
+        raise PdpError("the network is damaged: heal it before you change its wiring")
     n_units, kept_units = len(old_units), np.flatnonzero(old_units >= 0)
     renumbered = np.full(old.n_units, -1)
     renumbered[old_units[kept_units]] = kept_units

@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from pdpsim.model.arrays import Floats, Ints
+from pdpsim.model.errors import counted
 from pdpsim.model.network import ZERO, Network, Status
 from pdpsim.model.parameters import NO_PART_IN_LEARNING, Parameter, Settings, Value, spelled
 from pdpsim.model.patterns import TRAINING, PatternSet
+from pdpsim.model.values import to_integer
 from pdpsim.model.wiring import Rewired, shape
 from pdpsim.programs.base.run import Run, configured, encoded_for
 from pdpsim.simulation.timeline import PATTERNS
@@ -147,6 +149,8 @@ def traits_of(run: Run) -> dict[str, str]:
     patterns = run.patterns
     key = patterns.set_keys.get(TRAINING), zlib.crc32(patterns.epoch.rows.tobytes())
     traits |= {"network": shape(run.network), PATTERNS: str(key)}
+    lesion = run.network.lesion
+    traits["damage"] = f"to {counted(len(lesion.places), 'weight')}" if lesion else "none"
     if run.program.takes_targets:
         traits["output biases"] = run.network.output_bias_state
     if run.program.has_group_functions:
@@ -156,3 +160,9 @@ def traits_of(run: Run) -> dict[str, str]:
 
 def _shown(value: Value) -> str:
     return ("on" if value else "off") if isinstance(value, bool) else spelled(value)
+
+
+def random_for(run: Run, seed: int | None) -> np.random.Generator:
+    """For an edit that draws by chance. It is apart from the streams of weights and patterns."""
+    seed = run.settings["seed"] if seed is None else to_integer(seed, "a seed")
+    return np.random.default_rng([seed, 3])

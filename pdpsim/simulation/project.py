@@ -18,7 +18,7 @@ from pdpsim.model.curve import MAX_POINTS, Curve
 from pdpsim.model.groups import are_in_order
 from pdpsim.model.limits import MAX_MAGNITUDE, MAX_UNITS, check_limit
 from pdpsim.model.measures import TSS, Score
-from pdpsim.model.network import BASIC_CONSTRAINTS, Network, Status
+from pdpsim.model.network import BASIC_CONSTRAINTS, Lesion, Network, Status
 from pdpsim.model.parameters import Settings
 from pdpsim.model.patterns import ARRAYS, TEST, PatternSet, check_pattern_count
 from pdpsim.model.wiring import grouped_by_depth
@@ -53,6 +53,8 @@ def save_project(path: Path, document: Document) -> None:
         del arrays["patterns/targets"]
     arrays |= {f"run/{name}": array for name, array in state.items()}
     arrays |= {f"curves/{k}": np.stack([curve.low, curve.high]) for k, curve in enumerate(curves)}
+    if network.lesion:
+        arrays |= {f"lesion/{name}": array for name, array in vars(network.lesion).items()}
     settings = {**document.other_settings, run.program.name: run.settings}
     header = Header(
         title=document.title,
@@ -67,6 +69,7 @@ def save_project(path: Path, document: Document) -> None:
         pattern_names=patterns.names,
         labels={title: texts.tolist() for title, texts in patterns.labels.items()},
         negatives=patterns.negatives,
+        stage=patterns.stage,
         stale=run.edited,
         template=document.template,
         numbers={name: _finite(number.item()) for name, number in numbers.items()},
@@ -86,6 +89,8 @@ def load_project(path: Path) -> Document:
         }
         network = _network(archive)
         program = program_named(header.rule)
+        if "lesion/places" in archive:
+            network = replace(network, lesion=_lesion(archive, network, 1 + len(program.per_place)))
         run = Run.start(program, network, _patterns(archive, network), settings[program.name])
         _restore_state(archive, run)
         expect(header.template is None or header.template.is_sound, "its template is faulty")
@@ -156,6 +161,19 @@ def _network(archive: Archive) -> Network:
     return grouped_by_depth(network) if header.layers_unknown else network
 
 
+def _lesion(archive: Archive, network: Network, rows: int) -> Lesion:
+    units, places = (archive.integers(f"lesion/{name}") for name in ("units", "places"))
+    status = archive.array("lesion/status", np.uint8, len(places))
+    values = archive.array("lesion/values", np.float64, rows, len(places))
+    expect(
+        np.all((units >= 0) & (units < network.n_units))
+        and np.all((places >= 0) & (places < network.size) & (status <= max(Status)))
+        and np.all(np.abs(values) <= MAX_MAGNITUDE),
+        "its lesion is impossible",
+    )
+    return Lesion(units, places, status, values)
+
+
 def _patterns(archive: Archive, network: Network) -> PatternSet:
     header, count = archive.header, len(archive.header.pattern_names)
     n_targets = network.n_outputs if "patterns/targets" in archive else 0
@@ -171,7 +189,9 @@ def _patterns(archive: Archive, network: Network) -> PatternSet:
         if name == "held_out" or f"patterns/{name}" in archive  # Format 1 has only that.
     }
     labels = {title: np.array(texts, str) for title, texts in header.labels.items()}
-    patterns = replace(patterns, labels=labels, negatives=header.negatives, **columns)
+    patterns = replace(
+        patterns, labels=labels, negatives=header.negatives, stage=header.stage, **columns
+    )
     expect(all(len(texts) == count for texts in labels.values()), "a label is missing")
     frequency = patterns.frequency
     expect(np.all((frequency >= 0) & (frequency <= MAX_MAGNITUDE)), "a frequency is impossible")

@@ -1,5 +1,6 @@
 """Saving parts of a document. Each function gives remarks on what its file cannot hold."""
 
+import re
 from pathlib import Path
 
 from pdpsim.formats import columns, files, net, pat, table, wts
@@ -16,6 +17,16 @@ def save_weights(document: Document, file: str | Path) -> list[str]:
 
 def save_network(document: Document, file: str | Path) -> list[str]:
     run, remarks = document.need_network(), []
+    if run.network.contexts:
+        raise PdpError(
+            "the network was not saved: a .net file cannot hold a context. A project does"
+        )
+    if run.network.lesion:
+        remarks.append("A .net file cannot hold a lesion: what was cut is saved as fixed at 0.")
+    if any(
+        re.sub(r"\d+$", "", g.name) not in ("input", "hidden", "output") for g in run.network.groups
+    ):
+        remarks.append("A .net file cannot hold the groups' names. A project does.")
     files.write_text(Path(file), text := net.network_text(run.network, run.weights))
     if net.FROZEN in text:
         remarks.append(

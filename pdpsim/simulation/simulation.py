@@ -22,7 +22,16 @@ from pdpsim.programs.base.run import Results, Run
 from pdpsim.simulation import project, saving, screen
 from pdpsim.simulation.document import Document, HasDocument
 from pdpsim.simulation.editor import Editor
-from pdpsim.simulation.edits import loading, settings, starting, table, template
+from pdpsim.simulation.edits import (
+    damage,
+    environment,
+    groups,
+    loading,
+    settings,
+    starting,
+    table,
+    template,
+)
 from pdpsim.simulation.edits import network as network_edits
 from pdpsim.simulation.edits import patterns as pattern_edits
 from pdpsim.simulation.edits import weights as weight_edits
@@ -149,16 +158,33 @@ class Simulation(HasDocument):
     set_weight = _edit(weight_edits.set_weight)
     set_bias = _edit(weight_edits.set_bias)
     set_rate = _edit(weight_edits.set_rate)
-    freeze = _edit(weight_edits.freeze)
+    freeze = _edit(groups.freeze)
     clamp_output_biases = _edit(weight_edits.clamp_output_biases)
 
     new_network = _edit(network_edits.new_network)
     add_hidden_unit = _edit(network_edits.add_hidden_unit)
     remove_hidden_unit = _edit(network_edits.remove_hidden_unit)
-    connect = _edit(network_edits.connect)
-    disconnect = _edit(network_edits.disconnect)
+    connect = _edit(groups.connect)
+    disconnect = _edit(groups.disconnect)
     name_units = _edit(network_edits.name_units)
     set_activation = _edit(network_edits.set_activation)
+
+    add_group = _edit(groups.add_group)
+    add_context = _edit(groups.add_context)
+    remove_group = _edit(groups.remove_group)
+    resize_group = _edit(groups.resize_group)
+    rename_group = _edit(groups.rename_group)
+    randomize = _edit(groups.randomize)
+
+    lesion_units = _edit(damage.lesion_units)
+    lesion_connections = _edit(damage.lesion_connections)
+    lesion_noise = _edit(damage.lesion_noise)
+    heal = _edit(damage.heal)
+
+    set_label = _edit(environment.set_label)
+    set_frequency = _edit(environment.set_frequency)
+    set_starts = _edit(environment.set_starts)
+    set_stage = _edit(environment.set_stage)
 
     set_patterns = _edit(pattern_edits.set_patterns)
     use_patterns = _edit(pattern_edits.use_patterns)

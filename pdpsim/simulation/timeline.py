@@ -140,7 +140,7 @@ class Timeline:
         is_traced = len(patterns) <= MAX_TRACED_PATTERNS and bool(scores) and not is_first
         sample = Sample(
             run.epochs_done,
-            np.where(patterns.held_out, np.nan, run.arrays.pattern_error) if is_traced else None,
+            np.where(patterns.is_trained, run.arrays.pattern_error, np.nan) if is_traced else None,
             patterns.names if is_traced else (),
             scores,
         )

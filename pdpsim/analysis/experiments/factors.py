@@ -14,6 +14,7 @@ from pdpsim.model.parameters import NO_PART_IN_LEARNING, Parameter, Value, spell
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.values import choose, full_name, listing, to_integer
 from pdpsim.programs import PROGRAMS, program_named
+from pdpsim.programs.base.damage import healed
 from pdpsim.programs.base.program import Program
 from pdpsim.simulation import Simulation
 from pdpsim.simulation.document import Document
@@ -137,7 +138,7 @@ def conditions_of(
     """A condition for each combination of the levels. The model itself is left alone."""
     document = model.document if isinstance(model, Simulation) else model
     # Training changes the run in place, so the conditions need a copy.
-    document = replace(document, run=document.run.copy(), timeline=Timeline(), file=None)
+    document = replace(document, run=healed(document.run).copy(), timeline=Timeline(), file=None)
     table = _resolved(levels or {}, document.run.program)
     check_limit(math.prod(map(len, table.values())), MAX_CONDITIONS, "conditions")
     conditions: dict[str, Condition] = {}

@@ -115,6 +115,10 @@ class Program(ABC, Generic[Config, State]):
     """Whether it heeds `PatternSet.negatives`. To other programs every number is a plain value."""
     has_group_functions: ClassVar[bool] = False
     """Whether the user chooses each group's activation function."""
+    has_contexts: ClassVar[bool] = False
+    """Whether it can work on a network with context groups."""
+    can_silence_outputs: ClassVar[bool] = False
+    """Whether its kernel heeds `Network.silenced`. Other units are silent by their cut weights."""
     explainer: ClassVar[type[Explainer] | None] = None
     """What fills the Arithmetic panel."""
 
@@ -260,6 +264,8 @@ class Learns(Program[Config, State]):
             raise UnsuitableError(
                 f"{self.title} needs separate inputs and outputs, and this network has none"
             )
+        if network.contexts and not self.has_contexts:
+            raise UnsuitableError(f"{self.title} cannot use a context; backprop can")
 
     def epoch_length(self, run: Run[Config, State]) -> int:
         return len(run.arrays.order)

@@ -248,7 +248,8 @@ class Run(Generic[Config, State]):
     @property
     def has_memory(self) -> bool:
         """Whether the response to a pattern depends on the patterns before it."""
-        return self.program.learns and (self.encoded.copy_backs or self.network.is_recurrent)
+        has_loops = self.network.is_recurrent or bool(self.network.contexts)
+        return self.program.learns and (self.encoded.copy_backs or has_loops)
 
     @property
     def is_fresh(self) -> bool:
@@ -391,8 +392,8 @@ class Run(Generic[Config, State]):
         The first pattern follows the last. Training patterns never follow held-out ones.
         """
         patterns = self.patterns
-        for held_out, epoch in (False, patterns.training_rows), (True, np.arange(len(patterns))):
-            indices = np.flatnonzero(patterns.held_out[rows] == held_out)
+        for is_trained, epoch in (True, patterns.training_rows), (False, np.arange(len(patterns))):
+            indices = np.flatnonzero(patterns.is_trained[rows] == is_trained)
             turns, lead_in = np.searchsorted(epoch, rows[indices]), min(LEAD_IN, len(epoch))
             for stretch in np.unique(turns // LEAD_IN):
                 start, inside = stretch * LEAD_IN - lead_in, turns // LEAD_IN == stretch

@@ -4,9 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pdpsim.model.activations import RELU
+from pdpsim.model.errors import counted
+from pdpsim.model.projections import projections_of
 from pdpsim.model.values import listing
 from pdpsim.programs.base.findings import Case, Finding
 
+MOST_PATTERNS = 5000
+"""Of a larger set, an evenly spaced sample is searched for dead units."""
 SATURATED = 0.05
 """How near an end of its range an output is when its slope has all but gone."""
 
@@ -33,7 +38,9 @@ def twins(case: Case) -> Iterator[Finding]:
 
 def saturation(case: Case) -> Iterator[Finding]:
     outputs, function = case.results.outputs, case.function
-    if not (function and function.is_bounded):
+    if not (function and np.isfinite(function.high - function.low)):
+        return
+    if case.run.settings["loss"] == "entropy":  # That takes no notice of the slope.
         return
     half, middle = (function.high - function.low) / 2, function.middle
     stuck = (np.abs(outputs - middle) > (1 - 2 * SATURATED) * half) & (np.abs(case.errors) > half)
@@ -55,6 +62,41 @@ def saturation(case: Case) -> Iterator[Finding]:
         f"{case.names([int(row)])}.",
         f"{detail}That makes {np.sum(case.errors[stuck] ** 2):.3g} of the tss of "
         f"{case.results.tss:.3g}.",
-        "Try a new start, a lower learning rate or momentum, or a highest target (tmax) of 0.9.",
+        "Try a new start, a lower learning rate or momentum, a highest target (tmax) of 0.9, or "
+        "cross-entropy as the error measure.",
         case.rows(rows),
     )
+
+
+def dead_units(case: Case) -> Iterator[Finding]:
+    """A ReLU that no pattern turns on has no slope anywhere, so it never learns again."""
+    run, network = case.run, case.run.network
+    spans = [units for group, units in network.spans.items() if group.activation == RELU.name]
+    if not spans:
+        return
+    rows = run.patterns.training_rows
+    highest = run.evaluate(rows[:: 1 + len(rows) // MOST_PATTERNS]).activations.max(axis=0)
+    relus = [unit for units in spans for unit in units if not network.silenced[unit]]
+    if dead := [network.labels[unit] for unit in relus if highest[unit] <= 0]:
+        yield Finding(
+            "dead",
+            f"{len(dead):,} of the {counted(len(relus), 'ReLU unit')} never come on.",
+            f"For {listing(dead, most=6)}, the net input is 0 or less on every pattern. The slope "
+            "is then 0, so no error reaches the weights.",
+            "Try a new start with a lower learning rate or momentum, or more units.",
+        )
+
+
+def unconnected(case: Case) -> Iterator[Finding]:
+    """A group that was added and never joined up."""
+    network = case.run.network
+    found = projections_of(network)
+    for group in (group for group in network.groups if group.is_hidden):
+        hears = any(receiver == group.name != sender for receiver, sender in found)
+        sends = any(sender == group.name != receiver for receiver, sender in found)
+        if not (hears and (sends or group in network.contexts.values())):
+            lack = "sends to" if hears else "hears from"
+            headline = f"The group {group.name} {lack} no other group."
+            yield Finding(
+                "unconnected", headline, "So it does nothing.", "Connect it, or remove it."
+            )

@@ -27,7 +27,40 @@ class BackpropExplainer(Explainer):
             self.notes.append(f"This is the last of {self.settings['ncycles']} cascade cycles.")
         return [Equation(name, formula, terms, self.arrays.net[unit])]
 
+    def response(self, unit: int) -> Equation:
+        plain = super().response(unit)
+        if self.network.silenced[unit]:
+            return plain._replace(formula="0, as a lesion has silenced it", terms=[], function="")
+        if not self.function_of(unit).is_normalised:
+            return plain
+        nets = self.arrays.net[self._group(unit)]
+        if abs(shift := nets.max()) < 30:
+            shift = 0.0
+        else:
+            self.notes.append(f"{shift:.5g} is taken from each net input, which changes nothing.")
+        factors = np.exp(self.arrays.net[unit] - shift), 1 / np.exp(nets - shift).sum()
+        return plain._replace(
+            terms=[term("e^net input × 1/the group's sum", *factors)], function=""
+        )
+
+    def _group(self, unit: int) -> range:
+        return self.network.spans[self.network.group_of(unit)]
+
+    def _context(self, unit: int) -> Equation:
+        context, old = self.network.group_of(unit), self.frames[0].activation
+        source = self.network.contexts[context]
+        copied = self.network.spans[source][unit - self._group(unit).start]
+        terms = [term(f"activation of {self.labels[copied]}, a pattern ago", old[copied])]
+        if source.is_output:
+            terms.append(term("decay × its own last activation", self.settings["mu"], old[unit]))
+        if self.row is not None and self.before.patterns.starts[self.row]:
+            terms = [term("cleared, as a sequence starts here", 0)]
+        name = f"activation of {self.labels[unit]}"
+        return Equation(name, f"a copy of {source.name}", terms, self.arrays.activation[unit])
+
     def activation(self, unit: int) -> list[Equation]:
+        if self.network.group_of(unit).copies:
+            return [self._context(unit)]
         encoded, old, now = self.before.encoded, self.frames[0].activation, self.arrays.activation
         if self.row is not None and encoded.copy_backs and unit < self.network.n_inputs:
             code = float(encoded.inputs[self.row, unit])
@@ -57,14 +90,26 @@ class BackpropExplainer(Explainer):
             parts.insert(0, "target − activation")
         # What comes back round a loop reaches the error after the delta has been taken from it.
         error = self.arrays.error[unit] - self.arrays.delta[earlier] @ weights[earlier]
-        function = self.function_of(unit)
-        assert function.slope_factors
-        slope = [term(f"error × {function.slope_formula}", error, *function.slope_factors(a))]
         self._note_memory()
         return [
-            Equation(f"delta of {label}", "error × the slope", slope, self.arrays.delta[unit]),
+            self._delta_from(unit, error),
             Equation(f"error of {label}", " + ".join(parts) or "0", terms, error),
         ]
+
+    def _delta_from(self, unit: int, error: float) -> Equation:
+        function, a, group = self.function_of(unit), self.arrays.activation[unit], self._group(unit)
+        errors, activations = self.arrays.error[group], self.arrays.activation[group]
+        assert function.slope_factors
+        formula, factors = "error × the slope", function.slope_factors(a)
+        terms = [term(f"error × {function.slope_formula}", error, *factors)]
+        if self.settings["loss"] == "entropy" and unit in self.network.outputs:
+            formula, terms = "error, as cross-entropy cancels the slope", [term("error", error)]
+            if function.is_normalised and abs(errors.sum()) > 1e-12:
+                terms.append(term("−activation × the group's summed error", -a, errors.sum()))
+        elif function.is_normalised:
+            formula = "activation × (error − the group's sum of error × activation)"
+            terms.append(term("−activation × the group's sum", -a, float(errors @ activations)))
+        return Equation(f"delta of {self.labels[unit]}", formula, terms, self.arrays.delta[unit])
 
     def changing(self, unit: int, sender: int | None) -> Steps[list[Equation]]:
         place = self.place(unit, sender)
@@ -92,6 +137,11 @@ class BackpropExplainer(Explainer):
             learning, formula = term("rate × gradient", rate, gradient), "learning rate × gradient"
         terms = [learning, term("momentum × last change", self.settings["momentum"], last)]
         change = self.after.state.gradients.dweight[place]
+        if (decay := self.settings["wdecay"]) and sender is not None:
+            formula += " − learning rate × decay × weight"
+            terms.insert(
+                1, term("−rate × decay × weight", -rate, decay, self.before.weights[place])
+            )
         return [
             Equation("change", f"{formula} + momentum × last change", terms, change),
             self.new_value(place, change, *self._clipping(place, change)),

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from pdpsim.engine.descent import Descent, Gradients
-from pdpsim.model.activations import ACTIVATIONS, Activation
+from pdpsim.engine.presenting import contexts_of
+from pdpsim.model.activations import ACTIVATIONS, LOGISTIC, Activation
 from pdpsim.model.errors import UnsuitableError
 from pdpsim.model.groups import Group
 from pdpsim.model.negatives import is_copy_back
@@ -20,7 +21,7 @@ from pdpsim.programs.base.variables import Variable
 from pdpsim.programs.bp import advice
 from pdpsim.programs.bp.cascade import MORE_CYCLES, Cascade, Progress
 from pdpsim.programs.bp.explainer import BackpropExplainer
-from pdpsim.programs.bp.kernel import Config, State, kernel
+from pdpsim.programs.bp.kernel import Config, Options, State, kernel
 
 # fmt: off
 PARAMETERS = (
@@ -31,9 +32,17 @@ PARAMETERS = (
     Parameter("lgrain", "Learn after each",
               "Change the weights after every pattern, or once an epoch by the summed gradients.",
               "pattern", choices=("pattern", "epoch"), menu="mode", shown="always"),
+    Parameter("loss", "Error measure",
+              "What learning lowers: the sum of squared errors, or the cross-entropy, which keeps "
+              "a wrong output learning even when it is saturated.",
+              "squares", choices=("squares", "entropy"), menu="mode", classic=False),
+    Parameter("wdecay", "Weight decay",
+              "At each change, a weight also loses this share of itself, times the learning rate. "
+              "Biases do not.", 0.0, high=1e6, menu="param", classic=False),
     Parameter("tmax", "Highest target", "Targets of 1 become tmax, and those of 0 become 1 - tmax.",
               1.0, high=1, menu="param"),
-    Parameter("mu", "Copy-back decay", "The share of its activation that a copy-back input keeps.",
+    Parameter("mu", "Copy-back decay",
+              "The share of its activation that a copy-back input, or a Jordan context, keeps.",
               0.5, low=-1, high=1, menu="param"),
     Parameter("follow", "Follow the gradient", "Work out gcor at each weight change.",
               False, menu="mode"),
@@ -80,15 +89,23 @@ class Backprop(Learns[Config, State]):
     explainer = BackpropExplainer
     own_parameters, own_variables, saved = PARAMETERS, VARIABLES, SAVED
     per_place = ("gradients.dweight", "gradients.wed", "gradients.last_wed")
-    phases, signal, knows_codes, has_group_functions = 3, "delta", True, True
+    phases, signal = 3, "delta"
+    knows_codes = has_group_functions = has_contexts = can_silence_outputs = True
 
     def configure(self, network: Network, settings: Settings) -> Config:
         rates, by_epoch = self.rates(network, settings), settings["lgrain"] == "epoch"
+        options = Options(settings["loss"] == "entropy", settings["wdecay"])
+        _check_functions(network, entropy=options.entropy)
+        functions = {group.activation for group in network.groups if group.receives}
+        is_modern = any(options) or functions != {LOGISTIC.name}
+        follow = settings["follow"]
         return Config(
-            Descent.of(network, rates, by_epoch=by_epoch, follow=settings["follow"]),
+            Descent.of(network, rates, by_epoch=by_epoch, follow=follow, any_function=is_modern),
             settings["momentum"],
+            contexts_of(network),
             settings["mu"],
             Cascade(settings["cascade"], settings["crate"], settings["ncycles"]),
+            options if is_modern else None,
         )
 
     def new_state(self, network: Network, patterns: PatternSet) -> State:
@@ -122,7 +139,7 @@ class Backprop(Learns[Config, State]):
         return bool(cycle >= 0 and last <= cycle + 10_000)
 
     def rests_on_inputs_alone(self, run: Run[Config, State]) -> bool:
-        return not (run.settings["cascade"] or run.network.is_recurrent)
+        return not (run.settings["cascade"] or run.network.is_recurrent or run.network.contexts)
 
     def cycles_per_pattern(self, settings: Settings) -> int:
         return int(settings["ncycles"]) if settings["cascade"] else 1
@@ -139,3 +156,25 @@ class Backprop(Learns[Config, State]):
             yield from data_advice.sorted_rows(case)
         yield from advice.twins(case)
         yield from advice.saturation(case)
+        yield from advice.dead_units(case)
+        yield from advice.unconnected(case)
+
+
+def _check_functions(network: Network, *, entropy: bool) -> None:
+    for group, units in network.spans.items():
+        if not group.receives:
+            continue
+        function = ACTIVATIONS[group.activation or ""]
+        if function.is_normalised and group.size == 1:
+            raise UnsuitableError(f"softmax shares 1 among several units, and {group.name} has one")
+        if function.is_normalised and len(network.places_between(units, units)):
+            raise UnsuitableError(
+                f"the units of {group.name} are connected, so softmax cannot work"
+            )
+        if entropy and group.is_output and not function.suits_entropy:
+            raise UnsuitableError(
+                "cross-entropy is for logistic, tanh or softmax outputs, not for "
+                f"{function.name}: use the sum of squares with those"
+            )
+    if entropy and len(network.places_between(network.receivers, network.outputs)):
+        raise UnsuitableError("cross-entropy is for outputs that send to no other unit")

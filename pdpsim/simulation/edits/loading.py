@@ -15,6 +15,7 @@ from pdpsim.model.parameters import Settings
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.values import full_name
 from pdpsim.programs import PROGRAMS
+from pdpsim.programs.base.damage import healed
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import changes, screen
 from pdpsim.simulation.document import Document
@@ -72,7 +73,7 @@ def _with_network_file(
 
 
 def load_weights(document: Document, file: File) -> Document:
-    path, run = files.existing(file), document.need_network()
+    path, run = files.existing(file), healed(document.need_network())
     with blame(path):
         run = changes.with_loaded_weights(run, wts.read_weights(path, run.network))
     return document.edited("open weights", run)

@@ -9,7 +9,7 @@ from pdpsim.model import wiring
 from pdpsim.model.activations import ACTIVATIONS
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError, counted
-from pdpsim.model.network import Network, Status
+from pdpsim.model.network import Network
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.values import Key, full_name, to_integer, to_name
 from pdpsim.programs import PROGRAMS
@@ -59,14 +59,14 @@ def set_activation(document: Document, group: str, function: str) -> Document:
 
 
 def add_hidden_unit(document: Document) -> Document:
-    return _rewired(
+    return rewired(
         document, "add hidden unit", wiring.add_hidden_unit(document.need_network().network)
     )
 
 
 def remove_hidden_unit(document: Document, unit: Key) -> Document:
     network = document.need_network().network
-    return _rewired(
+    return rewired(
         document, "remove hidden unit", wiring.remove_hidden_unit(network, network.unit(unit))
     )
 
@@ -82,16 +82,6 @@ def connect(document: Document, receiver: Key, sender: Key) -> Document:
     return document.edited("connect", run)
 
 
-def disconnect(document: Document, receiver: Key, sender: Key) -> Document:
-    network = document.need_network().network
-    cut = wiring.disconnect(network, network.unit(receiver), network.unit(sender))
-    places = np.array([document.place(receiver, sender)])
-    run = changes.with_network(changes.with_status(document.run, places, Status.HELD), cut)
-    run.weights[places] = 0
-    run.restart_search()
-    return document.edited("disconnect", run)
-
-
 def name_units(document: Document, names: Sequence[str], first: Key = 0) -> Document:
     network = document.need_network().network
     start = network.unit(first)
@@ -103,13 +93,14 @@ def name_units(document: Document, names: Sequence[str], first: Key = 0) -> Docu
     return document.edited("name units", run)
 
 
-def _rewired(document: Document, label: str, rewired: wiring.Rewired) -> Document:
+def rewired(document: Document, label: str, change: wiring.Rewired) -> Document:
     run = replace(document.run)
     if document.run.encoded.copy_backs:
-        run.patterns = _with_copy_backs_renumbered(
-            document.patterns, rewired.old_units, document.network
-        )
-    return document.edited(label, changes.rewired(run, rewired))
+        run.patterns = _with_copy_backs_renumbered(run.patterns, change.old_units, run.network)
+    if change.network.n_inputs != run.network.n_inputs:  # Pools, in which every unit takes input.
+        inputs = np.column_stack([run.patterns.inputs, np.zeros(len(run.patterns))])
+        run.patterns = replace(run.patterns, inputs=inputs[:, change.old_units])
+    return document.edited(label, changes.rewired(run, change))
 
 
 def _with_copy_backs_renumbered(patterns: PatternSet, old_units: Ints, old: Network) -> PatternSet:

@@ -11,6 +11,7 @@ from pdpsim.model.network import Network
 from pdpsim.model.parameters import COMMON
 from pdpsim.model.patterns import PatternSet
 from pdpsim.programs import PROGRAMS, program_named
+from pdpsim.programs.base.damage import healed
 from pdpsim.programs.base.program import Program
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation.document import Document, Undoable
@@ -27,7 +28,7 @@ def close(document: Document, program: str | None = None, title: str = "") -> Do
 def reset(document: Document, seed: int | None = None) -> Document:
     """Start again from the same seed, or from this one."""
     seed = None if seed is None else int(document.parameter("seed").parse(seed))
-    run = document.need_network().restarted(seed)
+    run = healed(document.need_network()).restarted(seed)
     return begun_again(document, "reset" if seed is None else "new start", run)
 
 
@@ -38,7 +39,7 @@ def new_start(document: Document) -> Document:
 
 def use_program(document: Document, name: str) -> Document:
     """Switch the learning rule. The run starts again, since the rules start differently."""
-    program, old = program_named(name), document.run
+    program, old = program_named(name), healed(document.run)
     if program is old.program:
         return document
     run = started(document, program, old.network, old.patterns)

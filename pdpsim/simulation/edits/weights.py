@@ -25,15 +25,6 @@ def set_bias(document: Document, unit: Key, value: float) -> Document:
     return set_weight(document, unit, None, value)
 
 
-def freeze(
-    document: Document, receiver: Key, sender: Key | None = None, *, frozen: bool = True
-) -> Document:
-    """Hold a weight at its value, through training and resets; or let it learn again."""
-    status = Status.HELD if frozen else Status.LEARNS
-    run = changes.with_status(document.run, _places(document, receiver, sender), status)
-    return document.edited("freeze" if frozen else "unfreeze", run)
-
-
 def set_rate(document: Document, receiver: Key, sender: Key | None, rate: float) -> Document:
     """Give one weight its own learning rate. At 0 it coasts on its momentum, as in 1988."""
     places, rate = _places(document, receiver, sender), to_number(rate, "a learning rate")

@@ -1,0 +1,138 @@
+"""Building with whole groups, and with the projections between them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pdpsim.model import projections
+from pdpsim.model.arrays import Ints
+from pdpsim.model.errors import PdpError
+from pdpsim.model.limits import MAX_UNITS
+from pdpsim.model.network import ABSENT, Status
+from pdpsim.model.values import Key, to_integer
+from pdpsim.model.wiring import Rewired
+from pdpsim.simulation import changes
+from pdpsim.simulation.document import Document
+from pdpsim.simulation.edits import network as unit_edits
+
+
+def add_group(document: Document, name: str, size: int) -> Document:
+    """Add a hidden group. It has no connections until `connect` gives it some."""
+    network = document.need_network().network
+    return _regrouped(document, "add group", projections.add_group(network, name, _size(size)))
+
+
+def add_context(document: Document, group: str) -> Document:
+    """Add a context, which holds the activations that this group had for the pattern before."""
+    network = document.need_network().network
+    new = _regrouped(
+        document, "add context", projections.add_context(network, network.group(group))
+    )
+    if new.patterns.has_sequences or not len(new.patterns):
+        return new
+    return new.saying("The patterns are one long sequence, since none is marked as a start.")
+
+
+def remove_group(document: Document, group: str) -> Document:
+    network = document.need_network().network
+    return _regrouped(
+        document, "remove group", projections.remove_group(network, network.group(group))
+    )
+
+
+def resize_group(document: Document, group: str, size: int) -> Document:
+    network = document.need_network().network
+    rewired = projections.resize_group(network, network.group(group), _size(size))
+    return _regrouped(document, "resize group", rewired)
+
+
+def rename_group(document: Document, group: str, name: str) -> Document:
+    network = document.need_network().network
+    renamed = projections.rename_group(network, network.group(group), name)
+    return document.edited("rename group", replace(document.run.copy(), network=renamed))
+
+
+def connect(document: Document, receiver: Key, sender: Key) -> Document:
+    """Connect two units, with a weight of 0; or two groups, with weights as at a reset."""
+    network = document.need_network().network
+    receivers, senders = network.units_named(receiver), network.units_named(sender)
+    if _are_units(document, receiver, sender):
+        return unit_edits.connect(document, receivers.start, senders.start)
+    new = _regrouped(document, "connect", projections.connect_all(network, receivers, senders))
+    if new.program.learns and new.network.is_recurrent and not network.is_recurrent:
+        return new.saying("That makes a loop, so the network now remembers the pattern before.")
+    return new
+
+
+def disconnect(document: Document, receiver: Key, sender: Key) -> Document:
+    """Remove the connection between two units, or all those between two groups."""
+    places, network = places_of(document, receiver, sender), document.network
+    if network.lesion:
+        raise PdpError("the network is damaged: heal it before you change its wiring")
+    letter, status = network.letter.copy(), network.status.copy()
+    letter[places], status[places] = ABSENT, Status.FIXED  # The slots stay, so weight files fit.
+    run = changes.with_status(document.run, places, Status.HELD)
+    run = changes.with_network(run, replace(network, letter=letter, status=status))
+    run.weights[places] = 0
+    run.restart_search()
+    return document.edited("disconnect", run)
+
+
+def freeze(
+    document: Document, receiver: Key, sender: Key | None = None, *, frozen: bool = True
+) -> Document:
+    """Hold a weight or a projection as it is, through training and resets; or let it learn again.
+
+    With no sender, this is for the bias of a unit, or those of a group.
+    """
+    if sender is not None and _are_units(document, receiver, sender):
+        places = np.array([document.place(receiver, sender)])
+    else:
+        places = places_of(document, receiver, sender)
+    run = changes.with_status(document.run, places, Status.HELD if frozen else Status.LEARNS)
+    return document.edited("freeze" if frozen else "unfreeze", run)
+
+
+def randomize(document: Document, receiver: Key, sender: Key, seed: int | None = None) -> Document:
+    """Give a projection new weights, drawn as at a reset: from the run's seed, or from this one."""
+    places, run = places_of(document, receiver, sender), document.run
+    draws = changes.random_for(run, seed).random(run.network.size)
+    values = run.program.random_weights(run.network, run.settings, draws)
+    for linked in run.network.links:
+        values[linked] = values[linked[0]]
+    return document.edited("randomize", changes.with_values(run, places, values[places]))
+
+
+def places_of(document: Document, receiver: Key, sender: Key | None) -> Ints:
+    """The connections between two units or groups, of which there must be some; or the biases."""
+    network = document.need_network().network
+    receivers = network.units_named(receiver)
+    if sender is None:
+        return np.arange(receivers.start, receivers.stop) + network.n_slots
+    senders = network.units_named(sender)
+    if not len(places := network.places_between(receivers, senders)):
+        ends = (
+            network.labels[units.start] if _are_units(document, key) else key
+            for key, units in ((receiver, receivers), (sender, senders))
+        )
+        raise PdpError("there is no connection to {} from {}".format(*ends))
+    return places
+
+
+def _are_units(document: Document, *keys: Key) -> bool:
+    """A group of one unit is still a group, when it goes by the group's name."""
+    network = document.need_network().network
+    groups = {name.casefold() for name in network.parts}
+    return all(key in network.labels or str(key).casefold() not in groups for key in keys)
+
+
+def _size(size: int) -> int:
+    return to_integer(size, "a number of units", 1, MAX_UNITS)
+
+
+def _regrouped(document: Document, label: str, rewired: Rewired) -> Document:
+    """A network that is still as a reset left it is reset again, so that its seed tells all."""
+    old, new = document.run, unit_edits.rewired(document, label, rewired)
+    if not old.presented and np.array_equal(old.weights, old.restarted().weights):
+        new.run.weights[:] = new.run.restarted().weights
+    return new
