@@ -64,17 +64,17 @@ class _SpotView(FigureView):
         return super().event(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._point_at(event.position())
+        self._point_out(event.position())
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(QPointF(-1, -1))
+        self._point_out(QPointF(-1, -1))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         spot = self._spot_at(event.position())
         if spot is not None and event.button() == Qt.MouseButton.LeftButton:
             self._on_click(self._painted, spot)
 
-    def _point_at(self, point: QPointF) -> None:
+    def _point_out(self, point: QPointF) -> None:
         before, now, self._pointer = self._spot_at(self._pointer), self._spot_at(point), point
         if now != before:
             shapes = Qt.CursorShape
