@@ -159,7 +159,7 @@ def test_typed_inputs_have_arithmetic_but_teach_nothing():
         ("weight h1 h2", "connection"),
         ("weight h1", "a receiver and a sender"),
         ("target h1", "only outputs"),
-        ("delta a", "is an input"),
+        ("delta a", "has only an activation"),
         ("net h1 next", "the end of the command"),
         ("colour h1", "a kind of value"),
     ],

@@ -48,7 +48,7 @@ def test_the_tables_have_a_row_for_each_set_and_a_verdict_on_each_pattern(folder
         for name in ("s.csv", "r.csv")
     )
     assert score[["set", "patterns", "right"]].tolist() == [("training", 2, 2), ("test", 1, 0)]
-    assert results[["right", "predicted"]].tolist() == [(1, "out1"), (1, "out2"), (0, "out1")]
+    assert results[["right", "predicted"]].tolist() == [(1, "out1"), (1, "out2"), (0, "(tie)")]
     assert "test: 0 of 1 right" in pdpsim.command(sim, "score")
 
 

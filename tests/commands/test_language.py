@@ -127,7 +127,7 @@ def test_help_and_completion(folder):
     (folder / "my net.net").touch()
     offers = {
         "set param m": ["momentum", "mu"],
-        "set weight xor h": ["h1", "h2"],
+        "set weight xor h": ["h1", "h2", "hidden"],
         "set mode lgrain ": ["epoch", "pattern"],
         "get net m": ['"my net.net"'],
         "nonsense ": [],

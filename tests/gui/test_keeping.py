@@ -234,7 +234,7 @@ def test_every_table_exports_its_numbers(student, folder):
     assert tables["weight-table"][2]["from a"] == ""
     assert tables["patterns"][0]["pattern"] == "'=1+1"
     assert sum(float(row["pss"]) for row in tables["patterns"]) == pytest.approx(
-        student.snapshot.scores
+        student.snapshot.scores["training"].tss
     )
     assert float(tables["curve"][2]["tss"]) == student.run.arrays.stats["tss"][0]
 

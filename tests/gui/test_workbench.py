@@ -157,7 +157,7 @@ def test_the_rule_switches_only_to_one_that_suits(student):
 
 def test_the_console_completes_recalls_and_helps(student):
     prompt = student.panel("console").prompt
-    for start in "se", "pa", "mom":
+    for start in "set", "pa", "mom":
         student.qtbot.keyClicks(prompt, start)
         student.qtbot.keyClick(prompt, Key.Key_Tab)
     student.command(prompt.text() + ".5")

@@ -51,7 +51,7 @@ def test_a_project_keeps_everything(saved):
         sim.train(5)
     assert fingerprint(again) == fingerprint(saved)
     tested = [[s.scores for s in sim.document.timeline.samples] for sim in (saved, again)]
-    assert tested[0] == tested[1] and len(tested[0]) == 8
+    assert tested[0] == tested[1] and len(tested[0]) == 9
 
 
 def test_the_layout_is_as_the_manual_says(saved):

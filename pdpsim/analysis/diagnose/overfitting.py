@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from pdpsim.model.measures import RIGHT
 from pdpsim.model.patterns import TEST, TRAINING
 from pdpsim.programs.base.findings import Finding
@@ -21,10 +23,15 @@ def overfitting(document: Document) -> Iterator[Finding]:
     if len(tests) < 2 or not document.on_timeline:
         return
     (first, _), (last, test), training = tests[0], tests[-1], trained[tests[-1][0]]
-    best_epoch, best = min(tests, key=lambda sample: sample[1].tss)
-    # The lowest of late, so that one bad epoch does not count.
+    # A small test set's error is jumpy, so each epoch is judged with those around it.
+    nearby = [
+        np.median([s.tss for _, s in tests[max(0, k - 2) : k + 3]]) for k in range(len(tests))
+    ]
+    best_epoch, best = tests[int(np.argmin(nearby))]
     lately = min(score.tss for epoch, score in tests if epoch >= last - max(1, (last - first) / 5))
-    has_risen = lately > max(RISE * best.tss, best.tss + LEAST_RISE * test.patterns)
+    least = max(float(min(nearby)), best.tss)
+    has_risen = lately > max(RISE * least, least + LEAST_RISE * test.patterns)
+    has_risen &= test.right < best.right or not best.right
     if has_risen and best_epoch > first and training.tss < trained[best_epoch].tss:
         yield Finding(
             "overfitting",

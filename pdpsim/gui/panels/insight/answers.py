@@ -4,28 +4,28 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QAction,
     QColor,
-    QHelpEvent,
     QMouseEvent,
     QPainter,
     QPen,
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QHBoxLayout, QScrollBar, QToolTip
+from PySide6.QtWidgets import QHBoxLayout, QScrollBar
 
 from pdpsim.analysis.confusion import Answers, answering, has_confusion
 from pdpsim.analysis.handwriting import Hand
 from pdpsim.figures.confusion import Cell, ConfusionMatrix
 from pdpsim.figures.figure import Notice
 from pdpsim.figures.mistakes import Gallery, has_gallery, tiles_in
+from pdpsim.figures.readout import Reading
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller, Subset
 from pdpsim.gui.panels.insight.background import BackgroundPanel, basis_of_results
-from pdpsim.gui.widgets.basics import tooltip, with_properties
+from pdpsim.gui.widgets.basics import with_properties
 from pdpsim.gui.widgets.figure_view import FigureView
 from pdpsim.gui.widgets.wheel import ComboBox, WheelSteps
 from pdpsim.model.steps import Steps
@@ -35,6 +35,8 @@ from pdpsim.simulation.snapshot import Snapshot
 class _SpotView(FigureView):
     """A figure with spots to click. The one under the pointer is outlined and described."""
 
+    reads_at_once = True
+
     def __init__(
         self, controller: Controller, on_click: Callable[[Any, Any], None], hint: str
     ) -> None:
@@ -43,10 +45,9 @@ class _SpotView(FigureView):
         self._on_click = on_click
         self._hint = hint
         self._painted: Any = None
-        self._pointer = QPointF(-1, -1)
 
-    def _spot_at(self, point: QPointF) -> Any:
-        return self._painted.spot_at(point) if self._painted else None
+    def _spot_at(self, point: QPointF | None) -> Any:
+        return self._painted.spot_at(point) if self._painted and point is not None else None
 
     def paint_over(self, painter: QPainter) -> None:
         # Only a figure that has been painted knows where things are.
@@ -55,31 +56,18 @@ class _SpotView(FigureView):
             painter.setPen(QPen(QColor(self.controller.theme.ink), 2))
             painter.drawRect(self._painted.rect_of(spot))
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            spot = self._spot_at(QPointF(event.pos()))
-            text = "" if spot is None else tooltip(f"{self._painted.describe(spot)}\n{self._hint}")
-            QToolTip.showText(event.globalPos(), text, self)
-            return True
-        return super().event(event)
+    def read(self, point: QPointF) -> tuple[list[Reading], str]:
+        spot = self._spot_at(point)
+        return ([], "") if spot is None else ([Reading(self._painted.describe(spot))], self._hint)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._point_out(event.position())
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._point_out(QPointF(-1, -1))
+        shapes, spot = Qt.CursorShape, self._spot_at(event.position())
+        self.setCursor(shapes.ArrowCursor if spot is None else shapes.PointingHandCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         spot = self._spot_at(event.position())
         if spot is not None and event.button() == Qt.MouseButton.LeftButton:
             self._on_click(self._painted, spot)
-
-    def _point_out(self, point: QPointF) -> None:
-        before, now, self._pointer = self._spot_at(self._pointer), self._spot_at(point), point
-        if now != before:
-            shapes = Qt.CursorShape
-            self.setCursor(shapes.ArrowCursor if now is None else shapes.PointingHandCursor)
-            self.update()
 
 
 class _AnswersPanel(BackgroundPanel[Answers]):
