@@ -92,17 +92,18 @@ def arrays_in(nest: object, path: str = "") -> Iterator[tuple[str, Array]]:
 
 def mapped(nest: Any, change: Callable[[str, Array], Array], path: str = "") -> Any:
     """The same named tuples of arrays, with each array changed."""
-    return nest._make(
+    parts = [
         mapped(part, change, f"{path}{name}.")
         if isinstance(part, tuple)
         else change(path + name, part)
         for name, part in zip(nest._fields, nest, strict=True)
-    )
+    ]
+    return nest._make(parts)
 
 
 def aligned(array: Array) -> Array:
     """A copy in which strips of four do not straddle cache lines, which can cost a third more."""
-    if array.dtype != np.float64 or array.size < 16:
+    if array.size < 128 or array.dtype != np.float64:
         return array.copy()
     room = np.empty(array.size + 3)
     start = -room.ctypes.data % 32 // 8

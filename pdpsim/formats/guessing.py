@@ -206,7 +206,9 @@ def _target_by_look(sheet: Sheet, free: list[int], given: Choices) -> list[int]:
             return [last]
         # Under a title, numbers from 1 could as well be a count, such as of rooms.
         may_be_count = looks[first] == Look.NUMBERED and sheet.header_line and not looks[last]
-        if rivals == [first] and not may_be_count:
+        # The one column of whole numbers, if it is last, could as well be what is asked for.
+        whole = [k for k in varying[1:] if not np.any(sheet.columns[k].numbers % 1 > 0)]
+        if rivals == [first] and not may_be_count and (whole != [last] or len(varying) < 5):
             return [first]
     ranked = sorted(
         {*likely, *rivals, last}, key=lambda k: (k not in (*likely, first, last), -looks[k], k)

@@ -153,3 +153,12 @@ def test_inputs_are_a_picture_only_on_evidence(titles, count, shape):
     sim = pdpsim.open("t.csv")
     assert (sim.network.groups[0].shape, sim.patterns.widths) == (shape, (count, 10))
     assert not shape or np.allclose(sim.patterns.inputs, pixels / pixels.max())
+
+
+def test_a_first_column_of_text_is_doubted_when_the_last_is_the_only_count(folder):
+    rows = (
+        f"{'MFI'[k % 3]},{k / 7:.2f},{k / 9:.2f},{k / 3:.2f},{4 + k * k % 19}" for k in range(40)
+    )
+    (folder / "snails.csv").write_text("\n".join(["sex,length,width,weight,rings", *rows]))
+    with pytest.raises(pdpsim.PdpError, match="sex or rings"):
+        pdpsim.open("snails.csv")

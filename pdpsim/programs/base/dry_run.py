@@ -29,11 +29,7 @@ class DryRun(NamedTuple):
 def presenting_again(run: Run, *, learn: bool) -> Steps[DryRun]:
     """The pattern that stands, with any noise that it was given. At first that is pattern 0."""
     after, row = run.copy(), run.row_in_view
-    after.arrays.clock["phase"] = 0
-    if row is not None and run.is_shown_in_turn:
-        after.arrays.activation[:] = run.context_of(row)
-    elif run.tested_from is not None:
-        after.arrays.activation[:] = run.tested_from
+    run.prepare_to_present_again(after)
     if row is None or (run.program.noise(run.settings) and not (run.is_fresh or run.repatterned)):
         test = after.begin_test(np.zeros(1, np.int64), run.current_pattern())
     else:

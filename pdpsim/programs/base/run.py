@@ -1,6 +1,6 @@
 """A run: everything that decides what training does next, and the calls into the kernel."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, Self
@@ -17,12 +17,10 @@ from pdpsim.model.limits import MAX_MAGNITUDE
 from pdpsim.model.network import Network, Status
 from pdpsim.model.parameters import Settings
 from pdpsim.model.patterns import PatternSet
+from pdpsim.programs.base import aside
 from pdpsim.programs.base.program import Config, Encoded, Program, Representations, State
 
 UNBOUNDED = 2**62
-LEAD_IN = 1024
-"""With memory, a tested pattern follows at least this many others, or its whole set."""
-_NO_ROWS = np.zeros((0, 0))
 
 
 class Advance(NamedTuple):
@@ -336,14 +334,18 @@ class Run(Generic[Config, State]):
         is_tested = self.tested_from is not None and not self.edited
         return self.has_memory and self.row_in_view is not None and not is_tested
 
+    def prepare_to_present_again(self, copy: "Run") -> None:
+        """Give a copy the activations that the pattern in view goes on from."""
+        copy.arrays.clock["phase"] = 0
+        if (row := self.row_in_view) is not None and self.is_shown_in_turn:
+            copy.arrays.activation[:] = aside.context_of(self, row)
+        elif self.tested_from is not None:
+            copy.arrays.activation[:] = self.tested_from
+
     def refreshed(self) -> Self:
         """A scratch copy in which the pattern in view has gone through the present weights."""
         run, row = self.scratch(), self.row_in_view
-        run.arrays.clock["phase"] = 0
-        if row is not None and self.is_shown_in_turn:
-            run.arrays.activation[:] = self.context_of(row)
-        elif self.tested_from is not None:
-            run.arrays.activation[:] = self.tested_from
+        self.prepare_to_present_again(run)
         if row is not None and (self.is_fresh or self.repatterned or self.is_shown_in_turn):
             test = run.begin_test(np.array([row]))
         else:
@@ -358,7 +360,7 @@ class Run(Generic[Config, State]):
         self.as_learner()
         rows = np.arange(len(self.patterns)) if rows is None else rows
         activations = np.zeros((len(rows), self.network.n_units))
-        pss = self._tested_aside(rows, self.program.without_chance(self.config), activations)
+        pss = aside.tested(self, rows, self.program.without_chance(self.config), activations)
         targets = self.without_dont_cares(self.encoded.targets[rows])
         outputs = activations[:, self.network.outputs.start :]
         return Results(activations, outputs, targets, pss, self.judge.right(outputs, targets))
@@ -366,49 +368,7 @@ class Run(Generic[Config, State]):
     def noise_free_tss(self) -> float:
         """Of the training patterns, when chance plays no part at all."""
         config = self.program.without_chance(self.config)
-        return float(self._tested_aside(self.patterns.training_rows, config).sum())
-
-    def context_of(self, row: int) -> Floats:
-        """The activations that a network with memory has when this pattern's turn comes."""
-        _, order, position = next(self._turns(np.array([row])))
-        return self._after(order[: position[0]], self.config).arrays.activation
-
-    def _tested_aside(self, rows: Ints, config: Any, activations: Floats = _NO_ROWS) -> Floats:
-        """Each pattern's pss. Fills `activations`, if that has rows."""
-        if not self.has_memory:
-            return self._after(rows, config, activations).arrays.pattern_error[rows]
-        pss = np.zeros(len(rows))
-        for wanted, order, positions in self._turns(rows):
-            kept = np.zeros((len(order), self.network.n_units)) if len(activations) else _NO_ROWS
-            pss[wanted] = self._after(order, config, kept).arrays.pattern_error[rows[wanted]]
-            if len(activations):
-                activations[wanted] = kept[positions]
-        return pss
-
-    def _turns(self, rows: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
-        """Orders in which these patterns come after those that they follow in an epoch.
-
-        With each order come the indices of the rows that it serves, and their positions in it.
-        The first pattern follows the last. Training patterns never follow held-out ones.
-        """
-        patterns = self.patterns
-        for is_trained, epoch in (True, patterns.training_rows), (False, np.arange(len(patterns))):
-            indices = np.flatnonzero(patterns.is_trained[rows] == is_trained)
-            turns, lead_in = np.searchsorted(epoch, rows[indices]), min(LEAD_IN, len(epoch))
-            for stretch in np.unique(turns // LEAD_IN):
-                start, inside = stretch * LEAD_IN - lead_in, turns // LEAD_IN == stretch
-                order = epoch[np.arange(start, turns[inside].max() + 1)]
-                yield indices[inside], order, turns[inside] - start
-
-    def _after(self, order: Ints, config: Any, activations: Floats = _NO_ROWS) -> Self:
-        """A scratch copy that has gone from rest through these patterns."""
-        run = self.scratch()
-        run.arrays.clock["phase"], run.arrays.activation[:] = 0, 0
-        if len(order):
-            test = run.begin_test(order)
-            test.config, test.job = config, test.job._replace(activations=activations)
-            test.advance()
-        return run
+        return float(aside.tested(self, self.patterns.training_rows, config).sum())
 
     def _job(self, rows: Ints, encoded: Encoded, epochs: int) -> Job:
         has_starts = encoded is self.encoded and self.patterns.has_sequences and self.has_memory
@@ -427,7 +387,7 @@ class Run(Generic[Config, State]):
             pause=BUDGET,
             budget=UNBOUNDED,
             curve=np.empty(epochs),
-            activations=_NO_ROWS,
+            activations=aside.NO_ROWS,
         )
 
 

@@ -34,8 +34,11 @@ class TimeSlice:
 
 def evaluating(run: Run, rows: Ints, *, every_unit: bool = True) -> Steps[Results]:
     """`run.evaluate` in bounded steps. To save memory, it can keep the outputs alone."""
-    run, size, parts = run.scratch(), TimeSlice(run).budget * 4, []
-    for start in range(0, max(1, len(rows)), size):
+    size, parts = TimeSlice(run).budget * 4, []
+    if len(rows) <= size:
+        return run.evaluate(rows)
+    run = run.scratch()  # Its activations and its chance stay as they are between the steps.
+    for start in range(0, len(rows), size):
         part = run.evaluate(rows[start : start + size])
         if not every_unit:
             outputs = part.outputs.copy()
