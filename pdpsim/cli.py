@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from pdpsim.analysis.experiments import Experiment, parse_levels, planned, report_of, save_runs
+from pdpsim.analysis.experiments.curves import need_curves, save_curves
 from pdpsim.analysis.experiments.factors import FACTORS
 from pdpsim.analysis.experiments.report import Report
 from pdpsim.analysis.studies import catalogue, study_named
@@ -81,13 +82,16 @@ def _add_experiments(add_parser: Callable[..., argparse.ArgumentParser]) -> None
         metavar="NAME=A,B",
         help=f"compare values of a parameter or of {listing(list(FACTORS), 'or')}",
     )
+    ensemble.add_argument(
+        "--averages", type=Path, metavar="FILE", help="save each set's curves, averaged over seeds"
+    )
     ensemble.set_defaults(action=_ensemble)
     study = add_parser("study", help="list the papers' experiments, or rerun one")
     study.add_argument("name", nargs="?")
     size = study.add_mutually_exclusive_group()
     size.add_argument("--full", action="store_true", help="the full size, not the quick one")
     size.add_argument("--runs", type=int, metavar="N", help="this many seeds for each condition")
-    study.set_defaults(action=_study)
+    study.set_defaults(action=_study, averages=None)
     for parser in ensemble, study:
         parser.add_argument("--seed", type=int, metavar="S", help="the first seed")
         parser.add_argument("--jobs", type=int, metavar="J", help="cores to use (default: all)")
@@ -127,7 +131,10 @@ def _ensemble(options: argparse.Namespace) -> int:
             finish(shell.doing(startup))
     simulation.use_rule(options.rule)  # The file may have chosen another.
     simulation.set(shuffle=options.shuffle)
-    return _carry_out(planned(simulation, options.runs, levels, options.seed), report_of, options)
+    experiment = planned(simulation, options.runs, levels, options.seed)
+    if options.averages:
+        need_curves(experiment)
+    return _carry_out(experiment, report_of, options)
 
 
 def _study(options: argparse.Namespace) -> int:
@@ -143,8 +150,9 @@ def _carry_out(
     experiment: Experiment, report: Callable[[Experiment], Report], options: argparse.Namespace
 ) -> int:
     """Ctrl-C stops it, and the runs so far are still reported and saved."""
-    if options.csv:
-        check_writable(options.csv)
+    savers = {options.averages: save_curves, options.csv: save_runs}
+    for path in filter(None, savers):
+        check_writable(path)
     progress = sys.stderr if sys.stderr.isatty() else io.StringIO()
     with suppress(KeyboardInterrupt), closing(experiment.running(options.jobs)) as steps:
         for _ in steps:
@@ -152,8 +160,9 @@ def _carry_out(
     experiment.wait()
     print(" " * 30, end="\r", file=progress)
     try:
-        if options.csv and experiment.done:
-            save_runs(experiment, options.csv)
+        for path, save in savers.items():
+            if path and experiment.done:
+                save(experiment, path)
     finally:  # Neither a full disk nor a closed pipe costs both the file and the report.
         print(report(experiment))
     return 0 if experiment.done == experiment.total else 130

@@ -1,9 +1,14 @@
-"""Commands for the patterns' labels, frequencies and sequences, and for training in stages."""
+"""Commands for the patterns' labels, frequencies and sequences, for stages, and for text."""
+
+from collections.abc import Sequence
+from pathlib import Path
 
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
-from pdpsim.model.errors import counted
-from pdpsim.model.values import listing
+from pdpsim.formats.files import read_text
+from pdpsim.model.errors import PdpError, counted, quoted
+from pdpsim.model.values import full_name, listing, to_integer
+from pdpsim.simulation.edits.text import use_text
 
 
 @command("label", "TITLE TEXT PATTERN...")
@@ -41,3 +46,43 @@ def stage(shell: Shell, sets: list[str]) -> None:
     patterns = shell.simulation.need_network().patterns
     names, count = listing(patterns.stage) or "all", counted(len(patterns.training_rows), "pattern")
     shell.say(f"Training is on {names}: {count}.")
+
+
+@command("text", "TEXT [CHOICE...]")
+def text(shell: Shell, typed: str, words: list[str]) -> None:
+    r"""Build a model that predicts the next letter or word of a text in quotes, with \n between
+    lines. by= is letter or word. sequences= is lines, sentences or none (one stream). hidden=N
+    sizes the network, and context=0 leaves out its context."""
+    _use_text(shell, typed.replace(r"\n", "\n"), words)
+
+
+@command("get text", "FILE [CHOICE...]")
+def get_text(shell: Shell, file: Path, words: list[str]) -> None:
+    """Like text, for a file of plain text."""
+    _use_text(shell, read_text(file), words, file.stem)
+
+
+def _use_text(shell: Shell, text: str, words: list[str], title: str = "") -> None:
+    said = choices_in(words, ("by", "sequences", "hidden", "context"))
+    made = use_text(
+        shell.simulation.document,
+        text,
+        said.get("by", "letter"),
+        sequences=said.get("sequences", "none"),
+        hidden=to_integer(said["hidden"], "a number of hidden units") if "hidden" in said else None,
+        context=bool(to_integer(said.get("context", 1), "a value for context", 0, 1)),
+        title=title,
+    )
+    shell.simulation.editor.commit(made)
+
+
+def choices_in(words: list[str], keys: Sequence[str]) -> dict[str, str]:
+    """Words such as `by=word`, under their keys' full names."""
+    said = {}
+    for word in words:
+        key, _, value = word.partition("=")
+        if not value:
+            expected = listing([f"{key}=" for key in keys], "or")
+            raise PdpError(f"expected {expected} and a value, found {quoted(word)}")
+        said[full_name(key, keys, "a choice")] = value
+    return said

@@ -3,21 +3,35 @@
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from pdpsim.analysis.experiments import Experiment, parse_levels, planned, report_of, save_runs
+from pdpsim.analysis.experiments import (
+    Experiment,
+    curve_plot,
+    parse_levels,
+    planned,
+    report_of,
+    save_curves,
+    save_runs,
+)
+from pdpsim.analysis.experiments.results import caption_of, labelled, success_plot, tss_plot
+from pdpsim.analysis.experiments.sweeps import USUAL_LESIONS, Sweep
 from pdpsim.analysis.studies import STUDIES, catalogue, study_named
+from pdpsim.commands.environment import choices_in
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.commands.training import reporting
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps
-from pdpsim.model.values import choose, full_name, to_integer
+from pdpsim.model.values import choose, full_name, to_integer, to_number
 from pdpsim.simulation import Simulation
+from pdpsim.simulation.document import Document
 
 latest: WeakKeyDictionary[Simulation, Experiment] = WeakKeyDictionary()
 """The experiment that `replay`, `save runs` and `save plot` mean."""
 
+latest_sweep: WeakKeyDictionary[Simulation, Sweep] = WeakKeyDictionary()
+
 _SIZES = ("quick", "full")
-_PLOTS = ("success", "tss")
+_PLOTS = ("success", "tss", "right", "error", "damage")
 
 
 def planned_from(shell: Shell, runs: int, words: list[str]) -> Experiment:
@@ -31,7 +45,8 @@ def planned_from(shell: Shell, runs: int, words: list[str]) -> Experiment:
 def ensemble(shell: Shell, runs: int, words: list[str]) -> Steps[None]:
     """Train N seeds of this model, from its own seed up or from seed=S. The model is left alone.
     NAME=A sets something for these runs and NAME=A,B compares values: any parameter, or hidden,
-    rule, biases, start, subset, targets, keep or add."""
+    rule, biases, start, subset, targets, keep, add or stages (as in
+    stages=early:100/all:1000)."""
     experiment = latest[shell.simulation] = planned_from(shell, runs, words)
     yield from experiment.running()
     shell.say(str(report_of(experiment)))
@@ -69,14 +84,74 @@ def save_runs_command(shell: Shell, file: Path) -> None:
     save_runs(_latest(shell), file)
 
 
+@command("save averages", "NEWFILE")
+def save_averages(shell: Shell, file: Path) -> None:
+    """Save the latest experiment's curves, averaged over its seeds, as a spreadsheet."""
+    save_curves(_latest(shell), file)
+
+
 @command("save plot", "PLOT NEWFILE", choices=_PLOTS)
 def save_plot(shell: Shell, name: str, file: Path) -> None:
-    """Save the latest experiment's plot of success or tss, as .png, .svg or .pdf."""
+    """Save a plot as .png, .svg or .pdf: the latest experiment's success or tss, its averaged
+    curves (right or error), or the latest sweep's damage."""
     from pdpsim.figures import export, report  # Qt is loaded only when something is drawn.
 
-    made = report_of(_latest(shell))
-    plot = made.plots[choose(name, _PLOTS, "a plot")]
-    export.save_figure(report.PlotFigure(plot, made.caption), file)
+    if (name := full_name(name, _PLOTS, "a plot")) == "damage":
+        swept = _latest_sweep(shell)
+        plot, caption = swept.plot(), swept.report().caption
+    else:
+        experiment = _latest(shell)
+        make, caption = {"success": success_plot, "tss": tss_plot}.get(name), caption_of(experiment)
+        plot = make(labelled(experiment)) if make else curve_plot(experiment, name)
+    export.save_figure(report.PlotFigure(plot, caption), file)
+
+
+@command("sweep units", "GROUP [CHOICE...]")
+def sweep_units(shell: Shell, group: str, words: list[str]) -> Steps[None]:
+    """Silence more and more of a group, in many random ways, and report each set's score. The
+    model is left alone. The choices are such as amounts=0,.25,.5 lesions=50 seed=1."""
+    return _sweeping(shell, "units", [group], words)
+
+
+@command("sweep connections", "RECEIVER SENDER [CHOICE...]")
+def sweep_connections(shell: Shell, receiver: str, sender: str, words: list[str]) -> Steps[None]:
+    """Like sweep units, but cut the connections between two groups."""
+    return _sweeping(shell, "connections", [receiver, sender], words)
+
+
+@command("sweep noise", "RECEIVER SENDER [CHOICE...]")
+def sweep_noise(shell: Shell, receiver: str, sender: str, words: list[str]) -> Steps[None]:
+    """Like sweep units, but add noise to the weights between two groups. The amounts are standard
+    deviations."""
+    return _sweeping(shell, "noise", [receiver, sender], words)
+
+
+@command("save damage", "NEWFILE")
+def save_damage(shell: Shell, file: Path) -> None:
+    """Save the latest sweep's scores and intervals as a spreadsheet."""
+    _latest_sweep(shell).save(file)
+
+
+def sweep_from(document: Document, kind: str, where: list[str], words: list[str]) -> Sweep:
+    """What `sweep` makes of its arguments."""
+    said = choices_in(words, ("amounts", "lesions", "seed"))
+    amounts = [*map(to_number, said["amounts"].split(","))] if "amounts" in said else None
+    lesions = to_integer(said.get("lesions", USUAL_LESIONS), "a number of lesions")
+    seed = to_integer(said["seed"], "a seed") if "seed" in said else None
+    return Sweep(document, kind, where, amounts, lesions, seed)
+
+
+def _sweeping(shell: Shell, kind: str, where: list[str], words: list[str]) -> Steps[None]:
+    made = sweep_from(shell.simulation.document, kind, where, words)
+    yield from made.running()
+    latest_sweep[shell.simulation] = made
+    shell.say(str(made.report()))
+
+
+def _latest_sweep(shell: Shell) -> Sweep:
+    if shell.simulation not in latest_sweep:
+        raise PdpError("there is no sweep yet: run one first, such as: sweep units hidden")
+    return latest_sweep[shell.simulation]
 
 
 def _latest(shell: Shell) -> Experiment:

@@ -4,10 +4,12 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from pdpsim.analysis.curves import blank_nan
 from pdpsim.analysis.experiments.report import Plot
 from pdpsim.figures.chart import Axis, Chart, Series
 from pdpsim.figures.figure import LEFT, draw_text
 from pdpsim.figures.theme import LIGHT, Theme
+from pdpsim.model.table import Table
 
 
 class PlotFigure(Chart):
@@ -21,13 +23,16 @@ class PlotFigure(Chart):
                 line.label if len(plot.lines) > 1 else "",
                 line.colour,
                 plot.kind,
-                dash=1 if line.published else line.colour // len(LIGHT.series),
+                dash=1 if line.published else line.dash or line.colour // len(LIGHT.series),
+                band=line.band,
             )
             for line in plot.lines
         ]
-        x = Axis(plot.x_label, plot.log_x, whole=plot.kind != "steps")
+        x = Axis(plot.x_label, plot.log_x, whole=plot.whole_x and plot.kind != "steps")
         y = Axis(plot.y_label, plot.log_y, None if plot.log_y else 0, plot.top)
-        super().__init__(series, x, y, plot.title)
+        super().__init__(series, x, y, plot.title, plot.marks)
+        if any(line.band for line in plot.lines):
+            self.make_table = lambda: _with_intervals(plot)
         self.caption = caption
 
     def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
@@ -49,3 +54,12 @@ class PlotFigure(Chart):
             below = painter.boundingRect(inner, flags, self.caption).height() + 0.6 * em
             painter.drawText(inner, flags, self.caption)
         super().paint(painter, rect.adjusted(0, 1.8 * em, 0, -below), theme)
+
+
+def _with_intervals(plot: Plot) -> Table:
+    rows = (
+        [line.label, *blank_nan(point)]
+        for line in plot.lines
+        for point in np.column_stack([line.x, line.y, *(line.band or ())]).tolist()
+    )
+    return Table(["series", plot.x_label, plot.y_label, "low", "high"], rows)

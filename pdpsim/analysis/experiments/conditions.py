@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from pdpsim.analysis.experiments.stages import Stage
 from pdpsim.analysis.hidden.roles import Responses
 from pdpsim.model import generators
 from pdpsim.model.arrays import Bools
 from pdpsim.model.errors import PdpError
-from pdpsim.model.patterns import PatternSet
+from pdpsim.model.patterns import TRAINING, PatternSet
 from pdpsim.model.steps import Steps
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import Simulation, changes
@@ -36,6 +37,8 @@ class Condition:
     """Patterns that are in every subset."""
     added: tuple[int, ...] = ()
     """Patterns that join in a second phase, once the others have been learned."""
+    stages: tuple[Stage, ...] = ()
+    """What each run trains on in turn, in place of `nepochs` of the model's own stage."""
     present_weights: bool = False
     """Each run starts from the model's weights as they stand."""
     most_runs: int | None = None
@@ -46,6 +49,8 @@ class Condition:
         patterns = self.model.run.patterns
         for row in sorted({*self.kept} & {*self.added})[:1]:
             raise PdpError(f"pattern {patterns.names[row]} cannot be both kept and added later")
+        if self.stages and (self.added or self.subset is not None):
+            raise PdpError("stages choose the patterns, so they cannot go with subset or add")
         least, most = max(1, len(self.kept)), len(patterns) - len(self.added)
         if self.subset is not None and not least <= self.subset <= most:
             raise PdpError(
@@ -58,6 +63,22 @@ class Condition:
     def holds_out(self) -> bool:
         """Whether a run ends with patterns that it has never trained on."""
         return bool(self.with_added(self._patterns(0)).held_out.any())
+
+    @cached_property
+    def schedule(self) -> tuple[Stage, ...]:
+        """A run with no stages is one long stage."""
+        run = self.model.run
+        return self.stages or (Stage(run.patterns.stage, int(run.settings["nepochs"])),)
+
+    @cached_property
+    def followed_sets(self) -> tuple[str, ...]:
+        """Those that get curves. A model with one set gets none, since testing takes time."""
+        given = self.model.run.patterns
+        if self.added or not (self.stages or given.labelled_sets or len(given.test_rows)):
+            return ()
+        # From stage to stage "training" would mean other patterns.
+        is_moving = any(stage.sets for stage in self.stages)
+        return tuple(name for name in self._patterns(0).sets if name != TRAINING or not is_moving)
 
     @cached_property
     def examined_runs(self) -> float:
@@ -79,6 +100,8 @@ class Condition:
         if self.present_weights:
             run.weights[:] = self.model.run.weights
         patterns = self._patterns(seed)
+        if self.stages:
+            patterns = replace(patterns, stage=self.stages[0].sets)
         return run if patterns is run.patterns else changes.with_patterns(run, patterns)
 
     def with_added(self, patterns: PatternSet) -> PatternSet:
@@ -89,7 +112,13 @@ class Condition:
         """Put this seed's run in the place of what the simulation holds, and train it."""
         model = replace(self.model, run=self.started(seed), journal=Journal())
         simulation.open_document(model, f"replay seed {seed}")
-        outcome = yield from simulation.runner.training()
+        first, *later = self.schedule
+        branch = simulation.document.branch
+        outcome = yield from simulation.runner.training(first.epochs)
+        for stage in later:
+            if branch is simulation.document.branch:  # Else the user has put the run away.
+                simulation.set_stage(stage.sets)
+                outcome = yield from simulation.runner.training(stage.epochs)
         if self.added and outcome.solved:
             simulation.use_patterns(self.with_added(simulation.patterns), "add patterns")
             outcome = yield from simulation.runner.training()

@@ -6,8 +6,10 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Self
 
+from pdpsim.analysis.experiments.averages import Average, averaged
 from pdpsim.analysis.experiments.conditions import Condition
 from pdpsim.analysis.experiments.factors import Levels, conditions_of
+from pdpsim.analysis.experiments.stages import tested_epochs
 from pdpsim.analysis.experiments.summary import Summary
 from pdpsim.analysis.experiments.trial import Halted, Trial, run_trial
 from pdpsim.model.limits import check_limit
@@ -73,9 +75,20 @@ class Experiment:
 
     def __getitem__(self, condition: Key) -> Summary:
         """The results of a condition, by its label or its index."""
+        return self.summaries[self._index(condition)]
+
+    def curves(self, condition: Key = 0) -> dict[str, Average]:
+        """Each set's scores by epoch, averaged over the runs. Empty for a model of one set."""
+        chosen, epochs = self.conditions[self._index(condition)], [0]
+        for stage in chosen.schedule:
+            epochs += [epochs[-1] + epoch for epoch in tested_epochs(stage.epochs)]
+        courses = [trial.course for trial in self[condition].trials if trial.course is not None]
+        return averaged(epochs, chosen.followed_sets, courses)
+
+    def _index(self, condition: Key) -> int:
         if isinstance(condition, str):
-            condition = choose(condition, [c.label for c in self.conditions], "a condition")
-        return self.summaries[condition]
+            return choose(condition, [c.label for c in self.conditions], "a condition")
+        return condition
 
     def run(self, jobs: int | None = None) -> Self:
         finish(self.running(jobs))

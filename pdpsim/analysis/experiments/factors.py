@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pdpsim.analysis.experiments.conditions import Condition
+from pdpsim.analysis.experiments.stages import parse_stages, spelled_stages
 from pdpsim.model import wiring
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.limits import check_limit
@@ -56,6 +57,14 @@ def _set_hidden(draft: _Draft, value: str) -> None:
     simulation = draft.simulation
     most = simulation.network.n_hidden + MAX_ADDED_UNITS
     wanted = to_integer(value, "a number of hidden units", max(0, most - 2 * MAX_ADDED_UNITS), most)
+    network = simulation.network
+    if (
+        network.n_hidden
+        and (last := network.group_of(network.hidden[-1])) in network.contexts.values()
+    ):
+        others = network.n_hidden - last.size
+        size = to_integer(wanted, "a number of hidden units", others + 1) - others
+        simulation.resize_group(last.name, size)  # Its context follows.
     while simulation.network.n_hidden < wanted:
         simulation.add_hidden_unit()
     while simulation.network.n_hidden > wanted:
@@ -109,6 +118,11 @@ FACTORS = {factor.name: factor for factor in (
            f"phase. Put {PATTERN_JOINT} between names.",
            lambda d, v: d.options.update(added=_rows(d, v)),
            lambda c: _names(c.model.run.patterns, c.added)),
+    Factor("stages", "Stages",
+           "Train on one labelled set for so many epochs, and then on another, as in "
+           "early:100/all:1000. A stage ends sooner if it meets the error goal.",
+           lambda d, v: d.options.update(stages=parse_stages(v, d.simulation.patterns)),
+           lambda c: spelled_stages(c.stages)),
 )}
 # fmt: on
 
@@ -220,7 +234,9 @@ def described(conditions: Sequence[Condition]) -> str:
         run = condition.model.run
         usual = {p.name: p.default for p in run.program.parameters.values() if p.shown != "always"}
         usual |= {"start": "reset", "subset": "all", "targets": "given", "biases": "free"}
-        usual |= {"keep": "none", "add": "none"}
+        usual |= {"keep": "none", "add": "none", "stages": "none"}
+        if condition.stages:  # They have lengths of their own.
+            usual["nepochs"] = run.settings["nepochs"]
         for name, value in settings_of(condition).items():
             # An empty text marks a setting that goes without saying.
             found.setdefault(name, set()).add(

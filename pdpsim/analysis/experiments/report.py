@@ -3,8 +3,8 @@
 import math
 import re
 import textwrap
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from pdpsim.analysis.experiments.summary import Estimate
@@ -26,6 +26,9 @@ class Line(NamedTuple):
     y: Sequence[float] | Floats
     colour: int
     published: bool = False
+    band: tuple[Floats, Floats] | None = None
+    """The ends of each point's interval."""
+    dash: int = 0
 
 
 @dataclass(frozen=True)
@@ -34,10 +37,13 @@ class Plot:
     x_label: str
     y_label: str
     lines: Sequence[Line]
-    kind: Literal["steps", "line+points"] = "line+points"
+    kind: Literal["steps", "line", "line+points"] = "line+points"
     log_x: bool = False
     log_y: bool = False
     top: float | None = None
+    marks: Mapping[float, str] = field(default_factory=dict)
+    """Labelled lines across the plot, at these values of x."""
+    whole_x: bool = True
 
 
 Part = str | Sheet | Plot

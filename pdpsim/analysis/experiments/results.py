@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pdpsim.analysis.experiments.conditions import Condition
+from pdpsim.analysis.experiments.curves import curve_parts
 from pdpsim.analysis.experiments.experiment import Experiment
 from pdpsim.analysis.experiments.factors import described, settings_of
 from pdpsim.analysis.experiments.report import (
@@ -156,6 +157,7 @@ def report_of(experiment: Experiment) -> Report:
         *cautions(conditions),
         summary_sheet(experiment),
         KEY if any(c.model.run.goal != 0 for c in conditions) else KEY.partition(" The")[0],
+        *curve_parts(experiment),
         success_plot(results),
         tss_plot(results),
         roles_sheet(results),

@@ -1,20 +1,29 @@
 """One run of an experiment, trained without history, and what is measured at its end."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
+from pdpsim.analysis.curves import mean_error, per_cent_right
 from pdpsim.analysis.experiments.conditions import Condition
+from pdpsim.analysis.experiments.stages import Stage, tested_epochs
 from pdpsim.analysis.hidden.roles import Responses
 from pdpsim.engine import points
+from pdpsim.model.arrays import Floats
 from pdpsim.model.patterns import TEST, TRAINING
 from pdpsim.model.steps import finish
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.simulation import changes
-from pdpsim.simulation.scoring import scoring
+from pdpsim.simulation.scoring import Scores, scoring
 
 _ENDINGS = {points.SOLVED: "solved", points.GAVE_UP: "gave up", points.DIVERGED: "diverged"}
+_UNFINISHED = "ran all epochs"
+MOST_AVERAGED = 1000
+"""The curves are of the first runs. More would take memory and change nothing to be seen."""
 _SLICES_PER_CALL = 10
 """Makes a call of the kernel last about 20 ms. No clock is read, so no result depends on speed."""
 
@@ -35,6 +44,8 @@ class Trial(NamedTuple):
     roles: tuple[str, ...] = ()
     """Of each hidden unit, in a solved run that was examined."""
     commutative: bool | None = None
+    course: Floats | None = None
+    """For each test, what `measures_of` gave. Only a condition that follows sets has it."""
 
     @property
     def solved(self) -> bool:
@@ -48,31 +59,62 @@ class Halted(Exception):
 def run_trial(condition: Condition, seed: int, number: int, halted: Callable[[], bool]) -> Trial:
     """`number` counts the condition's runs from 0."""
     run, first_phase = condition.started(seed), None
-    ending = _train(run, halted)
+    sets = condition.followed_sets if number < MOST_AVERAGED else ()
+    run, ending, course = _through_stages(run, condition.schedule, sets, halted)
     if condition.added and ending == "solved":
         first_phase = run.epoch
         run = changes.with_patterns(run, condition.with_added(run.patterns))
-        ending = _train(run, halted)
+        ending = _train(run, run.settings["nepochs"], halted)
     if ending == "diverged":
         held_out = 0.0 if len(run.patterns.test_rows) else None
-        return Trial(seed, ending, run.epoch, math.inf, first_phase, 0.0, held_out)
+        return Trial(seed, ending, run.epoch, math.inf, first_phase, 0.0, held_out, course=course)
     tss, scores = run.program.measured(run), finish(scoring(run))
     held_out = scores[TEST].share if TEST in scores else None
-    trial = Trial(seed, ending, run.epoch, tss, first_phase, scores[TRAINING].share, held_out)
+    right = scores[TRAINING].share
+    trial = Trial(seed, ending, run.epoch, tss, first_phase, right, held_out, course=course)
     if trial.solved and number < condition.examined_runs:
         responses = Responses.of(run)
         return trial._replace(roles=responses.roles(), commutative=responses.commutative())
     return trial
 
 
-def _train(run: Run, halted: Callable[[], bool]) -> str:
-    last, budget = (
-        run.epochs_done + run.settings["nepochs"],
-        _SLICES_PER_CALL * TimeSlice(run).budget,
-    )
+def measures_of(scores: Scores, sets: Sequence[str]) -> list[tuple[float, float]]:
+    """Each set's per cent right and mean error."""
+    return [(per_cent_right(scores[name]), mean_error(scores[name])) for name in sets]
+
+
+def _through_stages(
+    run: Run, stages: Sequence[Stage], sets: Sequence[str], halted: Callable[[], bool]
+) -> tuple[Run, str, Floats | None]:
+    """A stage that ends early keeps its last scores, so that every run has the same tests."""
+
+    def tested() -> list[tuple[float, float]]:
+        if ending == "diverged":
+            return [(0.0, math.nan)] * len(sets)
+        return measures_of(finish(scoring(run)), sets) if sets else []
+
+    ending = _UNFINISHED
+    course = [tested()]
+    for stage in stages:
+        if ending != "diverged":
+            ending = _UNFINISHED
+            if stage.sets != run.patterns.stage:
+                run = changes.with_patterns(run, replace(run.patterns, stage=stage.sets))
+        start = run.epochs_done
+        for epoch in tested_epochs(stage.epochs) if sets else [stage.epochs]:
+            if ending == _UNFINISHED:
+                ending = _train(run, start + epoch - run.epochs_done, halted)
+                course.append(tested())
+            else:
+                course.append(course[-1])
+    return run, ending, np.array(course) if sets else None
+
+
+def _train(run: Run, epochs: int, halted: Callable[[], bool]) -> str:
+    last, budget = run.epochs_done + epochs, _SLICES_PER_CALL * TimeSlice(run).budget
     while left := last - run.epochs_done:
         if halted():
             raise Halted
         if ending := _ENDINGS.get(run.train(left, budget=budget).point):
             return ending
-    return "ran all epochs"
+    return _UNFINISHED
