@@ -123,5 +123,9 @@ def _suggestions(subject: Subject, document: Document) -> list[str]:
     suggested: dict[str, tuple[object, ...]] = {
         "hidden": (hidden, hidden + 1, 2 * hidden + 2),
         "subset": (max(1, count // 2), max(1, 3 * count // 4), "all"),
+        "stages": (
+            "all:200",
+            *(f"{name}:100/all:100" for name in [*run.patterns.labelled_sets][:1]),
+        ),
     }
     return [*map(str, suggested.get(subject.name, ("none", *run.patterns.names[-1:])))]

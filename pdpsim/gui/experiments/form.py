@@ -13,6 +13,7 @@ from pdpsim.analysis.experiments.experiment import MAX_RUNS
 from pdpsim.analysis.experiments.factors import FACTORS, parameters_of
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments.comparison import Comparison, Subject
+from pdpsim.gui.experiments.stages import StagesForm
 from pdpsim.gui.widgets.basics import plain_label, tooltip, with_properties
 from pdpsim.gui.widgets.wheel import ComboBox, SpinBox
 from pdpsim.model import wiring
@@ -45,7 +46,9 @@ class ExperimentForm(QScrollArea):
             "targets": QCheckBox("Random targets"),
             "add": QCheckBox("Then add"),
             "start": QCheckBox("Start from present weights"),
+            "stages": QCheckBox("Train in stages"),
         }
+        self.stages = StagesForm()
         self.subset = with_properties(SpinBox(minimum=1), accessibleName="Size of the subset")
         self.added = with_properties(ComboBox(), accessibleName="Pattern to add")
         self.added.setSizeAdjustPolicy(
@@ -84,6 +87,8 @@ class ExperimentForm(QScrollArea):
         for comparison in self.comparisons:
             form.addRow(comparison)
         heading("Each run")
+        form.addRow(self.ticks["stages"])
+        form.addRow(self.stages)
         form.addRow(self.ticks["subset"], self.subset)
         form.addRow(self.ticks["targets"])
         form.addRow(self.ticks["add"], self.added)
@@ -106,6 +111,7 @@ class ExperimentForm(QScrollArea):
             "targets": "random",
             "add": str(self.added.currentIndex()),
             "start": "present",
+            "stages": str(self.stages),
         }
         levels |= {name: value for name, value in ticked.items() if self.ticks[name].isChecked()}
         levels |= {c.name: ",".join(c.values) for c in self.comparisons if c.name}
@@ -131,6 +137,9 @@ class ExperimentForm(QScrollArea):
             self.added.clear()
             self.added.addItems(names[:_MOST_LISTED_PATTERNS])
         self._seen = seen
+        self.stages.offer(list(run.patterns.labelled_sets))
+        if not run.patterns.labelled_sets:
+            self.ticks["stages"].setChecked(False)
         about = (
             f"{run.program.title}\n{wiring.shape(run.network)}, {counted(len(names), 'pattern')}"
         )
@@ -140,8 +149,11 @@ class ExperimentForm(QScrollArea):
     def _update_choices(self) -> None:
         """Each comparison offers what those above it leave, for the rules that are in play."""
         programs, taken = [self._controller.snapshot.run.program], list[str]()
+        has_sets = bool(self._controller.snapshot.patterns.labelled_sets)
         for comparison in self.comparisons:
             subjects: dict[str, Subject] = {**FACTORS}
+            if not has_sets:
+                del subjects["stages"]
             for program in programs:
                 subjects |= parameters_of(program)
             is_open = all(taken)
@@ -160,5 +172,10 @@ class ExperimentForm(QScrollArea):
         self._form.setRowVisible(self.fields["ecrit"], has_goal)
         for name, widget in {**self.fields, **self.ticks}.items():
             widget.setEnabled(name not in taken)
+        is_staged = self.ticks["stages"].isChecked()
+        self._form.setRowVisible(self.ticks["stages"], has_sets)
+        self._form.setRowVisible(self.stages, is_staged and "stages" not in taken)
+        if is_staged or "stages" in taken:  # They have lengths of their own.
+            self.fields["nepochs"].setEnabled(False)
         for name, field in ("subset", self.subset), ("add", self.added):
             field.setEnabled(name not in taken and self.ticks[name].isChecked())

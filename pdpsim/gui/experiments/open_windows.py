@@ -7,7 +7,8 @@ from pdpsim.analysis.experiments import Experiment
 from pdpsim.analysis.studies import Study
 from pdpsim.commands.experiments import latest
 from pdpsim.gui.bridge.controller import Controller
-from pdpsim.gui.experiments.windows import ExperimentWindow, ResultsWindow, StudyWindow
+from pdpsim.gui.experiments.damage import SweepDialog
+from pdpsim.gui.experiments.windows import ExperimentWindow, StudyWindow
 
 
 class OpenWindows(QObject):
@@ -21,6 +22,7 @@ class OpenWindows(QObject):
         self._main, self._controller = main, controller
         self.experiment: ExperimentWindow | None = None
         self.studies: dict[str, StudyWindow] = {}
+        self.sweep: SweepDialog | None = None
         main.installEventFilter(self)
 
     def open_experiment(self, compare: str = "") -> None:
@@ -28,6 +30,12 @@ class OpenWindows(QObject):
         if compare:
             self.experiment.form.compare(compare)
         self.experiment.bring_forward()
+
+    def open_sweep(self) -> None:
+        self.sweep = self.sweep or SweepDialog(self._main, self._controller)
+        self.sweep.show()
+        self.sweep.raise_()
+        self.sweep.activateWindow()
 
     def open_study(self, study: Study) -> None:
         if study.name not in self.studies:
@@ -45,8 +53,8 @@ class OpenWindows(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # A close may be called off, but hiding follows only one that was not.
         if event.type() == QEvent.Type.Hide and not event.spontaneous():
-            windows: list[ResultsWindow | None] = [self.experiment, *self.studies.values()]
-            self.experiment, self.studies = None, {}
+            windows: list[QWidget | None] = [self.experiment, self.sweep, *self.studies.values()]
+            self.experiment, self.sweep, self.studies = None, None, {}
             for window in filter(None, windows):
                 window.close()
                 window.deleteLater()

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from pdpsim.analysis.experiments import Experiment, report_of
+from pdpsim.analysis.experiments.curves import curves_table, has_curves
 from pdpsim.analysis.experiments.report import Report
 from pdpsim.analysis.experiments.results import runs_table, save_runs
 from pdpsim.analysis.studies import Study
@@ -21,7 +22,7 @@ from pdpsim.gui.experiments.form import ExperimentForm
 from pdpsim.gui.experiments.progress import Progress
 from pdpsim.gui.experiments.report_view import ReportView
 from pdpsim.gui.experiments.runs_view import Entry, RunsView
-from pdpsim.gui.widgets.basics import action, menu_text, tooltip
+from pdpsim.gui.widgets.basics import action, tooltip
 from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.gui.widgets.wheel import TabWidget
 from pdpsim.model.errors import PdpError
@@ -98,26 +99,17 @@ class ResultsWindow(QWidget):
             self.export_button.setEnabled(bool(experiment.done))
 
     def _list_exports(self) -> None:
-        menu, experiment = self.export_menu, self.progress.experiment
-        if experiment is None:
+        if (experiment := self.progress.experiment) is None:
             return
-        menu.clear()
-        for old in menu.findChildren(QMenu):
-            old.deleteLater()
-        runs = table_actions(
-            self,
-            self.controller,
-            "runs",
-            partial(runs_table, experiment),
-            write=partial(save_runs, experiment),
+        actions = partial(table_actions, self, self.controller)
+        runs = actions(
+            "runs", partial(runs_table, experiment), write=partial(save_runs, experiment)
         )
-        groups: list[tuple[str, list[QAction]]] = [("Every run, with its seed and settings", runs)]
-        groups += [(v.accessibleName(), v.export_actions()) for v in self.report_view.exportable()]
-        for title, actions in groups:
-            submenu = menu.addMenu(menu_text(title))
-            for entry in actions:
-                entry.setParent(submenu)
-            submenu.addActions(actions)
+        groups = [("Every run, with its seed and settings", runs)]
+        if has_curves(experiment):
+            curves = actions("averaged curves", partial(curves_table, experiment))
+            groups.append(("Every averaged curve, with its interval", curves))
+        self.report_view.list_exports(self.export_menu, groups)
 
     def _replay(self, entry: Entry) -> None:
         assert self.progress.experiment is not None

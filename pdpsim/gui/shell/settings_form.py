@@ -17,13 +17,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pdpsim.gui.bridge import commands
+from pdpsim.gui.bridge import commands, environment_commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Message
 from pdpsim.gui.widgets.basics import Field, plain_label, tooltip, with_properties
 from pdpsim.gui.widgets.part_edits import typed_number
 from pdpsim.gui.widgets.wheel import ComboBox
 from pdpsim.model.parameters import Parameter, spelled
+from pdpsim.model.patterns import EVERY_SET, PatternSet
+from pdpsim.model.values import listing
 from pdpsim.programs import PROGRAMS
 from pdpsim.programs.base.program import Program
 
@@ -54,6 +56,17 @@ class SettingsForm(QScrollArea):
         self.rule_box.activated.connect(
             lambda: controller.stop_and_send(commands.set_rule(self.rule_box.currentData()))
         )
+        self.stage_box = with_properties(ComboBox(), accessibleName="Train on")
+        self.stage_box.setToolTip(
+            tooltip("Train on one set of labelled patterns for now. The others are still scored.")
+        )
+        self.stage_box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.stage_box.activated.connect(
+            lambda: controller.send(environment_commands.stage(self.stage_box.currentData()))
+        )
+        self._stage_heading = plain_label("Train on", "heading")
+        self._stage_heading.setContentsMargins(0, 6, 0, 0)
+        self._staged: PatternSet | None = None
         self.bias_buttons = {name: self._bias_button(name) for name in _BIAS_CHOICES}
         self._biases = QWidget()
         switch = QGridLayout(self._biases)
@@ -72,6 +85,8 @@ class SettingsForm(QScrollArea):
         column.setContentsMargins(10, 6, 6, 6)
         column.addWidget(plain_label("Learning rule", "heading"))
         column.addWidget(self.rule_box)
+        column.addWidget(self._stage_heading)
+        column.addWidget(self.stage_box)
         column.addSpacing(6)
         column.addWidget(self._biases)
         column.addWidget(plain_label("Settings", "heading"))
@@ -100,9 +115,25 @@ class SettingsForm(QScrollArea):
     def _revert(self, message: Message) -> None:
         if message.kind == "error":  # A refused value must not stay in its field.
             self._show_values()
+            self._show_stage()
+
+    def _show_stage(self) -> None:
+        run, box = self._controller.snapshot.run, self.stage_box
+        patterns = self._staged = run.patterns
+        sets = patterns.labelled_sets if run.program.learns else {}
+        now = tuple(name for name in patterns.stage if name in sets)
+        stages = list(dict.fromkeys([(), *((name,) for name in sets), now]))
+        box.clear()
+        for stage in stages:
+            box.addItem(listing(stage) or "all patterns", list(stage or [EVERY_SET]))
+        box.setCurrentIndex(stages.index(now))
+        for widget in self._stage_heading, box:
+            widget.setVisible(bool(sets))
 
     def _follow(self) -> None:
         run = self._controller.snapshot.run
+        if run.patterns is not self._staged or run.program is not self._rule:
+            self._show_stage()
         if self._shown != (shown := (run.program, run.settings, run.network)):
             self._shown = shown
             self._show_values()

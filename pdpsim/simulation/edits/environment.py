@@ -28,9 +28,7 @@ def set_label(document: Document, title: str, text: str, patterns: Iterable[Key]
 
 def set_frequency(document: Document, frequency: float, patterns: Iterable[Key]) -> Document:
     """Say how many times these patterns, or the sets with these names, come in an epoch."""
-    old, value = document.need_network().patterns, to_number(frequency, "a frequency")
-    if value < 0:
-        raise PdpError(f"a frequency is 0 or more, not {exact(value)}")
+    old, value = document.need_network().patterns, to_frequency(frequency)
     values = old.frequency.copy()
     values[_rows(old, patterns)] = value
     return use_patterns(document, replace(old, frequency=values), "set frequency")
@@ -54,6 +52,12 @@ def staged(patterns: PatternSet, sets: Sequence[str]) -> PatternSet:
     known = [*patterns.labelled_sets, EVERY_SET]
     names = [full_name(name, known, "a set of labelled patterns") for name in sets]
     return replace(patterns, stage=() if EVERY_SET in names else tuple(dict.fromkeys(names)))
+
+
+def to_frequency(word: str | float) -> float:
+    if (value := to_number(word, "a frequency")) < 0:
+        raise PdpError(f"a frequency is 0 or more, not {exact(value)}")
+    return value
 
 
 def _rows(patterns: PatternSet, keys: Iterable[Key]) -> Ints:

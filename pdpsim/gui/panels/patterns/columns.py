@@ -17,6 +17,8 @@ Group = Literal[
     "pattern", "inputs", "targets", "outputs", "error", "hidden", "right", "class", "label", "epoch"
 ]
 EDITABLE: tuple[Group, ...] = ("pattern", "inputs", "targets")
+ENVIRONMENT: tuple[Group, ...] = ("label", "epoch")
+"""These can be edited too, but have commands of their own."""
 GROUP_GAP = 8
 MANY_COLUMNS, MOST_MOVED_OUTPUTS = 12, 30
 _SORTED_AT_ONCE = 2000
@@ -37,6 +39,15 @@ class Column(NamedTuple):
     @property
     def is_text(self) -> bool:
         return self.group in ("pattern", "class", "label")
+
+    @property
+    def is_switch(self) -> bool:
+        """Whether a double click turns its cells on and off."""
+        return (self.group, self.heading) == ("epoch", "starts")
+
+    @property
+    def is_typed_in(self) -> bool:
+        return self.group in (*EDITABLE, *ENVIRONMENT) and not self.is_switch
 
     @property
     def is_result(self) -> bool:
@@ -78,6 +89,11 @@ def leading_groups(run: Run) -> list[Group]:
     first: list[Group] = ["pattern", "class", "right", "error", "label", "epoch"]
     is_moved = is_wide and run.network.n_outputs <= MOST_MOVED_OUTPUTS
     return [*first, "outputs", "targets"] if is_moved else first
+
+
+def standing(patterns: PatternSet, row: int) -> str:
+    """Why a pattern is not trained on, if it is not."""
+    return "test" if patterns.held_out[row] else "" if patterns.is_trained[row] else "resting"
 
 
 def texts_in(column: Column, patterns: PatternSet) -> Array:

@@ -9,13 +9,15 @@ from pdpsim.analysis.confusion import TIE, classes_of
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.patterns.columns import (
-    EDITABLE,
+    ENVIRONMENT,
     Column,
     columns_of,
     given_values,
     result_values,
+    standing,
     texts_in,
 )
+from pdpsim.gui.panels.patterns.environment import cell_command
 from pdpsim.gui.panels.patterns.order import Order
 from pdpsim.gui.widgets.basics import ROOT, Index, Role, tooltip
 from pdpsim.gui.widgets.part_edits import typed_number
@@ -27,7 +29,12 @@ from pdpsim.simulation.snapshot import Snapshot
 _PAGE = 16
 _MEANINGS = {
     "frequency": "How often the pattern comes in an epoch.",
-    "starts": "Marks the first pattern of each sequence.",
+    "starts": "Marks the first pattern of each sequence. Double-click a cell to change it.",
+}
+_STANDINGS = {
+    "": "",
+    "test": "\nHeld out: tested, but never trained on.",
+    "resting": "\nResting: tested, but not trained on in this stage.",
 }
 
 
@@ -151,21 +158,21 @@ class PatternModel(QAbstractTableModel):
         if role in (Role.DisplayRole, Role.EditRole):
             return self.text(index.row(), index.column())
         if role == Role.ToolTipRole:
-            held_out = self.snapshot.patterns.held_out[self.row(index.row())]
-            note = "\nHeld out: tested, but never trained on." if held_out else ""
+            note = _STANDINGS[standing(self.snapshot.patterns, self.row(index.row()))]
             return tooltip(self.text(index.row(), index.column()) + note)
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        can_edit = index.isValid() and self.columns[index.column()].group in EDITABLE
+        can_edit = index.isValid() and self.columns[index.column()].is_typed_in
         return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if can_edit else Qt.ItemFlag(0))
 
     def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
         text, row = str(value).strip(), self.row(index.row())
-        if text and text != self.text(index.row(), index.column()):
-            group = self.columns[index.column()].group
-            patterns = self._controller.snapshot.patterns
-            if group == "pattern":
+        column, patterns = self.columns[index.column()], self._controller.snapshot.patterns
+        if (text or column.group == "label") and text != self.text(index.row(), index.column()):
+            if column.group in ENVIRONMENT:
+                self._controller.send(cell_command(patterns, column, [row], text))
+            elif column.group == "pattern":
                 self._controller.send(commands.rename_pattern(patterns, row, text))
             else:
                 fill = commands.fill(row, index.column(), 1, [typed_number(text)])

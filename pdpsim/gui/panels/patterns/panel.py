@@ -28,7 +28,8 @@ from pdpsim.gui.bridge.worker import Activity
 from pdpsim.gui.dialogs.shape import choose_shape, shapes_for
 from pdpsim.gui.dialogs.spreadsheet import open_pasted
 from pdpsim.gui.panels.panel import Panel
-from pdpsim.gui.panels.patterns.columns import EDITABLE, GROUP_GAP, Column, texts_in
+from pdpsim.gui.panels.patterns.columns import EDITABLE, ENVIRONMENT, GROUP_GAP, Column, texts_in
+from pdpsim.gui.panels.patterns.environment import cell_command, environment_actions
 from pdpsim.gui.panels.patterns.model import PatternModel
 from pdpsim.gui.panels.patterns.view import PatternTable, measurement
 from pdpsim.gui.widgets.basics import (
@@ -80,6 +81,7 @@ class PatternsPanel(Panel):
         table.customContextMenuRequested.connect(self._menu)
         table.selectionModel().currentRowChanged.connect(self._on_row_changed)
         table.clicked.connect(self._present)
+        table.doubleClicked.connect(self._switch)
         keys = QKeySequence.StandardKey
         for text, do, key in (
             ("Copy", self.copy, keys.Copy),
@@ -214,9 +216,8 @@ class PatternsPanel(Panel):
         em = theme.em
         self.table.verticalHeader().setDefaultSectionSize(round(1.55 * em))
         self.table.horizontalHeader().setMinimumHeight(round(2.7 * em))
-        longest = max(["pattern", *patterns.names[:500]], key=len) + " (test)" * bool(
-            len(patterns.test_rows)
-        )
+        aside = " (resting)" if patterns.stage else " (test)" * bool(len(patterns.test_rows))
+        longest = max(["pattern", *patterns.names[:500]], key=len) + aside
         name_width = min(theme.width_of(longest) * 1.1 + 1.5 * em, 12 * em)
         is_whole = {
             "inputs": not (patterns.inputs[:100] % 1).any(),
@@ -260,6 +261,13 @@ class PatternsPanel(Panel):
         if index.isValid() and (row := self.model.row(index.row())) < len(patterns):
             self.controller.send(commands.view(patterns, row))
 
+    def _switch(self, index: QModelIndex) -> None:
+        if self.model.columns[index.column()].is_switch:
+            text = "0" if self.model.value(index.row(), index.column()) else "1"
+            self.controller.send(
+                commands.together(self._fills({index.row(): [text]}, index.column()))
+            )
+
     def _selected_blocks(self) -> dict[range, list[int]]:
         """The columns that are selected in each stretch of lines."""
         blocks: dict[range, list[int]] = defaultdict(list)
@@ -277,6 +285,12 @@ class PatternsPanel(Panel):
     def _fills(self, cells: dict[int, list[str]], column: int) -> list[CommandLine]:
         """For the words of each line. Neighbouring lines need not be neighbouring patterns."""
         words = {self.model.row(line): texts for line, texts in cells.items()}
+        if self.model.columns[column].group in ENVIRONMENT:
+            patterns, about = self.controller.snapshot.patterns, self.model.columns[column]
+            alike = defaultdict(list)
+            for row, texts in words.items():
+                alike[texts[0]].append(row)
+            return [cell_command(patterns, about, rows, text) for text, rows in alike.items()]
         return [
             commands.fill(rows[0], column, len(words[rows[0]]), (w for r in rows for w in words[r]))
             for rows in _stretches(words)
@@ -297,6 +311,8 @@ class PatternsPanel(Panel):
             editable = {k for k in columns if self.model.columns[k].group in EDITABLE}
             for stretch in _stretches(editable):
                 fills += self._fills(dict.fromkeys(lines, ["0"] * len(stretch)), stretch[0])
+            for k in (k for k in columns if self.model.columns[k].group in ENVIRONMENT):
+                fills += self._fills({line: [""] for line in lines}, k)
         if fills:
             self.controller.send(commands.together(fills))
 
@@ -333,8 +349,14 @@ class PatternsPanel(Panel):
             return
         top, column = min((span.top(), span.left()) for span in spans)
         width = max(map(len, cells))
+        if width > 1 and self.model.columns[column].group in ENVIRONMENT:
+            self.controller.tell("error", "Paste labels or frequencies one column at a time.")
+            return
         padded = ([*line, *[""] * (width - len(line))] for line in cells)
-        words = ([typed_number(c) if column + k else c for k, c in enumerate(r)] for r in padded)
+        is_text = self.model.columns[column].is_text
+        words = (
+            [c if is_text and not k else typed_number(c) for k, c in enumerate(r)] for r in padded
+        )
         self.controller.send(commands.together(self._fills(dict(enumerate(words, top)), column)))
 
     def _menu(self, where: QPoint) -> None:
@@ -361,6 +383,7 @@ class PatternsPanel(Panel):
             self,
             self.table.viewport().mapToGlobal(where),
             edits,
+            environment_actions(self, self.controller, rows),
             self._negative_meanings(),
             [action(self, "Show the inputs as a picture…", self._choose_shape)]
             if any(g.shape or shapes_for(g) for g in self.controller.snapshot.network.groups[:1])

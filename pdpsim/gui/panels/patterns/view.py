@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from pdpsim.figures.figure import CENTRE, LEFT, RIGHT, draw_text, number, shaded_number
 from pdpsim.gui.bridge.controller import Controller
-from pdpsim.gui.panels.patterns.columns import GROUP_GAP, leading_groups
+from pdpsim.gui.panels.patterns.columns import GROUP_GAP, leading_groups, standing
 from pdpsim.gui.panels.patterns.model import PatternModel
 
 _TICK = [(-4, 0), (-1, 3), (-1, 3), (4, -4)]
@@ -187,10 +187,10 @@ class PatternTable(QTableView):
 
     def _paint_name(self, painter: QPainter, box: QRectF, row: int) -> None:
         theme, snapshot = self._controller.theme, self._model.snapshot
-        is_current, is_held_out = snapshot.shown.pattern == row, snapshot.patterns.held_out[row]
+        is_current, aside = snapshot.shown.pattern == row, standing(snapshot.patterns, row)
         if is_current:
             painter.fillRect(QRectF(box.x(), box.y(), 4, box.height()), QColor(theme.accent))
         painter.setFont(theme.font(0.95, bold=is_current))
-        name = snapshot.patterns.names[row] + (" (test)" if is_held_out else "")
-        colour = theme.accent if is_current else theme.muted if is_held_out else theme.ink
+        name = snapshot.patterns.names[row] + (f" ({aside})" if aside else "")
+        colour = theme.accent if is_current else theme.muted if aside else theme.ink
         draw_text(painter, box.adjusted(GROUP_GAP + 2, 0, 0, 0), name, colour, LEFT)
