@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from pdpsim.analysis.experiments.averages import COLUMNS, MEASURES, Average, averaged, rows_of
-from pdpsim.analysis.experiments.report import Plot, Report, Sheet, amount, ranged
+from pdpsim.analysis.experiments.report import Plot, Report, Sheet, rate
 from pdpsim.analysis.experiments.summary import Estimate
 from pdpsim.analysis.experiments.trial import measures_of
 from pdpsim.formats.table import write_table
@@ -103,12 +103,12 @@ class Sweep:
 
     def report(self) -> Report:
         curves = self.curves
-        bands = [np.column_stack(average.right).tolist() for average in curves.values()]
+        bands = [(np.column_stack(average.right) / 100).tolist() for average in curves.values()]
         rows = [
-            [f"{size:.3g}", *(ranged(Estimate(*band[k]), amount) for band in bands)]
+            [f"{size:.3g}", *(rate(Estimate(*band[k])) for band in bands)]
             for k, size in enumerate(self.amounts)
         ]
-        sheet = Sheet("Per cent right, with 95% intervals", [KINDS[self.kind], *curves], rows)
+        sheet = Sheet("Per cent right, with 95% intervals", ["amount", *curves], rows)
         lesions = f"{counted(self.done, 'random lesion')} of each size, from seed {self.seed}"
         title = f"{self.title or 'Damage'} at epoch {self._run.epoch:,}: {lesions}"
         caption = f"{title}. Bands are 95% intervals for the mean."

@@ -16,7 +16,7 @@ class StagesForm(QWidget):
         self.rows: list[tuple[ComboBox, SpinBox]] = []
         self._names = [EVERY_SET]
         self.more = with_properties(QToolButton(), text="Add a stage")
-        self.fewer = with_properties(QToolButton(), text="Remove the last")
+        self.fewer = with_properties(QToolButton(), text="Remove")
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.addWidget(self.more, MAX_STAGES, 0)
