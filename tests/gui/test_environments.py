@@ -54,7 +54,7 @@ def test_labels_frequencies_and_the_stage_are_set_by_pointing(student):
     for heading, text in ("kind", "hard"), ("frequency", "2"):
         panel.table.edit(cell(panel, 3, heading))
         student.type([e for e in panel.table.findChildren(QLineEdit) if e.isVisible()][-1], text)
-    QGuiApplication.clipboard().setText("hard\neasy")
+    QGuiApplication.clipboard().setText("hard\neasy\nhard\nbeyond the end")
     panel.table.setCurrentIndex(cell(panel, 1, "kind"))
     panel.paste()
     student.settle()

@@ -35,9 +35,10 @@ def environment_actions(parent: QWidget, controller: Controller, rows: list[int]
     run = controller.snapshot.run
     if not (rows and run.program.learns):
         return []
+    about = parent, controller, run.patterns, rows  # They may change while the menu is open.
     entries = [
-        action(parent, "Label these…", lambda: LabelDialog(parent, controller, rows).open()),
-        action(parent, "Frequency…", lambda: FrequencyDialog(parent, controller, rows).open()),
+        action(parent, "Label these…", lambda: LabelDialog(*about).open()),
+        action(parent, "Frequency…", lambda: FrequencyDialog(*about).open()),
     ]
     if run.has_memory or run.patterns.has_sequences:
         for starts, text in (True, "Start a sequence here"), (False, "Join to the pattern before"):
@@ -48,9 +49,11 @@ def environment_actions(parent: QWidget, controller: Controller, rows: list[int]
 
 
 class LabelDialog(CommandDialog):
-    def __init__(self, parent: QWidget, controller: Controller, rows: list[int]) -> None:
+    def __init__(
+        self, parent: QWidget, controller: Controller, patterns: PatternSet, rows: list[int]
+    ) -> None:
         super().__init__(parent, controller, "Label patterns")
-        self._rows, self._patterns = rows, controller.snapshot.patterns
+        self._rows, self._patterns = rows, patterns
         self.title, self.text = ComboBox(editable=True), ComboBox(editable=True)
         self.title.addItems(list(self._patterns.labels) or ["kind"])
         self.form.addRow("Column", self.title)
@@ -80,9 +83,11 @@ class LabelDialog(CommandDialog):
 
 
 class FrequencyDialog(CommandDialog):
-    def __init__(self, parent: QWidget, controller: Controller, rows: list[int]) -> None:
+    def __init__(
+        self, parent: QWidget, controller: Controller, patterns: PatternSet, rows: list[int]
+    ) -> None:
         super().__init__(parent, controller, "Frequency")
-        self._rows, self._patterns = rows, controller.snapshot.patterns
+        self._rows, self._patterns = rows, patterns
         self.times = QLineEdit(exact(self._patterns.frequency[rows[0]]))
         self.times.selectAll()
         self.times.textChanged.connect(self.review)

@@ -171,6 +171,8 @@ class PatternModel(QAbstractTableModel):
         column, patterns = self.columns[index.column()], self._controller.snapshot.patterns
         if (text or column.group == "label") and text != self.text(index.row(), index.column()):
             if column.group in ENVIRONMENT:
+                if row >= len(patterns):  # It was removed during the typing.
+                    return False
                 self._controller.send(cell_command(patterns, column, [row], text))
             elif column.group == "pattern":
                 self._controller.send(commands.rename_pattern(patterns, row, text))

@@ -289,7 +289,8 @@ class PatternsPanel(Panel):
             patterns, about = self.controller.snapshot.patterns, self.model.columns[column]
             alike = defaultdict(list)
             for row, texts in words.items():
-                alike[texts[0]].append(row)
+                if row < len(patterns):
+                    alike[texts[0]].append(row)
             return [cell_command(patterns, about, rows, text) for text, rows in alike.items()]
         return [
             commands.fill(rows[0], column, len(words[rows[0]]), (w for r in rows for w in words[r]))
