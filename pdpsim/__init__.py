@@ -6,7 +6,7 @@
 True
 """
 
-from pdpsim.analysis.experiments import ensemble
+from pdpsim.analysis.experiments import ensemble, sweep
 from pdpsim.analysis.insight import describe, diagnose, explain, verdict
 from pdpsim.analysis.studies import run_study
 from pdpsim.api import command, example, open
@@ -26,5 +26,6 @@ __all__ = [
     "explain",
     "open",
     "run_study",
+    "sweep",
     "verdict",
 ]

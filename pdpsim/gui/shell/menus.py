@@ -16,6 +16,7 @@ from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.panel_ids import PanelId
 from pdpsim.gui.dialogs.building import GenerateDialog, NewNetworkDialog, SubsetDialog, fresh_seed
 from pdpsim.gui.dialogs.spreadsheet import open_pasted
+from pdpsim.gui.dialogs.text import TextDialog
 from pdpsim.gui.shell.appearance import SCHEMES
 from pdpsim.gui.shell.files import PARTS
 from pdpsim.gui.shell.window import MainWindow
@@ -186,6 +187,9 @@ def _build_menu(window: MainWindow) -> None:
             menu, "&Generate patterns…", lambda: GenerateDialog(window, controller).open(), "Ctrl+G"
         )
     )
+    menu.addAction(
+        action(menu, "Patterns from te&xt…", lambda: TextDialog(window, controller).open())
+    )
     on_patterns = [
         action(
             menu, "Make the &targets random", lambda: send(commands.random_targets(fresh_seed()))
@@ -248,6 +252,8 @@ def _experiment_menus(window: MainWindow) -> None:
     menu.addSeparator()
     for factor, text in _COMPARISONS.items():
         menu.addAction(action(menu, text, partial(windows.open_experiment, factor)))
+    menu.addSeparator()
+    menu.addAction(action(menu, "Sweep the &damage…", windows.open_sweep))
 
     menu = window.menuBar().addMenu("&Studies")
     menu.setToolTipsVisible(True)
