@@ -1,5 +1,8 @@
 """Questions to put to a simulation from Python. None changes it, and every answer prints."""
 
+from collections.abc import Iterable
+from pdpsim.analysis.hidden.items import similarity_view
+from pdpsim.analysis.hidden.similarity import Similarity, comparing
 from pdpsim.analysis.diagnose.diagnosis import diagnosing
 from pdpsim.analysis.diagnose.verdict import Verdict, finding_verdict
 from pdpsim.analysis.explain import explaining
@@ -37,3 +40,11 @@ def verdict(simulation: Simulation) -> Verdict:
 def describe(simulation: Simulation) -> HiddenUnits:
     """What each hidden unit does."""
     return finish(studying_hidden_units(simulation.need_network()))
+
+
+def similarity(
+    simulation: Simulation, group: str, by: str = "", *, epochs: Iterable[int] = ()
+) -> Similarity:
+    """How alike a group's activations are, by pattern or averaged by a label."""
+    view = similarity_view(simulation.need_network(), group, by, epochs=epochs)
+    return finish(comparing(simulation.document, view))

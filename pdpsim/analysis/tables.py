@@ -1,5 +1,6 @@
 """What the window shows, as tables to export."""
 
+from pdpsim.analysis.hidden.similarity import similarity_of
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -116,5 +117,8 @@ TABLES: dict[str, Callable[[Snapshot], Table]] = {
     "errors": pattern_curves_table,
     "hidden": hidden_table,
     "inrep": representations_table,
+    "distances": lambda snapshot: similarity_of(snapshot).distances_table(),
+    "tree": lambda snapshot: similarity_of(snapshot).tree_table(),
+    "map": lambda snapshot: similarity_of(snapshot).map_table(),
 }
 """By the names that `save table` takes."""

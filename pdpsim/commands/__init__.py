@@ -15,6 +15,7 @@ from pdpsim.commands import (  # noqa: F401
     shapes,
     spreadsheets,
     training,
+    views,
 )
 from pdpsim.commands.shell import Host, QuitRequest, Shell
 from pdpsim.commands.table import quote

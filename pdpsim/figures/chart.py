@@ -5,7 +5,7 @@ SVG, and belong to the window's thread.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -37,6 +37,8 @@ class Chart(Figure):
     """Gives a better table than the plain list of points."""
     zoom: tuple[Range, Range] | None = None
     """The ranges of x and y to draw, if not the whole."""
+    is_map: bool = False
+    """Whether a length is the same across as up."""
     scales: tuple[Scale, Scale] | None = field(default=None, init=False)
     """Set by painting."""
 
@@ -65,6 +67,10 @@ class Chart(Figure):
         x, y = self.scales
         return QRectF(QPointF(x.start, y.end), QPointF(x.end, y.start))
 
+    def part_at(self, point: QPointF) -> "Chart":
+        """Of charts side by side, the one that a point is in."""
+        return self
+
     def read(self, point: QPointF) -> list[Reading]:
         """What there is to tell of the place under the pointer."""
         if not self.scales:
@@ -81,16 +87,23 @@ class Chart(Figure):
     def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         em, (across, up) = theme.em, self.zoom or self.whole_ranges()
         painter.setFont(theme.font(0.88))
-        top = self._paint_legend(painter, rect.adjusted(3.5 * em, 0.2 * em, -em / 2, 0), theme)
-        y = Scale(self.y, *up, rect.bottom() - 2.9 * em, top + (1.3 if self.x_marks else 0.6) * em)
-        y_ticks = y.ticks(theme, upright=True)
-        widest = max((theme.width_of(text, 0.88) for text in y_ticks.values()), default=0)
-        x = Scale(self.x, *across, rect.x() + 2.2 * em + widest, rect.right() - 1.8 * em)
+        top = self.paint_legend(painter, rect.adjusted(3.5 * em, 0.2 * em, -em / 2, 0), theme)
+        upright = self._upright_room(across, rect, theme)
+        foot = max(1.3 * em, upright + 4) + (1.6 if self.x.label else 0.4) * em
+        y = Scale(self.y, *up, rect.bottom() - foot, top + (1.3 if self.x_marks else 0.6) * em)
+        texts = (self.y.names if self.y.lists_items else y.ticks(theme, upright=True)).values()
+        widest = max((theme.width_of(text, 0.88) for text in texts), default=0)
+        if self.y.lists_items or self.is_map:
+            widest = min(max(widest, 2 * em), rect.width() / 3)
+        left = rect.x() + (2.2 if self.y.label else 0.9) * em + widest
+        x = Scale(self.x, *across, left, rect.right() - (0.8 if self.x.lists_items else 1.8) * em)
+        if self.is_map and min(x.end - x.start, y.start - y.end) >= em:
+            x, y = _to_one_scale(x, y)
         self.scales = (x, y) if min(x.end - x.start, y.start - y.end) >= em else None
         if not self.scales:
             return
         plot = self.plot
-        self._paint_axes(painter, rect, x.ticks(theme, upright=False), y_ticks, theme)
+        self._paint_axes(painter, rect, upright, theme)
         painter.save()
         spill = 1 if self.zoom else 0.4 * em  # A point on the edge is drawn whole.
         painter.setClipRect(plot.adjusted(-spill, -spill, spill, spill))
@@ -101,6 +114,16 @@ class Chart(Figure):
             pixels = np.vstack([np.column_stack([x.pixels(s.x), y.pixels(s.y)]) for s in named])
             paint_names(painter, [name for s in named for name in s.names], pixels, plot, theme)
 
+    def _upright_room(self, across: Range, rect: QRectF, theme: Theme) -> float:
+        """The height of the names under the plot if they must stand upright, and else 0."""
+        names = [text for at, text in self.x.names.items() if across[0] <= at <= across[1]]
+        if not (self.x.lists_items and names):
+            return 0
+        longest = max(theme.width_of(text, 0.88) for text in names)
+        pitch = (rect.width() - 9 * theme.em) / len(names)
+        is_level = longest + theme.em / 2 <= pitch or longest < theme.em
+        return 0 if is_level else min(longest + 2, rect.height() / 4)
+
     def paint_data(self, painter: QPainter, x: Scale, y: Scale, theme: Theme) -> None:
         """What is inside the axes. A subclass may draw under it and over it."""
         for series in self.series:
@@ -110,24 +133,31 @@ class Chart(Figure):
         self,
         painter: QPainter,
         rect: QRectF,
-        x_ticks: Mapping[float, str],
-        y_ticks: Mapping[float, str],
+        upright: float,
         theme: Theme,
     ) -> None:
         assert self.scales is not None
         (x, y), em, plot = self.scales, theme.em, self.plot
-        for value, text in y_ticks.items():
+        for value, text in y.ticks(theme, upright=True).items():
             at = round(float(y.pixels(value))) + 0.5
             painter.setPen(QColor(theme.tile))
-            painter.drawLine(QLineF(plot.left(), at, plot.right(), at))
+            if not self.y.lists_items:
+                painter.drawLine(QLineF(plot.left(), at, plot.right(), at))
             box = QRectF(rect.x(), at - em, plot.x() - rect.x() - 5, 2 * em)
-            draw_text(painter, box, text, theme.muted, RIGHT)
-        for value, text in x_ticks.items():
+            draw_text(painter, box, text, _ink(self.y, value, theme), RIGHT)
+        for value, text in x.ticks(theme, upright=bool(upright)).items():
             at = float(x.pixels(value))
             painter.setPen(QColor(theme.border))
             painter.drawLine(QLineF(at, plot.bottom(), at, plot.bottom() + 4))
-            box = QRectF(at - 5 * em, plot.bottom() + 3, 10 * em, 1.3 * em)
-            draw_text(painter, box, text, theme.muted)
+            painter.save()
+            painter.translate(at, plot.bottom() + 3)
+            box, ink = QRectF(-5 * em, 0, 10 * em, 1.3 * em), _ink(self.x, value, theme)
+            if upright:
+                painter.rotate(-90)
+                draw_text(painter, QRectF(-upright - 3, -em, upright, 2 * em), text, ink, RIGHT)
+            else:
+                draw_text(painter, box, text, ink)
+            painter.restore()
         painter.setPen(QColor(theme.border))
         painter.drawLine(QLineF(plot.bottomLeft(), plot.bottomRight()))
         box = QRectF(plot.x(), rect.bottom() - 1.5 * em, plot.width(), 1.3 * em)
@@ -172,7 +202,7 @@ class Chart(Figure):
                 draw_text(painter, box, text, theme.muted)
                 taken.append(box)
 
-    def _paint_legend(self, painter: QPainter, rect: QRectF, theme: Theme) -> float:
+    def paint_legend(self, painter: QPainter, rect: QRectF, theme: Theme) -> float:
         """Gives the y at which it ends. It leaves most of the height to the plot."""
         em, x, y = theme.em, rect.x(), rect.y()
         labelled = {series.label: series for series in self.series if series.label}.values()
@@ -188,3 +218,24 @@ class Chart(Figure):
             draw_text(painter, box, series.label, theme.ink, LEFT)
             x += width + 3.1 * em
         return y + 1.3 * em * bool(labelled)
+
+
+def _ink(axis: Axis, value: float, theme: Theme) -> str | QColor:
+    if value in axis.colours:
+        return theme.series_colour(axis.colours[value])
+    return theme.ink if axis.lists_items else theme.muted
+
+
+def _to_one_scale(x: Scale, y: Scale) -> tuple[Scale, Scale]:
+    """The axis with room to spare shows more; or, if it lists items, is made shorter."""
+    lengths = [abs(scale.end - scale.start) for scale in (x, y)]
+    per_pixel = max((s.high - s.low) / length for s, length in zip((x, y), lengths, strict=True))
+
+    def fitted(scale: Scale, length: float) -> Scale:
+        spare = (per_pixel * length - (scale.high - scale.low)) / 2
+        if scale.axis.lists_items:
+            shift = np.sign(scale.end - scale.start) * spare / per_pixel
+            return replace(scale, start=scale.start + shift, end=scale.end - shift)
+        return replace(scale, low=scale.low - spare, high=scale.high + spare)
+
+    return fitted(x, lengths[0]), fitted(y, lengths[1])

@@ -1,5 +1,6 @@
 """The figures, by their ids, which are the names that `save figure` takes."""
 
+from pdpsim.figures.similarity import SIMILARITY_FIGURES
 from collections.abc import Callable
 
 from pdpsim.figures.confusion import confusion_matrix
@@ -25,4 +26,5 @@ FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
     "hidden": hidden_activations,
     "space": hidden_unit_space,
     "regions": decision_regions,
+    **SIMILARITY_FIGURES,
 }

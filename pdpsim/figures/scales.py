@@ -27,6 +27,10 @@ class Axis:
     """Whether only whole numbers get ticks."""
     names: Mapping[float, str] = field(default_factory=dict)
     """Ticks of one's own."""
+    lists_items: bool = False
+    """Whether those name items in a row. They get no grid, and stand upright if short of room."""
+    colours: Mapping[float, int] = field(default_factory=dict)
+    """For some of those names, an index into the theme's series."""
 
     def range_for(self, arrays: list[Array], *, rounded: bool, margin: float = 0) -> Range:
         """Its own ends where it has them, and elsewhere room for these values."""
@@ -91,7 +95,8 @@ class Scale:
         for value, at, is_shown in zip(
             wanted, self.pixels(values).tolist(), self.shows(values), strict=True
         ):
-            size = 1.1 * theme.em if upright else theme.width_of(wanted[value], 0.88) + theme.em / 2
+            pitch = (0.85 if self.axis.lists_items else 1.1) * theme.em
+            size = pitch if upright else theme.width_of(wanted[value], 0.88) + theme.em / 2
             if is_shown and all(abs(at - other) >= (size + room) / 2 for other, room in taken):
                 taken.append((at, size))
                 ticks[value] = wanted[value]

@@ -3,6 +3,7 @@
 Nothing in one is ever executed. docs/files.md describes the layout.
 """
 
+from pdpsim.model.views import Views
 import math
 import zipfile
 import zlib
@@ -88,6 +89,9 @@ class Header(msgspec.Struct, kw_only=True):
     curves: list[CurveHeader]
     """Earlier curves, then the present one."""
     changes: tuple[tuple[Count, str], ...] = ()
+    views: Views = Views()
+    stills: tuple[Count, ...] = ()
+    """The earlier epochs whose weights are kept, for a figure that shows them."""
     journal: list[str]
     inherited_journal: tuple[str, ...] = ()
 

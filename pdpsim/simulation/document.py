@@ -1,5 +1,6 @@
 """The document: everything about one model."""
 
+from pdpsim.model.views import PlotView, SimilarityView, Views
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -30,6 +31,7 @@ class Document:
     other_settings: Mapping[str, Settings] = field(default_factory=dict)
     """The settings of the programs that are not in use, by name."""
     title: str = ""
+    views: Views = field(default_factory=Views)
     on_timeline: bool = False
     """Whether the run is as training left it, so that a replay of the marks leads to it."""
 
@@ -58,6 +60,8 @@ class Document:
         """The document with some parts replaced. It gets a run of its own, free to be trained."""
         run = run or self.run.copy()
         parts = {"on_timeline": False, "unsaved": True, **parts}
+        if "identity" in parts:
+            parts["views"] = Views()
         new = replace(self, run=run, last_edit=label, **parts)
         is_new_sequence = run.has_memory and (not self.run.has_memory or "identity" in parts)
         if is_new_sequence and run.settings["shuffle"] and not run.patterns.has_sequences:
@@ -66,6 +70,14 @@ class Document:
                 "Shuffling is now off, as this network depends on the patterns' order."
             )
         return new
+
+    def showing(self, view: SimilarityView | PlotView) -> Self:
+        """With this figure chosen. Training goes on undisturbed."""
+        if isinstance(view, SimilarityView):
+            views = replace(self.views, similarity=view, front="similarity")
+        else:
+            views = replace(self.views, plot=view, front="plot")
+        return self.edited(f"choose {views.front}", views=views, on_timeline=self.on_timeline)
 
     def saying(self, *remarks: str) -> Self:
         return replace(self, remarks=(*self.remarks, *filter(None, remarks)))

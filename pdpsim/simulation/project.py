@@ -3,6 +3,9 @@
 The kernels do not check their indices, so everything that is read is checked here.
 """
 
+from pdpsim.model.arrays import Floats
+from pdpsim.model.steps import finish
+from pdpsim.model.views import MOST_EPOCHS, Views
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -55,6 +58,8 @@ def save_project(path: Path, document: Document) -> None:
     arrays |= {f"curves/{k}": np.stack([curve.low, curve.high]) for k, curve in enumerate(curves)}
     if network.lesion:
         arrays |= {f"lesion/{name}": array for name, array in vars(network.lesion).items()}
+    stills = _stills(document)
+    arrays |= {f"stills/{epoch}": weights for epoch, weights in stills.items()}
     settings = {**document.other_settings, run.program.name: run.settings}
     header = Header(
         title=document.title,
@@ -77,6 +82,8 @@ def save_project(path: Path, document: Document) -> None:
         test_random=run.test_random,
         curves=[_curve_header(each, patterns) for each in runs],
         changes=timeline.changes,
+        views=document.views,
+        stills=tuple(stills),
         journal=document.journal.to_save(),
     )
     pdp.write(path, header, arrays)
@@ -96,8 +103,36 @@ def load_project(path: Path) -> Document:
         _restore_state(archive, run)
         expect(header.template is None or header.template.is_sound, "its template is faulty")
         journal = replace(Journal.of(header.journal), inherited=header.inherited_journal)
-        timeline = _timeline(archive, run.patterns)
-        return Document(run, timeline, header.template, settings, header.title, journal=journal)
+        timeline = replace(_timeline(archive, run.patterns), stills=_read_stills(archive, run))
+        parts = header.template, settings, header.title, _checked(header.views)
+        return Document(run, timeline, *parts, journal=journal)
+
+
+def _stills(document: Document) -> dict[int, Floats]:
+    """The weights at the epochs that are shown side by side, if the wiring was then as now."""
+    view, timeline, now, found = document.views.similarity, document.timeline, document.network, {}
+    for epoch in view.epochs if view else ():
+        if source := timeline.source_of(epoch):
+            then = source.network
+            if then.groups == now.groups and np.array_equal(then.ends(), now.ends()):
+                found[epoch] = finish(timeline.recalling(epoch)).weights
+    return found
+
+
+def _read_stills(archive: Archive, run: Run) -> dict[int, Run]:
+    expect(len(archive.header.stills) <= MOST_EPOCHS, "it keeps too many epochs")
+    stills = {epoch: run.copy() for epoch in archive.header.stills}
+    for epoch, still in stills.items():
+        still.weights[:] = archive.array(f"stills/{epoch}", np.float64, run.network.size)
+        expect(np.all(np.abs(still.weights) <= MAX_MAGNITUDE), "a weight is not a finite number")
+    return stills
+
+
+def _checked(views: Views) -> Views:
+    epochs = views.similarity.epochs if views.similarity else ()
+    is_sound = list(epochs) == sorted({epoch for epoch in epochs if 0 <= epoch <= 2**53})
+    expect(is_sound and len(epochs) <= MOST_EPOCHS, "its figure's epochs are impossible")
+    return views
 
 
 def _finite(number: float) -> float:

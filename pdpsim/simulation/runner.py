@@ -207,19 +207,8 @@ class Runner(Watched):
                 present, self._editor.history_bytes // 4, follows_change=True
             )
         epoch = to_integer(epoch, "an epoch", timeline.first_epoch, timeline.curve.end)
-        run = timeline.mark_before(epoch).copy()
-        time_slice, branch = TimeSlice(run), self.document.branch
-        while run.epochs_done < epoch:
-            time_slice.start()
-            before = run.presented
-            if (
-                run.train(epoch - run.epochs_done, budget=time_slice.budget).point
-                == points.DIVERGED
-            ):
-                break
-            time_slice.stop(run.presented - before)
-            if run.epochs_done < epoch:
-                yield Tick()
+        branch = self.document.branch
+        run = yield from timeline.recalling(epoch)
         if branch is self.document.branch:
             time = f"{self.program.axis} {epoch:,}"
             parts = {"timeline": timeline, "branch": object()}

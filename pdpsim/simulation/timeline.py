@@ -5,6 +5,9 @@ For a program that settles, the epochs here are cycles, and the curve is of its 
 Training is repeatable, so an epoch between two marks is reached by training on from the earlier.
 """
 
+from pdpsim.engine.points import DIVERGED
+from pdpsim.model.steps import Steps, Tick
+from pdpsim.programs.base.time_slice import TimeSlice
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
@@ -83,6 +86,8 @@ class Timeline:
     """The settings and the like that it was last trained with: see `changes.traits_of`."""
     earlier: tuple[EarlierRun, ...] = ()
     marks: tuple[Mark, ...] = ()
+    stills: Mapping[int, Run] = field(default_factory=dict)
+    """By epoch: weights from a project file, which can be looked at but not trained on from."""
 
     @property
     def first_epoch(self) -> int:
@@ -118,6 +123,7 @@ class Timeline:
             changes=tuple(change for change in self.changes if change.epoch <= epoch),
             earlier=(*self.earlier, self._as_earlier_run())[-MAX_EARLIER_CURVES:],
             marks=tuple(mark for mark in self.marks if mark.run.epoch <= epoch),
+            stills={at: run for at, run in self.stills.items() if at <= epoch},
         )
 
     def afresh(self) -> Self:
@@ -177,6 +183,33 @@ class Timeline:
 
     def mark_before(self, epoch: int) -> Run:
         run: Run = next(mark.run for mark in reversed(self.marks) if mark.run.epoch <= epoch)
+        return run
+
+    def can_replay(self, epoch: int) -> bool:
+        return bool(self.marks) and self.first_epoch <= epoch <= self.curve.end
+
+    def source_of(self, epoch: int) -> Run | None:
+        """The copy that an epoch's weights are found from, if there is one."""
+        return self.mark_before(epoch) if self.can_replay(epoch) else self.stills.get(epoch)
+
+    def recalling(self, epoch: int, nearer: Run | None = None) -> Steps[Run]:
+        """A copy of the run at an epoch that has a source.
+
+        `nearer` is what this gave for an earlier epoch. It is trained on, if that is quicker.
+        """
+        if not self.can_replay(epoch):
+            return self.stills[epoch].copy()
+        mark = self.mark_before(epoch)
+        run = nearer if nearer and mark.epoch <= nearer.epoch <= epoch else mark.copy()
+        time_slice = TimeSlice(run)
+        while run.epochs_done < epoch:
+            time_slice.start()
+            before = run.presented
+            if run.train(epoch - run.epochs_done, budget=time_slice.budget).point == DIVERGED:
+                break
+            time_slice.stop(run.presented - before)
+            if run.epochs_done < epoch:
+                yield Tick()
         return run
 
 

@@ -1,0 +1,50 @@
+"""Commands that choose a figure to look at. The choice is kept with the model."""
+
+from collections.abc import Sequence
+
+from pdpsim.analysis.hidden.items import items_of, similarity_view
+from pdpsim.analysis.hidden.similarity import comparing
+from pdpsim.commands.shell import Shell
+from pdpsim.commands.table import command
+from pdpsim.model.errors import PdpError, quoted
+from pdpsim.model.steps import Steps
+from pdpsim.model.values import listing, look_up
+
+_SWITCH = {"0": False, "1": True, "off": False, "on": True}
+
+
+@command("similarity", "GROUP [CHOICE...]")
+def similarity(shell: Shell, group: str, words: list[str]) -> None:
+    """Compare a group's activations over the patterns, as in `similarity hidden by=item colour=kind
+    epochs=100,400`. by= averages over a label or a column of classes, and colour= colours by one.
+    epochs= sets epochs side by side. show= is tree, map or distances, and trails=1 draws each
+    item's path on the map. `save figure` and `save table` then take tree, map or distances."""
+    said = _choices(words, ["by", "colour", "epochs", "show", "trails"])
+    trails = look_up(said.get("trails", "0"), _SWITCH, "a switch")
+    simulation = shell.simulation
+    view = similarity_view(
+        simulation.need_network(),
+        group,
+        said.get("by", ""),
+        said.get("colour"),
+        said.get("epochs", "").replace(",", " ").split(),
+        said.get("show", "map" if trails else "tree"),
+        trails,
+    )
+    simulation.editor.commit(simulation.document.showing(view))
+    items = items_of(simulation.network, simulation.patterns, view.by, view.colour)
+    if len(items.names) < items.total:
+        advice = "" if view.by else " To average over them all, add by=LABEL."
+        shell.say(f"This compares a random {len(items.names):,} of the {items.total:,}.{advice}")
+
+
+def _choices(words: Sequence[str], names: Sequence[str]) -> dict[str, str]:
+    said = {}
+    for word in words:
+        name, equals, value = word.partition("=")
+        name = name.lower().replace("color", "colour")
+        if not equals or name not in names:
+            known = listing([f"{name}=" for name in names], "or")
+            raise PdpError(f"expected {known}, with no spaces, found {quoted(word)}")
+        said[name] = value
+    return said
