@@ -7,7 +7,7 @@ True
 """
 
 from pdpsim.analysis.experiments import ensemble
-from pdpsim.analysis.insight import describe, diagnose, explain, similarity, verdict
+from pdpsim.analysis.insight import describe, diagnose, explain, similarity, time_course, verdict
 from pdpsim.analysis.studies import run_study
 from pdpsim.api import command, example, open
 from pdpsim.model.errors import DivergedError, PdpError, UnsuitableError
@@ -27,5 +27,6 @@ __all__ = [
     "open",
     "run_study",
     "similarity",
+    "time_course",
     "verdict",
 ]

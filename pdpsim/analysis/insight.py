@@ -1,12 +1,14 @@
-"""Questions to put to a simulation from Python. None changes it, and every answer prints."""
+"""Questions to put to a simulation from Python. None changes it."""
 
 from collections.abc import Iterable
-from pdpsim.analysis.hidden.items import similarity_view
-from pdpsim.analysis.hidden.similarity import Similarity, comparing
+
 from pdpsim.analysis.diagnose.diagnosis import diagnosing
 from pdpsim.analysis.diagnose.verdict import Verdict, finding_verdict
 from pdpsim.analysis.explain import explaining
+from pdpsim.analysis.hidden.items import similarity_view
+from pdpsim.analysis.hidden.similarity import Similarity, comparing
 from pdpsim.analysis.hidden.study import HiddenUnits, studying_hidden_units
+from pdpsim.analysis.time_course import TimeCourse, following, plot_view
 from pdpsim.model.steps import finish
 from pdpsim.model.values import Key
 from pdpsim.programs.base.equations import Explanation
@@ -48,3 +50,11 @@ def similarity(
     """How alike a group's activations are, by pattern or averaged by a label."""
     view = similarity_view(simulation.need_network(), group, by, epochs=epochs)
     return finish(comparing(simulation.document, view))
+
+
+def time_course(
+    simulation: Simulation, show: str, *units: Key, by: str | None = None
+) -> TimeCourse:
+    """Error, right or activations, by step of a sequence or by cycle."""
+    view = plot_view(simulation.need_network(), show, units, by)
+    return finish(following(simulation.document, view))

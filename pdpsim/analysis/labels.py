@@ -1,12 +1,15 @@
 """The ways to sort patterns into kinds: by their labels, and by their columns of classes."""
 
+import re
 from functools import lru_cache
 
 import numpy as np
 
-from pdpsim.model.arrays import Array
+from pdpsim.model.arrays import Array, Ints
 from pdpsim.model.network import Network
 from pdpsim.model.patterns import PatternSet
+from pdpsim.model.values import full_name
+from pdpsim.programs.base.run import Run
 
 
 @lru_cache(maxsize=2)
@@ -37,4 +40,27 @@ def _class_names(network: Network) -> list[str]:
             for column in columns:
                 names[start : start + len(column.classes)] = column.classes
                 start += column.width
+    return names
+
+
+def label_named(word: str, run: Run, *others: str) -> str:
+    """The full title of a label, or one of some other words."""
+    return full_name(
+        word, dict.fromkeys([*labels_of(run.network, run.patterns), *others]), "a label"
+    )
+
+
+def input_classes(network: Network, patterns: PatternSet) -> list[str]:
+    """The titles of the inputs' columns, or groups, of classes."""
+    titles = (title for title in labels_of(network, patterns) if title not in patterns.labels)
+    return [title for title in titles if network.parts[title].stop <= network.n_inputs]
+
+
+def telling_names(network: Network, patterns: PatternSet, rows: Ints) -> list[str]:
+    """The patterns' names; or, if those are only numbers, their inputs' classes."""
+    names = [patterns.names[row] for row in rows]
+    columns = [labels_of(network, patterns)[title] for title in input_classes(network, patterns)]
+    is_imported = network.encoding is not None and all(c.classes for c in network.encoding.inputs)
+    if is_imported and 0 < len(columns) <= 3 and all(re.fullmatch(r"p?\d+", n) for n in names):
+        return [" ".join(texts[row] for texts in columns) for row in rows]
     return names

@@ -1,6 +1,5 @@
 """What the window shows, as tables to export."""
 
-from pdpsim.analysis.hidden.similarity import similarity_of
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -14,6 +13,8 @@ from pdpsim.analysis.curves import (
     score_row,
     tested_table,
 )
+from pdpsim.analysis.hidden.similarity import similarity_of
+from pdpsim.analysis.time_course import time_course_of
 from pdpsim.model.arrays import Array, Floats
 from pdpsim.model.network import Network
 from pdpsim.model.steps import finish
@@ -120,5 +121,6 @@ TABLES: dict[str, Callable[[Snapshot], Table]] = {
     "distances": lambda snapshot: similarity_of(snapshot).distances_table(),
     "tree": lambda snapshot: similarity_of(snapshot).tree_table(),
     "map": lambda snapshot: similarity_of(snapshot).map_table(),
+    "plot": lambda snapshot: time_course_of(snapshot).table(),
 }
 """By the names that `save table` takes."""

@@ -10,10 +10,10 @@ from pdpsim.model.values import look_up
 from pdpsim.simulation.snapshot import Snapshot
 
 
-@command("save figure", "FIGURE NEWFILE", choices=("weights", "network", "curve"))
+@command("save figure", "FIGURE NEWFILE", choices=("weights", "network", "curve", "tree", "map"))
 def save_figure(shell: Shell, name: str, file: Path) -> None:
-    """Save a figure, such as weights, network, right, mean, curve, errors, confusion or screen,
-    as .png, .svg or .pdf."""
+    """Save a figure, such as weights, network, right, mean, curve, errors, confusion, tree,
+    map, distances, plot or screen, as .png, .svg or .pdf."""
     from pdpsim.figures import export  # Qt is loaded only when something is drawn.
     from pdpsim.figures.registry import FIGURES
 
@@ -24,8 +24,8 @@ def save_figure(shell: Shell, name: str, file: Path) -> None:
 
 @command("save table", "TABLE NEWFILE", choices=TABLES)
 def save_table(shell: Shell, name: str, file: Path) -> None:
-    """Save a table, such as weights, score, results, confusion, curve, tested or errors, as
-    .csv, .tsv or .xlsx."""
+    """Save a table, such as weights, score, results, confusion, curve, tested, errors,
+    distances or plot, as .csv, .tsv or .xlsx."""
     make = look_up(name, TABLES, "a table")
     shell.simulation.need_network()
     write_table(file, *make(Snapshot.of(shell.simulation)))

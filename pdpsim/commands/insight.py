@@ -44,7 +44,8 @@ def diagnose(shell: Shell) -> Steps[None]:
 
 @command("describe", "[UNIT]")
 def describe(shell: Shell, unit: str | None) -> Steps[None]:
-    """Say in plain words what the hidden units do. For one unit, list its activations too."""
+    """Say in plain words what the hidden units do or, where no short rule fits them, which patterns
+    they treat alike. For one unit, list its activations too."""
     network = shell.simulation.need_network().network
     if unit is not None and network.unit(unit) not in network.hidden:
         raise PdpError(f"{network.labels[network.unit(unit)]} is not a hidden unit")

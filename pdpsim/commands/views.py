@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from pdpsim.analysis.hidden.items import items_of, similarity_view
-from pdpsim.analysis.hidden.similarity import comparing
+from pdpsim.analysis.hidden.items import epoch_words, items_of, similarity_view
+from pdpsim.analysis.time_course import MEASURES, plot_view
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError, quoted
-from pdpsim.model.steps import Steps
 from pdpsim.model.values import listing, look_up
 
 _SWITCH = {"0": False, "1": True, "off": False, "on": True}
@@ -27,7 +26,7 @@ def similarity(shell: Shell, group: str, words: list[str]) -> None:
         group,
         said.get("by", ""),
         said.get("colour"),
-        said.get("epochs", "").replace(",", " ").split(),
+        epoch_words(said.get("epochs", "")),
         said.get("show", "map" if trails else "tree"),
         trails,
     )
@@ -36,6 +35,18 @@ def similarity(shell: Shell, group: str, words: list[str]) -> None:
     if len(items.names) < items.total:
         advice = "" if view.by else " To average over them all, add by=LABEL."
         shell.say(f"This compares a random {len(items.names):,} of the {items.total:,}.{advice}")
+
+
+@command("plot", "WHAT [WORD...]", choices=MEASURES)
+def plot(shell: Shell, what: str, words: list[str]) -> None:
+    """Plot error or right along the sequences, step by step, or averaged with by=position or
+    by=LABEL. `plot activations` follows the most active units, or the units and groups that you
+    name, by step or by cycle. `save figure plot` and `save table plot` export it."""
+    units = [word for word in words if not word.lower().startswith("by=")]
+    by = _choices([word for word in words if word not in units], ["by"]).get("by")
+    simulation = shell.simulation
+    view = plot_view(simulation.need_network(), what, units, by)
+    simulation.editor.commit(simulation.document.showing(view))
 
 
 def _choices(words: Sequence[str], names: Sequence[str]) -> dict[str, str]:

@@ -67,6 +67,11 @@ class Chart(Figure):
         x, y = self.scales
         return QRectF(QPointF(x.start, y.end), QPointF(x.end, y.start))
 
+    @property
+    def subject(self) -> object:
+        """A zoom lasts for as long as this stays the same."""
+        return self.title, [(axis.label, axis.log) for axis in (self.x, self.y)]
+
     def part_at(self, point: QPointF) -> "Chart":
         """Of charts side by side, the one that a point is in."""
         return self

@@ -1,6 +1,5 @@
 """The figures, by their ids, which are the names that `save figure` takes."""
 
-from pdpsim.figures.similarity import SIMILARITY_FIGURES
 from collections.abc import Callable
 
 from pdpsim.figures.confusion import confusion_matrix
@@ -12,6 +11,8 @@ from pdpsim.figures.mistakes import gallery
 from pdpsim.figures.pictures import Pictures
 from pdpsim.figures.planes import decision_regions, hidden_unit_space
 from pdpsim.figures.screen import TemplateScreen
+from pdpsim.figures.similarity import SIMILARITY_FIGURES
+from pdpsim.figures.time_course import time_course
 from pdpsim.figures.weights import WeightMatrix
 from pdpsim.simulation.snapshot import Snapshot
 
@@ -27,4 +28,5 @@ FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
     "space": hidden_unit_space,
     "regions": decision_regions,
     **SIMILARITY_FIGURES,
+    "plot": time_course,
 }

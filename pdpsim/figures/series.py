@@ -118,13 +118,20 @@ def paint_names(
     for row in rows if len(rows) <= MOST_NAMED else ():
         near = (k for k in groups if np.all(np.abs(pixels[k] - pixels[row]) < em))
         groups.setdefault(next(near, row), []).append(names[row])
+    dots = [QRectF(x - em / 5, y - em / 5, 0.4 * em, 0.4 * em) for x, y in pixels[list(groups)]]
     taken: list[QRectF] = []
     for row, together in groups.items():
         text, (across, down) = listing(together, most=2), pixels[row]
         width = min(theme.width_of(text, 0.88) + 2, 9 * em)
         left = max(plot.left(), min(across - width / 2, plot.right() + em - width))
-        boxes = (QRectF(left, down + shift * em, width, 1.1 * em) for shift in (-1.5, 0.4))
-        if box := next((b for b in boxes if not any(map(b.intersects, taken))), None):
+        boxes = [QRectF(left, down + shift * em, width, 1.1 * em) for shift in (-1.5, 0.4)]
+        beside = across + 0.5 * em, across - 0.5 * em - width
+        boxes += filter(
+            plot.contains, (QRectF(x, down - 0.55 * em, width, 1.1 * em) for x in beside)
+        )
+        free = [box for box in boxes if not any(map(box.intersects, taken))]
+        if free:
+            box = min(free, key=lambda b: sum(map(b.intersects, dots)))
             draw_text(painter, box, text, theme.ink)
             taken.append(box)
 

@@ -105,7 +105,9 @@ class MapChart(Chart):
         series = []
         for colour in dict.fromkeys(self._colours):
             rows = [k for k, own in enumerate(self._colours) if own == colour]
-            series.append(_dots(self._paths[-1, rows], colour, names=[found.names[k] for k in rows]))
+            series.append(
+                _dots(self._paths[-1, rows], colour, names=[found.names[k] for k in rows])
+            )
         every = np.vstack([_paths(found, each).reshape(-1, 2) for each in found.frames])
         low, high = every.min(axis=0), every.max(axis=0)
         margin = 0.12 * (high - low).max() or 1
@@ -132,15 +134,17 @@ def _paths(found: Similarity, frame: Frame) -> Floats:
     return np.array([plane.place(each.activations) for each in (*past, frame)])
 
 
+def _farthest(found: Similarity) -> float:
+    return max(float(frame.distances.max()) for frame in found.frames) or 1.0
+
+
 class DistanceChart(Chart):
     """In the order of the last tree, so that its clusters show as pale blocks."""
 
     def __init__(self, found: Similarity, frame: Frame) -> None:
         order = found.tree.leaves
         self.values = frame.distances[np.ix_(order, order)]
-        self.farthest = max(float(each.distances.max()) for each in found.frames) or 1.0
-        key = f"no colour: 0    full colour: {written(self.farthest, 3)}"
-        across = replace(_item_axis(found, order, 1), label=key)
+        self.farthest, across = _farthest(found), _item_axis(found, order, 1)
         super().__init__([], across, _item_axis(found, order, -1), is_map=True)
 
     def paint_data(self, painter: QPainter, x: Scale, y: Scale, theme: Theme) -> None:
@@ -161,7 +165,10 @@ class DistanceChart(Chart):
     def read(self, point: QPointF) -> list[Reading]:
         if not self.scales:
             return []
-        column, row = round(self.scales[0].value(point.x())), round(-self.scales[1].value(point.y()))
+        column, row = (
+            round(self.scales[0].value(point.x())),
+            round(-self.scales[1].value(point.y())),
+        )
         if not (row in self.x.names and column in self.x.names):
             return []
         pair = f"{self.x.names[row]} to {self.x.names[column]}"
@@ -182,7 +189,8 @@ def similarity_figure(found: Similarity) -> Chart:
         for heading, frame, excuse in found.places
     ]
     legend = [_dots(np.zeros((0, 2)), number, kind) for kind, number in _kinds(found).items()]
-    figure = SideBySide(found.caption, parts, legend)
+    figure = SideBySide(found.caption, parts, legend, found.view)
+    figure.farthest = _farthest(found) if show == "distances" else None
     tables = {"tree": found.tree_table, "map": found.map_table, "distances": found.distances_table}
     figure.id, figure.title, figure.make_table = show, TITLES[show], tables[show]
     return figure
@@ -196,4 +204,8 @@ def _maker(show: SimilarityKind) -> Callable[[Snapshot], Figure]:
     return make
 
 
-SIMILARITY_FIGURES = {"tree": _maker("tree"), "map": _maker("map"), "distances": _maker("distances")}
+SIMILARITY_FIGURES = {
+    "tree": _maker("tree"),
+    "map": _maker("map"),
+    "distances": _maker("distances"),
+}

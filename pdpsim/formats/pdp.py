@@ -3,7 +3,6 @@
 Nothing in one is ever executed. docs/files.md describes the layout.
 """
 
-from pdpsim.model.views import Views
 import math
 import zipfile
 import zlib
@@ -28,6 +27,7 @@ from pdpsim.model.negatives import Negatives
 from pdpsim.model.network import Constraint
 from pdpsim.model.parameters import Value
 from pdpsim.model.template import Template
+from pdpsim.model.views import Views
 
 VERSION = 2
 RELEASED = (1,)

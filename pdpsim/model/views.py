@@ -28,8 +28,8 @@ class PlotView:
     show: PlotKind
     units: tuple[str, ...] = ()
     """Units and groups whose activations are shown. With none, the most active are."""
-    by_position: bool = False
-    """Whether error is averaged over all the sequences, position by position."""
+    by: str = ""
+    """What error is averaged by: position, or a label. With none, it is shown step by step."""
 
 
 @dataclass(frozen=True)

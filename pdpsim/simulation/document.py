@@ -1,6 +1,5 @@
 """The document: everything about one model."""
 
-from pdpsim.model.views import PlotView, SimilarityView, Views
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from pdpsim.model.parameters import Parameter, Settings
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.template import Template
 from pdpsim.model.values import Key, look_up
+from pdpsim.model.views import PlotView, SimilarityView, Views
 from pdpsim.model.wiring import no_connection
 from pdpsim.programs.base.program import Program
 from pdpsim.programs.base.run import Run

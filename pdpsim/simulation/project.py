@@ -3,9 +3,6 @@
 The kernels do not check their indices, so everything that is read is checked here.
 """
 
-from pdpsim.model.arrays import Floats
-from pdpsim.model.steps import finish
-from pdpsim.model.views import MOST_EPOCHS, Views
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +13,7 @@ from pdpsim.engine.arrays import arrays_in
 from pdpsim.formats import pdp
 from pdpsim.formats.pdp import Archive, CurveHeader, Header, NetworkHeader, SampleHeader, expect
 from pdpsim.model.activations import ACTIVATIONS
-from pdpsim.model.arrays import Array
+from pdpsim.model.arrays import Array, Floats
 from pdpsim.model.curve import MAX_POINTS, Curve
 from pdpsim.model.groups import are_in_order
 from pdpsim.model.limits import MAX_MAGNITUDE, MAX_UNITS, check_limit
@@ -24,6 +21,8 @@ from pdpsim.model.measures import TSS, Score
 from pdpsim.model.network import BASIC_CONSTRAINTS, Lesion, Network, Status
 from pdpsim.model.parameters import Settings
 from pdpsim.model.patterns import ARRAYS, TEST, PatternSet, check_pattern_count
+from pdpsim.model.steps import finish
+from pdpsim.model.views import MOST_EPOCHS, Views
 from pdpsim.model.wiring import grouped_by_depth
 from pdpsim.programs import program_named
 from pdpsim.programs.base.run import Run

@@ -5,9 +5,6 @@ For a program that settles, the epochs here are cycles, and the curve is of its 
 Training is repeatable, so an epoch between two marks is reached by training on from the earlier.
 """
 
-from pdpsim.engine.points import DIVERGED
-from pdpsim.model.steps import Steps, Tick
-from pdpsim.programs.base.time_slice import TimeSlice
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
@@ -15,11 +12,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from pdpsim.engine.points import DIVERGED
 from pdpsim.model.arrays import Floats
 from pdpsim.model.curve import Curve
 from pdpsim.model.measures import Score
 from pdpsim.model.patterns import PatternSet, rows_among
+from pdpsim.model.steps import Steps, Tick
 from pdpsim.programs.base.run import Run
+from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.simulation.memory import Sizes, arrays_of
 
 MAX_MARKS = 1000

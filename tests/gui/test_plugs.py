@@ -158,3 +158,15 @@ def test_a_group_takes_another_function_from_the_window(student, name, f):
     panel = student.panel("arithmetic")
     student.wait_for(lambda: panel.is_current)
     assert ACTIVATIONS[name].formula in panel.page.toPlainText()
+
+
+def test_the_plot_of_a_network_that_settles_shows_every_cycle_and_the_rewind_position(student):
+    sim = pdpsim.Simulation("relax")
+    pdpsim.command(sim, "build 8\ngive input u7 1\nsave project relax.pdp")
+    student.command("open relax.pdp")
+    for command in "cycle", "rewind 10", "plot activations":
+        student.command(command)
+    panel = student.window.panels["plot"]
+    student.wait_for(lambda: panel.is_current)
+    assert (panel.answer.now, len(panel.answer.lines)) == (10, 6)
+    assert np.allclose(dict(panel.answer.lines)["u7"], np.tanh(1) * (1 - 0.8 ** np.arange(51)))

@@ -1,6 +1,6 @@
 """How alike a group's activations are for different patterns, now and at earlier epochs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from pdpsim.analysis.hidden.items import Items, chosen_view, items_of
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps, Tick, finish
-from pdpsim.model.table import Table
+from pdpsim.model.table import Row, Table
 from pdpsim.model.views import SimilarityView
 from pdpsim.programs.base.run import LEAD_IN, Run
 from pdpsim.programs.base.time_slice import TimeSlice
@@ -102,7 +102,7 @@ class Similarity:
 
     def tree_table(self) -> Table:
         """A row for each join, nearest first."""
-        rows = (
+        rows: Iterator[Row] = (
             [frame.epoch, height, *(", ".join(self.names[k] for k in side) for side in sides)]
             for frame in self.frames
             for height, *sides in frame.tree.joins
@@ -110,7 +110,7 @@ class Similarity:
         return Table(["epoch", "distance", "one branch", "other branch"], rows)
 
     def map_table(self) -> Table:
-        rows = (
+        rows: Iterator[Row] = (
             [frame.epoch, name, *point]
             for frame, plane in self.planes.items()
             for name, point in zip(self.names, plane.place(frame.activations).tolist(), strict=True)
@@ -212,4 +212,4 @@ def _averaging(run: Run, group: str, items: Items) -> Steps[Floats]:
         yield Tick()
     if not np.all(np.abs(sums) < 1e100):
         raise PdpError("the activations have grown too large to compare: reset the weights")
-    return sums / np.array(counts)[:, None]
+    return np.asarray(sums / np.array(counts)[:, None])

@@ -1,9 +1,10 @@
 """A study of what the hidden units do over the patterns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pdpsim.analysis.hidden.items import is_worth_comparing, usual_view
 from pdpsim.analysis.hidden.roles import (
     REARRANGEMENTS,
     TOLERANCE,
@@ -11,6 +12,8 @@ from pdpsim.analysis.hidden.roles import (
     Responses,
     Symmetry,
 )
+from pdpsim.analysis.hidden.similarity import Similarity, comparing
+from pdpsim.analysis.labels import input_classes
 from pdpsim.analysis.tables import activations_table
 from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.errors import PdpError, counted
@@ -18,9 +21,11 @@ from pdpsim.model.steps import Steps, Tick
 from pdpsim.model.table import Table
 from pdpsim.programs.base.run import Results, Run
 from pdpsim.programs.base.time_slice import evaluating
+from pdpsim.simulation.document import Document
 
 MOST_PATTERNS, MOST_ACTIVATIONS = 10_000, 4_000_000
 """Of a larger set, only the first patterns are studied."""
+NO_RULES = "No short rules describe these units. What tells is which patterns they treat alike."
 
 
 def studied_rows(run: Run) -> Ints:
@@ -34,6 +39,8 @@ class HiddenUnits:
     responses: Responses
     descriptions: list[Description]
     symmetries: dict[str, Symmetry]
+    similarity: Similarity | None = None
+    """Takes the place of the descriptions, where those say nothing."""
 
     @property
     def labels(self) -> list[str]:
@@ -89,7 +96,11 @@ class HiddenUnits:
         return activations_table(self.run, self.activations)
 
     def __str__(self) -> str:
-        lines = [f"{label}: {self.sentence(k)}" for k, label in enumerate(self.labels)]
+        lines = (
+            [f"{label}: {self.sentence(k)}" for k, label in enumerate(self.labels)]
+            if not self.similarity
+            else [NO_RULES, str(self.similarity)]
+        )
         return "\n".join(filter(None, [*lines, *self.verdicts(), self.caveat]))
 
 
@@ -104,4 +115,18 @@ def studying_hidden_units(run: Run, *, describe: bool = True) -> Steps[HiddenUni
         descriptions.append(responses.describe(index))
         yield Tick()
     symmetries = {name: responses.symmetry(name) for name in REARRANGEMENTS}
-    return HiddenUnits(run, results, responses, descriptions, symmetries)
+    is_obscure = 2 * sum(not d.is_plain for d in descriptions) > len(descriptions)
+    similarity = None
+    if is_beyond_logic(run) or (is_obscure and is_worth_comparing(run) and not responses.carries):
+        similarity = yield from comparing(Document(run), replace(usual_view(run), show="tree"))
+    return HiddenUnits(run, results, responses, descriptions, symmetries, similarity)
+
+
+def is_beyond_logic(run: Run) -> bool:
+    """Whether formulas of the inputs must miss the point: the units hear of earlier patterns too,
+    or the inputs are a choice among many classes."""
+    network = run.network
+    titles = input_classes(network, run.patterns) if is_worth_comparing(run) else []
+    # An encoder has a pattern for each input, and then "in1 OR in3" is just what a unit does.
+    has_classes = any(2 < len(network.parts[title]) < len(run.patterns) for title in titles)
+    return has_classes or (run.has_memory and is_worth_comparing(run))

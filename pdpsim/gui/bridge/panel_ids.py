@@ -8,6 +8,8 @@ PanelId = Literal[
     "draw",
     "weight-table",
     "template",
+    "similarity",
+    "plot",
     "network",
     "confusion",
     "mistakes",

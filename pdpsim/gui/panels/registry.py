@@ -9,6 +9,8 @@ from pdpsim.gui.panels.insight.arithmetic import ArithmeticPanel
 from pdpsim.gui.panels.insight.diagnosis import DiagnosisPanel
 from pdpsim.gui.panels.insight.hidden import HiddenUnitsPanel
 from pdpsim.gui.panels.insight.representations import RepresentationsPanel
+from pdpsim.gui.panels.insight.similarity import SimilarityPanel
+from pdpsim.gui.panels.insight.time_course import TimeCoursePanel
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.panels.patterns.panel import PatternsPanel
 from pdpsim.gui.panels.weight_table import WeightTablePanel
@@ -20,6 +22,8 @@ PANELS: list[type[Panel]] = [
     DrawPanel,
     WeightTablePanel,
     TemplatePanel,
+    SimilarityPanel,
+    TimeCoursePanel,
     NetworkPanel,
     ConfusionPanel,
     MistakesPanel,

@@ -7,12 +7,14 @@ from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.widgets.basics import IconButton, action, pop_up
 from pdpsim.gui.widgets.wheel import TabWidget
+from pdpsim.model.views import Views
 
 
 class Area(TabWidget):
     def __init__(self, controller: Controller, panels: list[Panel]) -> None:
         super().__init__()
         self._controller, self.panels = controller, panels
+        self._views: Views | None = None
         self.export_button = IconButton(controller, "export", "Copy or save this panel")
         self.export_button.clicked.connect(self._offer_exports)
         self.enlarge_button = IconButton(controller, "enlarge", "Fill the window with this panel")
@@ -49,6 +51,16 @@ class Area(TabWidget):
                     self.setCurrentIndex(0)
                 self.setTabVisible(k, applies_to)
                 if applies_to and panel.comes_forward:
+                    self.setCurrentIndex(k)
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        """A figure comes forward when it is chosen, and when a model that has one is opened."""
+        views = self._controller.snapshot.document.views
+        if views is not self._views:
+            self._views = views
+            for k, panel in enumerate(self.panels):
+                if panel.id == views.front and self.isTabVisible(k):
                     self.setCurrentIndex(k)
 
     def _offer_exports(self) -> None:

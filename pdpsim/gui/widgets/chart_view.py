@@ -2,7 +2,7 @@
 
 import numpy as np
 from pyqtgraph import ViewBox
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QPushButton
 
@@ -63,10 +63,13 @@ class ChartView(FigureView):
         self._painted = chart if isinstance(chart, Chart) and chart.scales else None
 
     def read(self, point: QPointF) -> tuple[list[Reading], str]:
-        if not (self._painted and self._painted.plot.adjusted(-8, -8, 8, 8).contains(point)):
+        if not (self._painted and self._plot_at(point).adjusted(-8, -8, 8, 8).contains(point)):
             return [], ""
         hint = "Scroll to zoom." if self.hasFocus() else "Click, then scroll to zoom."
         return self._painted.read(point), "Drag to move." if self.zoom else hint
+
+    def _plot_at(self, point: QPointF) -> QRectF:
+        return self._painted.part_at(point).plot if self._painted else QRectF()
 
     def resizeEvent(self, event: object) -> None:
         self._place_button()
@@ -74,7 +77,7 @@ class ChartView(FigureView):
     def wheelEvent(self, event: QWheelEvent) -> None:
         with_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
         is_meant = is_meant_for(self, event) or (with_control and not is_coasting(event))
-        if is_meant and self._painted and self._painted.plot.contains(event.position()):
+        if is_meant and self._plot_at(event.position()).contains(event.position()):
             self._move(_STEP ** (event.angleDelta().y() / NOTCH), about=event.position())
             event.accept()
 
@@ -115,7 +118,7 @@ class ChartView(FigureView):
         """Scale the view about a pixel, and shift it by shares of its own size."""
         if not (chart := self._painted):
             return
-        whole, box, plot = chart.whole_ranges(), self._box, chart.plot
+        whole, box, plot = chart.whole_ranges(), self._box, self._plot_at(about or QPointF())
         x, y = Scale(chart.x, *whole[0]), Scale(chart.y, *whole[1])
         across, up = self.zoom or whole
         box.setRange(
@@ -153,7 +156,4 @@ class ChartView(FigureView):
 
 
 def _subject(figure: Figure) -> object:
-    """A zoom lasts for as long as this stays the same."""
-    if not isinstance(figure, Chart):
-        return None
-    return figure.title, [(axis.label, axis.log) for axis in (figure.x, figure.y)]
+    return figure.subject if isinstance(figure, Chart) else None

@@ -8,10 +8,16 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QVBoxLayout, QWidget
 
 from pdpsim.analysis.hidden.planes import Plane, finding_regions, hidden_space
-from pdpsim.analysis.hidden.study import HiddenUnits, studying_hidden_units
+from pdpsim.analysis.hidden.study import (
+    NO_RULES,
+    HiddenUnits,
+    is_beyond_logic,
+    studying_hidden_units,
+)
 from pdpsim.figures.figure import Notice
 from pdpsim.figures.hidden import Activations
 from pdpsim.figures.planes import PlaneChart
+from pdpsim.figures.similarity import similarity_figure
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.insight.background import BackgroundPanel, Page
 from pdpsim.gui.widgets.basics import with_properties
@@ -22,6 +28,7 @@ from pdpsim.programs.base.run import Run
 from pdpsim.simulation.snapshot import Snapshot
 
 ACTIVATIONS, SPACE, REGIONS = "Activations", "Hidden space", "Decision regions"
+TREE = "Cluster tree"
 MOST_DESCRIBED = 100
 
 
@@ -48,6 +55,7 @@ class HiddenUnitsPanel(BackgroundPanel[View]):
         self.kind, self.across, self.up, self.output = map(
             self._combo_box, ("View", "Unit across", "Unit up", "Output")
         )
+        self.page.anchorClicked.connect(lambda _: controller.show_panel("similarity"))
         choosers = QGridLayout()
         choosers.setContentsMargins(8, 6, 8, 0)
         choosers.setSpacing(4)
@@ -71,14 +79,15 @@ class HiddenUnitsPanel(BackgroundPanel[View]):
     def refresh(self, snapshot: Snapshot) -> None:
         network = snapshot.network
         hidden = network.hidden_labels
-        _offer(self.kind, [REGIONS] * (network.n_inputs == 2) + [ACTIVATIONS, SPACE] * bool(hidden))
+        kinds = [REGIONS] * (network.n_inputs == 2) + [ACTIVATIONS, SPACE] * bool(hidden)
+        _offer(self.kind, [TREE] * is_beyond_logic(snapshot.run) + kinds)
         _offer(self.across, hidden)
         _offer(self.up, hidden, min(1, len(hidden) - 1))
         _offer(self.output, network.output_labels)
         kind = self.kind.currentText()
         for chooser in self.across, self.up:
             chooser.setVisible(kind == SPACE and len(hidden) > 2)
-        self.output.setVisible(kind != ACTIVATIONS and network.n_outputs > 1)
+        self.output.setVisible(kind in (SPACE, REGIONS) and network.n_outputs > 1)
         super().refresh(snapshot)
 
     def choices(self) -> Choices:
@@ -91,7 +100,12 @@ class HiddenUnitsPanel(BackgroundPanel[View]):
     def show_answer(self, answer: View) -> None:
         study, plane = answer
         lines, remarks = [], []
-        if study:
+        tree = study.similarity if study and self.kind.currentText() == TREE else None
+        if study and study.similarity:
+            link = f"<a href='similarity' style='color:{self.controller.theme.accent}'>"
+            lines = [f"{escape(NO_RULES)} See {link}Similarity</a>."]
+            remarks = [] if tree else [*study.verdicts(), study.caveat]
+        elif study:
             for index, label in enumerate(study.labels[:MOST_DESCRIBED]):
                 lines.append(f"<b>{escape(label)}</b>: {escape(study.sentence(index))}")
             remarks = [*study.verdicts(), study.caveat]
@@ -100,10 +114,13 @@ class HiddenUnitsPanel(BackgroundPanel[View]):
         if plane:
             self.view.show_figure(PlaneChart(plane))
             remarks = _key(plane)
+        elif tree:
+            self.view.show_figure(similarity_figure(tree))
         elif study:
             self.view.show_figure(Activations(study))
         direction = QBoxLayout.Direction
-        self._body.setDirection(direction.LeftToRight if plane else direction.TopToBottom)
+        self._body.setDirection(direction.LeftToRight if plane or tree else direction.TopToBottom)
+        self._body.setStretch(1, 2 if study and study.similarity else 1)
         muted = self.controller.theme.muted
         lines += [f"<span style='color:{muted}'>{escape(r)}</span>" for r in remarks if r]
         self.page.show_html("<br>".join(lines))
@@ -134,7 +151,7 @@ def _offer(chooser: ComboBox, items: Sequence[str], usual: int = 0) -> None:
 def _viewing(run: Run, choices: Choices) -> Steps[View]:
     study = None
     if choices.view != REGIONS or (run.network.n_hidden and len(run.patterns)):
-        study = yield from studying_hidden_units(run)
+        study = yield from studying_hidden_units(run, describe=not is_beyond_logic(run))
         if choices.view != REGIONS:
             return View(study, hidden_space(study, *choices[1:]) if choices.view == SPACE else None)
     return View(study, (yield from finding_regions(run, choices.output)))
