@@ -27,6 +27,7 @@ _SHARPNESS = 3
 
 
 def to_image(figure: Figure, size: QSize = USUAL_SIZE) -> QImage:
+    size = size.expandedTo(QSize(*figure.least_size))
     image = QImage(size * _SHARPNESS, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_SHARPNESS)
     _draw(figure, image, size)
@@ -40,7 +41,7 @@ def save_figure(figure: Figure, path: Path, size: QSize = USUAL_SIZE) -> None:
         QApplication(["pdpsim", "-platform", _headless_platform()])
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer(figure, buffer, size)
+    writer(figure, buffer, size.expandedTo(QSize(*figure.least_size)))
     with replacing(path) as file:
         file.write(buffer.data().data())
 

@@ -20,6 +20,8 @@ class Figure(ABC):
     """What `save figure` calls it. None if that command cannot make it."""
     title = "figure"
     """Names the figure for a screen reader, and its file when it is exported."""
+    least_size: tuple[int, int] = (0, 0)
+    """An export is made at least this wide and high, so that no name has to be left out."""
 
     @abstractmethod
     def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:

@@ -13,6 +13,8 @@ from pdpsim.figures.theme import LIGHT, Theme
 from pdpsim.model.arrays import Array, Bools, Floats
 
 Range = tuple[float, float]
+ITEM_PITCH = 0.85
+"""In ems: how close together the names in a list of items can stand."""
 _FARTHEST = 2000
 """In lengths of the axis. Qt draws wrongly, or slowly, to points that are much farther off."""
 
@@ -95,7 +97,7 @@ class Scale:
         for value, at, is_shown in zip(
             wanted, self.pixels(values).tolist(), self.shows(values), strict=True
         ):
-            pitch = (0.85 if self.axis.lists_items else 1.1) * theme.em
+            pitch = (ITEM_PITCH if self.axis.lists_items else 1.1) * theme.em
             size = pitch if upright else theme.width_of(wanted[value], 0.88) + theme.em / 2
             if is_shown and all(abs(at - other) >= (size + room) / 2 for other, room in taken):
                 taken.append((at, size))

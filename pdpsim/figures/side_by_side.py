@@ -65,7 +65,8 @@ class SideBySide(Chart):
         if self.farthest is not None:
             rect = rect.adjusted(0, 0, 0, -1.8 * em)
             _paint_key(painter, QPointF(rect.center().x(), rect.bottom()), self.farthest, theme)
-        rows = 1 if count <= MOST_ACROSS or rect.width() > 18 * em * count else 2
+        is_flat = rect.width() > 2.5 * rect.height()
+        rows = 1 if count <= MOST_ACROSS or is_flat else 2
         columns = -(-count // rows)
         width, height = rect.width() / columns, (rect.bottom() - top) / rows
         for k, (heading, figure) in enumerate(self.parts):

@@ -13,8 +13,8 @@ from pdpsim.figures.chart import Axis, Chart, Scale, Series
 from pdpsim.figures.figure import Figure, Notice, draw_number
 from pdpsim.figures.marks import draw_lines, draw_pixels
 from pdpsim.figures.readout import Reading
-from pdpsim.figures.scales import written
-from pdpsim.figures.side_by_side import SideBySide
+from pdpsim.figures.scales import ITEM_PITCH, written
+from pdpsim.figures.side_by_side import MOST_ACROSS, SideBySide
 from pdpsim.figures.theme import LIGHT, Theme
 from pdpsim.model.arrays import Floats
 from pdpsim.model.steps import finish
@@ -22,6 +22,7 @@ from pdpsim.model.values import listing
 from pdpsim.model.views import SimilarityKind
 from pdpsim.simulation.snapshot import Snapshot
 
+MOST_EXPORTED_NAMES = 160
 TITLES = {"tree": "cluster tree", "map": "similarity map", "distances": "distance matrix"}
 
 
@@ -73,6 +74,13 @@ class TreeChart(Chart):
             tips[first + second] = height, middle, colour
             self._forks.append((height, middle))
 
+    def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
+        low, high = (self.zoom or self.whole_ranges())[1]
+        is_crowded = rect.height() - 3.5 * theme.em < ITEM_PITCH * theme.em * (high - low)
+        hint = " (enlarge or zoom for every name)" * (is_crowded and rect.width() > 26 * theme.em)
+        self.x = replace(self.x, label=f"distance{hint}")
+        super().paint(painter, rect, theme)
+
     def paint_data(self, painter: QPainter, x: Scale, y: Scale, theme: Theme) -> None:
         width = float(np.clip(abs(y.pixels(1) - y.pixels(0)) / 4, 0.8, theme.em / 7))
         for colour, lines in self._lines.items():
@@ -112,7 +120,7 @@ class MapChart(Chart):
         low, high = every.min(axis=0), every.max(axis=0)
         margin = 0.12 * (high - low).max() or 1
         labels = [f"component {k + 1} ({share:.0%})" for k, share in enumerate(plane.shares)]
-        if plane.is_turned:
+        if plane.is_turned or len(found.places) > 1:  # Those in a row need equal margins.
             labels = [f"components 1 and 2 ({plane.shares.sum():.0%})", ""]
         x, y = (Axis(labels[k], low=low[k] - margin, high=high[k] + margin) for k in (0, 1))
         super().__init__(series, x, y, is_map=True)
@@ -191,9 +199,21 @@ def similarity_figure(found: Similarity) -> Chart:
     legend = [_dots(np.zeros((0, 2)), number, kind) for kind, number in _kinds(found).items()]
     figure = SideBySide(found.caption, parts, legend, found.view)
     figure.farthest = _farthest(found) if show == "distances" else None
+    figure.least_size = _least_size(found)
     tables = {"tree": found.tree_table, "map": found.map_table, "distances": found.distances_table}
     figure.id, figure.title, figure.make_table = show, TITLES[show], tables[show]
     return figure
+
+
+def _least_size(found: Similarity) -> tuple[int, int]:
+    names = LIGHT.em * len(found.names) if len(found.names) <= MOST_EXPORTED_NAMES else 0
+    width, height = {
+        "tree": (240, names + 120),
+        "map": (380, 440),
+        "distances": (max(240, names + 100), max(240, names + 180)),
+    }[found.view.show]
+    rows = 1 if len(found.places) <= MOST_ACROSS else 2
+    return width * -(-len(found.places) // rows), height * rows
 
 
 def _maker(show: SimilarityKind) -> Callable[[Snapshot], Figure]:

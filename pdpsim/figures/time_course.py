@@ -46,10 +46,16 @@ def time_course_figure(course: TimeCourse) -> Chart:
 
 
 def _upright_axis(course: TimeCourse) -> Axis:
-    """It covers 0 to 1 at least, so that it stays still in training."""
+    """It stays still in training, unless the values would be too small to see."""
     show, values = course.view.show, np.nan_to_num([line for _, line in course.lines])
     low = max(-1.0, np.floor(values.min())) if values.min() >= -1 else None
-    high = 100 if show == "right" else 1 if values.max() <= 1 else None
+    high = (
+        100
+        if show == "right"
+        else 1
+        if 0.2 < np.abs(values).max() <= 1 or not values.any()
+        else None
+    )
     return Axis(MEASURES[show], low=None if low is None else min(0, low), high=high)
 
 

@@ -10,7 +10,10 @@ import pdpsim
 from pdpsim.analysis.hidden.geometry import distances_between, plane_of, tree_of
 from pdpsim.analysis.hidden.items import chosen_view, epoch_words
 from pdpsim.analysis.hidden.similarity import comparing
+from pdpsim.figures.export import to_image
+from pdpsim.figures.registry import FIGURES
 from pdpsim.model.steps import finish
+from pdpsim.simulation.snapshot import Snapshot
 
 KINDS = {"pine": "plant", "oak": "plant", "robin": "animal", "salmon": "animal"}
 
@@ -55,10 +58,9 @@ def test_the_map_keeps_its_orientation_when_the_components_change_places():
     assert np.abs(plane_of(tall, before).place(tall) - before).max() < 0.03
 
 
-def test_the_table_is_square_and_euclidean(sim):
+def test_the_table_is_square_and_euclidean(sim, folder):
     pdpsim.command(sim, "train 20\nsimilarity hidden by=item\nsave table distances d.csv")
-    with open("d.csv", encoding="utf-8-sig") as file:
-        header, *rows = csv.reader(file)
+    header, *rows = csv.reader((folder / "d.csv").read_text("utf-8-sig").splitlines())
     assert header[1:] == [row[0] for row in rows] == list(KINDS)
     means = item_means(sim)
     expected = np.sqrt(((means[:, None] - means) ** 2).sum(axis=2))
@@ -149,3 +151,18 @@ def test_describe_gives_the_tree_where_formulas_say_nothing(sim):
 def test_each_figure_is_saved(sim, folder, qapp, figure, choice):
     pdpsim.command(sim, f"train 5\nsimilarity {choice}\nsave figure {figure} f.svg")
     assert "plant" in (folder / "f.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize("show", ["tree", "map", "distances"])
+def test_epochs_side_by_side_are_drawn_to_one_scale(sim, qapp, show):
+    pdpsim.command(sim, "train 60\nsimilarity hidden by=item epochs=0,30,60")
+    to_image(figure := FIGURES[show](Snapshot.of(sim)))
+    lengths = [[s.pixels(1) - s.pixels(0) for s in chart.scales] for chart in figure.charts]
+    assert np.allclose(lengths, lengths[0])
+
+
+def test_an_export_has_room_for_every_name(folder, qapp):
+    sim = pdpsim.Simulation()
+    pdpsim.command(sim, "build 7 3 1\ngenerate parity 7\nsimilarity hidden\nsave figure tree t.svg")
+    text = (folder / "t.svg").read_text("utf-8")
+    assert all(f">{name}<" in text for name in sim.patterns.names)

@@ -137,7 +137,7 @@ def test_the_window_shows_only_what_means_something_for_settling(student):
     shown = [entry.text() for entry in toolbar.entries.values() if entry.isVisible()]
     assert shown == ["Settle", "Step cycle", "Reset", "New start"]
     panels = {id_ for id_, p in student.window.panels.items() if p.applies_to(student.snapshot)}
-    assert panels == {"weights", "weight-table", "network", "patterns", "console", "curve"}
+    assert panels == {"weights", "weight-table", "plot", "network", "patterns", "console", "curve"}
     for panel_id in panels:
         assert not student.panel(panel_id).grab().isNull()
     assert "ecrit" not in student.window.settings_form.fields

@@ -117,7 +117,7 @@ def is_worth_comparing(run: Run) -> bool:
 
 
 def usual_view(run: Run) -> SimilarityView:
-    """The first hidden group: by the one column that feeds it, or by a label if patterns are many."""
+    """The first hidden group: by the one column that feeds it, or if need be by a label."""
     network, labels = run.network, labels_of(run.network, run.patterns)
     group = next(g for g in network.groups if g.is_hidden or g.is_output or g is network.groups[-1])
     senders = network.senders(network.spans[group].start).tolist()

@@ -115,7 +115,9 @@ class HiddenUnitsPanel(BackgroundPanel[View]):
             self.view.show_figure(PlaneChart(plane))
             remarks = _key(plane)
         elif tree:
-            self.view.show_figure(similarity_figure(tree))
+            figure = similarity_figure(tree)
+            figure.id = None  # `save figure tree` follows the Similarity panel's choices.
+            self.view.show_figure(figure)
         elif study:
             self.view.show_figure(Activations(study))
         direction = QBoxLayout.Direction
