@@ -134,6 +134,10 @@ class MapChart(Chart):
             draw_lines(painter, np.hstack([pixels[:-1, item], pixels[1:, item]]))
         super().paint_data(painter, x, y, theme)
 
+    def read(self, point: QPointF) -> list[Reading]:
+        """The nearest item's name. Its coordinates alone mean nothing."""
+        return super().read(point)[:1]
+
 
 def _paths(found: Similarity, frame: Frame) -> Floats:
     """As [time, item, axis], ending at this frame."""
