@@ -56,7 +56,7 @@ def text(shell: Shell, typed: str, words: list[str]) -> None:
     _use_text(shell, typed.replace(r"\n", "\n"), words)
 
 
-@command("get text", "FILE [CHOICE...]")
+@command("get corpus", "FILE [CHOICE...]")
 def get_text(shell: Shell, file: Path, words: list[str]) -> None:
     """Like text, for a file of plain text."""
     _use_text(shell, read_text(file), words, file.stem)

@@ -107,7 +107,8 @@ def most_telling(snapshot: Snapshot) -> str:
     if samples and TRAINING not in samples[0].scores:  # An old project has only its running tss.
         return "curve"
     is_many = len(snapshot.patterns) >= FEWEST_FOR_PER_CENT
-    sorts = is_many and (snapshot.run.judge.classes or snapshot.network.n_outputs == 1)
+    has_few_answers = snapshot.run.judge.classes or snapshot.network.n_outputs == 1
+    sorts = is_many and (has_few_answers or snapshot.patterns.stage)
     return "right" if sorts and not snapshot.run.judge.by_distance.any() else "mean"
 
 

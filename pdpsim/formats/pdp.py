@@ -27,6 +27,7 @@ from pdpsim.model.negatives import Negatives
 from pdpsim.model.network import Constraint
 from pdpsim.model.parameters import Value
 from pdpsim.model.template import Template
+from pdpsim.model.views import Views
 
 VERSION = 2
 RELEASED = (1,)
@@ -88,6 +89,9 @@ class Header(msgspec.Struct, kw_only=True):
     curves: list[CurveHeader]
     """Earlier curves, then the present one."""
     changes: tuple[tuple[Count, str], ...] = ()
+    views: Views = Views()
+    stills: tuple[Count, ...] = ()
+    """The earlier epochs whose weights are kept, for a figure that shows them."""
     journal: list[str]
     inherited_journal: tuple[str, ...] = ()
 

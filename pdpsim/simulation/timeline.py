@@ -12,11 +12,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from pdpsim.engine.points import DIVERGED
 from pdpsim.model.arrays import Floats
 from pdpsim.model.curve import Curve
 from pdpsim.model.measures import Score
 from pdpsim.model.patterns import PatternSet, rows_among
+from pdpsim.model.steps import Steps, Tick
 from pdpsim.programs.base.run import Run
+from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.simulation.memory import Sizes, arrays_of
 
 MAX_MARKS = 1000
@@ -25,6 +28,7 @@ MAX_SPARE_MARKS = 200
 MAX_EARLIER_CURVES = 4
 MAX_TRACED_PATTERNS = 1024
 MAX_SAMPLES, MAX_CHANGES = 2000, 200
+STAGE = "training on"
 PATTERNS = "patterns"
 """The trait that stands for the training patterns. Its value is not for people to read."""
 
@@ -83,6 +87,8 @@ class Timeline:
     """The settings and the like that it was last trained with: see `changes.traits_of`."""
     earlier: tuple[EarlierRun, ...] = ()
     marks: tuple[Mark, ...] = ()
+    stills: Mapping[int, Run] = field(default_factory=dict)
+    """By epoch: weights from a project file, which can be looked at but not trained on from."""
 
     @property
     def first_epoch(self) -> int:
@@ -118,6 +124,7 @@ class Timeline:
             changes=tuple(change for change in self.changes if change.epoch <= epoch),
             earlier=(*self.earlier, self._as_earlier_run())[-MAX_EARLIER_CURVES:],
             marks=tuple(mark for mark in self.marks if mark.run.epoch <= epoch),
+            stills={at: run for at, run in self.stills.items() if at <= epoch},
         )
 
     def afresh(self) -> Self:
@@ -179,15 +186,41 @@ class Timeline:
         run: Run = next(mark.run for mark in reversed(self.marks) if mark.run.epoch <= epoch)
         return run
 
+    def can_replay(self, epoch: int) -> bool:
+        return bool(self.marks) and self.first_epoch <= epoch <= self.curve.end
+
+    def source_of(self, epoch: int) -> Run | None:
+        """The copy that an epoch's weights are found from, if there is one."""
+        return self.mark_before(epoch) if self.can_replay(epoch) else self.stills.get(epoch)
+
+    def recalling(self, epoch: int, nearer: Run | None = None) -> Steps[Run]:
+        """A copy of the run at an epoch that has a source.
+
+        `nearer` is what this gave for an earlier epoch. It is trained on, if that is quicker.
+        """
+        if not self.can_replay(epoch):
+            return self.stills[epoch].copy()
+        mark = self.mark_before(epoch)
+        run = nearer if nearer and mark.epoch <= nearer.epoch <= epoch else mark.copy()
+        time_slice = TimeSlice(run)
+        while run.epochs_done < epoch:
+            time_slice.start()
+            before = run.presented
+            if run.train(epoch - run.epochs_done, budget=time_slice.budget).point == DIVERGED:
+                break
+            time_slice.stop(run.presented - before)
+            if run.epochs_done < epoch:
+                yield Tick()
+        return run
+
 
 def differing(traits: Mapping[str, str], others: Mapping[str, str]) -> str:
     """Those of a run's traits that another run does not share, in a few words."""
-    found = (
-        "other patterns" if name == PATTERNS else f"{name} {value}"
-        for name, value in traits.items()
-        if others.get(name) != value
-    )
-    return ", ".join(found)
+    changed = {name: value for name, value in traits.items() if others.get(name) != value}
+    if STAGE in changed:  # That says more than "other patterns" would.
+        changed.pop(PATTERNS, None)
+    words = ("other patterns" if name == PATTERNS else f"{name} {v}" for name, v in changed.items())
+    return ", ".join(words)
 
 
 def thinned(samples: tuple[Sample, ...]) -> tuple[Sample, ...]:

@@ -29,7 +29,7 @@ def test_a_stream_of_letters_has_a_context_and_keeps_its_order(folder):
 def test_each_sequence_ends_by_predicting_its_end(sequences, folder):
     (folder / "pets.txt").write_text("Cats don't bark.\n\nDogs bark.\n")
     sim = pdpsim.Simulation("pa")
-    command(sim, f'get text "{folder}/pets.txt" by=word sequences={sequences} hidden=3')
+    command(sim, f'get corpus "{folder}/pets.txt" by=word sequences={sequences} hidden=3')
     assert pairs(sim) == ["cats>don't", "don't>bark", "bark>(end)", "dogs>bark", "bark>(end)"]
     assert sim.patterns.starts.tolist() == [True, False, False, True, False]
 

@@ -7,10 +7,12 @@ from pdpsim.analysis.diagnose.overfitting import overfitting
 from pdpsim.analysis.diagnose.solvability import MOST_VALUES
 from pdpsim.model.patterns import TEST, TRAINING
 from pdpsim.model.steps import Steps
+from pdpsim.model.values import listing
 from pdpsim.simulation.document import Document
 from pdpsim.simulation.scoring import Scores, current_scores
 
 _IMPOSSIBLE = ("contradiction", "inseparable", "wiring", "not linear", "out of range", "table")
+_LEVELLED_OFF = "The error has levelled off: the network is stuck, or the rest cannot be predicted."
 _STUCK = ("off", "divergence", "plateau")
 
 
@@ -20,6 +22,7 @@ class Verdict:
     """untrained, learned, improving, unclear, stuck, impossible or overfitting."""
     sentence: str
     scores: Scores
+    stage: tuple[str, ...] = ()
 
     @property
     def is_trouble(self) -> bool:
@@ -29,7 +32,9 @@ class Verdict:
     @property
     def tally(self) -> str:
         test = f", and {self.scores[TEST]} in the test set" if TEST in self.scores else ""
-        return f"{self.scores[TRAINING]} right{test}"
+        return (
+            f"{self.scores[TRAINING]} right{f' in {listing(self.stage)}' * bool(self.stage)}{test}"
+        )
 
     def __str__(self) -> str:
         return f"{self.tally}. {self.sentence}"
@@ -37,13 +42,19 @@ class Verdict:
 
 def finding_verdict(document: Document) -> Steps[Verdict]:
     run, scores = document.need_patterns(), (yield from current_scores(document))
+    kind, sentence = yield from _judging(document, scores)
+    return Verdict(kind, sentence, scores, run.patterns.stage)
+
+
+def _judging(document: Document, scores: Scores) -> Steps[tuple[str, str]]:
+    run = document.run
     for finding in overfitting(document):
-        return Verdict("overfitting", f"Overfitting: {_clause(finding.headline)}", scores)
+        return "overfitting", f"Overfitting: {_clause(finding.headline)}"
     training = scores[TRAINING]
     if training.right == training.patterns:
         is_short = run.goal and training.tss >= run.goal
         rest = f", though tss is not yet below the goal of {run.goal:g}" if is_short else ""
-        return Verdict("learned", f"Learned{rest}.", scores)
+        return "learned", f"Learned{rest}."
     gain = _recent_gain(document, training.tss)
     # A large set is slow to diagnose, and too large for the exact tests anyway.
     if gain < PLATEAU_GAIN or run.patterns.inputs.size <= MOST_VALUES:
@@ -52,13 +63,15 @@ def finding_verdict(document: Document) -> Steps[Verdict]:
             for finding in findings:
                 # One contradiction in a real table does not make the rest impossible.
                 is_minor = finding.kind == "contradiction" and _is_minor(finding.patterns, scores)
+                if finding.kind == "plateau" and run.has_memory and finding.kind in kinds:
+                    return "stuck", _LEVELLED_OFF
                 if finding.kind in kinds and not is_minor:
-                    return Verdict(kind, f"{kind.title()}: {_clause(finding.headline)}", scores)
+                    return kind, f"{kind.title()}: {_clause(finding.headline)}"
     if not run.presented:
-        return Verdict("untrained", "Training has not begun.", scores)
+        return "untrained", "Training has not begun."
     if gain > 0:
-        return Verdict("improving", "Still improving: train again to go on.", scores)
-    return Verdict("unclear", "No better of late, but it is too early to call it stuck.", scores)
+        return "improving", "Still improving: train again to go on."
+    return "unclear", "No better of late, but it is too early to call it stuck."
 
 
 def _recent_gain(document: Document, tss: float) -> float:

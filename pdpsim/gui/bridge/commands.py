@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal, NewType
 
+from pdpsim.analysis.hidden.items import NO_COLOUR
+from pdpsim.analysis.time_course import EACH_STEP
 from pdpsim.commands import quote
 from pdpsim.commands.spreadsheets import import_command
 from pdpsim.figures.parts import Part
@@ -20,6 +22,7 @@ from pdpsim.model.parameters import Parameter, Value, spelled
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.projections import Piece, Projection
 from pdpsim.model.values import exact, locate
+from pdpsim.model.views import PlotView, SimilarityView
 
 CommandLine = NewType("CommandLine", str)
 """The controller takes only this, so mypy rejects a command that was put together elsewhere."""
@@ -304,6 +307,61 @@ def random_targets(seed: int) -> CommandLine:
 def negatives(side: str, meaning: str) -> CommandLine:
     """Say what negative numbers mean among the inputs, or among the targets."""
     return _line("negatives", side, meaning)
+
+
+# Labels, sequences, stages, text and sweeps.
+
+
+def label(patterns: PatternSet, rows: Sequence[int], title: str, text: str) -> CommandLine:
+    return _line("label", title, text, *_patterns_in(patterns, rows))
+
+
+def frequency(patterns: PatternSet, rows: Sequence[int], times: str) -> CommandLine:
+    return _line("frequency", times, *_patterns_in(patterns, rows))
+
+
+def sequence(patterns: PatternSet, rows: Sequence[int], starts: bool) -> CommandLine:
+    return _line("sequence start" if starts else "sequence join", *_patterns_in(patterns, rows))
+
+
+def stage(sets: Iterable[str]) -> CommandLine:
+    return _line("stage", *sets)
+
+
+def use_text(
+    source: Path | str, by: str, sequences: str, hidden: int, context: bool
+) -> CommandLine:
+    """`source` is a file, or the text itself."""
+    choices = [f"by={by}", f"sequences={sequences}", f"hidden={hidden}"]
+    choices += ["context=0"] * (not context)
+    if isinstance(source, Path):
+        return _line("get corpus", source, *choices)
+    return _line("text", r"\n".join(source.replace("\\", " ").split("\n")), *choices)
+
+
+def sweep(kind: str, where: Iterable[str], choices: Iterable[str]) -> CommandLine:
+    return _line(f"sweep {kind}", *where, *choices)
+
+
+# The figures that the document remembers.
+
+
+def similarity(view: SimilarityView, *, keeps_colour: bool = True) -> CommandLine:
+    """Without `keeps_colour`, the command finds a label that suits the items."""
+    choices = {
+        "by": view.by,
+        "colour": (view.colour or NO_COLOUR) if keeps_colour else "",
+        "epochs": ",".join(map(str, view.epochs)),
+        "show": view.show,
+        "trails": "1" * view.trails,
+    }
+    return _line("similarity", view.group, *(f"{k}={v}" for k, v in choices.items() if v))
+
+
+def plot(view: PlotView) -> CommandLine:
+    if view.show == "activations":
+        return _line("plot", view.show, *view.units)
+    return _line("plot", view.show, f"by={view.by or EACH_STEP}")
 
 
 # CHIR's table of internal representations.

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QPushButton, QWidget
 
 from pdpsim.formats.files import read_text
 from pdpsim.formats.text import parse_text
-from pdpsim.gui.bridge import environment_commands
+from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.dialogs.command_dialog import CommandDialog, NotYetError
@@ -53,7 +53,7 @@ class TextDialog(CommandDialog):
         if not text.strip():
             raise NotYetError("Spaces and punctuation are left out, and capitals count as small.")
         by, sequences = self.by.currentData(), self.sequences.currentData()
-        command = environment_commands.use_text(
+        command = commands.use_text(
             self._file or text, by, sequences, self.hidden.value(), self.context.isChecked()
         )
         if len(text) > MOST_CHECKED:

@@ -18,7 +18,7 @@ from pdpsim.analysis.experiments.report import Report
 from pdpsim.analysis.experiments.sweeps import MAX_LESIONS, USUAL_LESIONS, Sweep
 from pdpsim.commands import Shell
 from pdpsim.commands.experiments import latest_sweep, sweep_from
-from pdpsim.gui.bridge import environment_commands
+from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments.report_view import ReportView
 from pdpsim.gui.widgets.basics import plain_label, tooltip
@@ -148,7 +148,7 @@ class SweepDialog(QDialog):
             if isinstance(made, PdpError):
                 self._say(f"Not started: {made}.", is_error=True)
             elif self.isVisible() and not self._timer.isActive():
-                self._controller.echo(environment_commands.sweep(kind, where, words))
+                self._controller.echo(commands.sweep(kind, where, words))
                 self._start(made)
 
         self._controller.call(set_up, begin)

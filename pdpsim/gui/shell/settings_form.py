@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pdpsim.gui.bridge import commands, environment_commands
+from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Message
 from pdpsim.gui.widgets.basics import Field, plain_label, tooltip, with_properties
@@ -62,7 +62,7 @@ class SettingsForm(QScrollArea):
         )
         self.stage_box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.stage_box.activated.connect(
-            lambda: controller.send(environment_commands.stage(self.stage_box.currentData()))
+            lambda: controller.send(commands.stage(self.stage_box.currentData()))
         )
         self._stage_heading = plain_label("Train on", "heading")
         self._stage_heading.setContentsMargins(0, 6, 0, 0)
