@@ -28,9 +28,15 @@ def help_(shell: Shell, words: list[str]) -> None:
         shell.say(f"For more, type: {' '.join(['help', *words])} NAME")
         return
     for found in commands:
-        parameter = program.parameters.get(found.path[-1]) if found.path[0] == "set" else None
+        parameter = (
+            program.parameters.get(_parameter_name(found)) if found.path[0] == "set" else None
+        )
         limits = f" Allowed: {parameter.allowed}." if parameter else ""
         shell.say(f"{found.synopsis}\n    {found.meaning}{limits}")
+
+
+def _parameter_name(found: Command) -> str:
+    return " ".join(word for word in found.path[1:] if word not in ("param", "mode"))
 
 
 def completions(run: Run, folder: Path, line: str) -> list[str]:

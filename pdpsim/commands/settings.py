@@ -209,7 +209,7 @@ def _generated(program: Program) -> Iterator[Command]:
         handler, choices = partial(_set_parameter, parameter), parameter.choices
         # A parameter is found in its own menu, and also (unlisted) straight after `set`.
         for menu in dict.fromkeys([parameter.menu, ""]):
-            path, home = ("set", *menu.split(), parameter.name), menu == parameter.menu
+            path, home = ("set", *menu.split(), *parameter.name.split()), menu == parameter.menu
             classic = home and parameter.classic and parameter.name != "standout"
             yield Command(path, "[VALUE]", parameter.meaning, handler, classic, home, choices)
     for variable in program.state_variables:

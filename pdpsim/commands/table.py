@@ -38,6 +38,8 @@ class Command:
     choices: Collection[str] = ()
     """What completion offers for its first argument."""
     journaled: bool = True
+    programs: Collection[str] = ()
+    """For a command of some 1988 programs alone: their names. It takes the place of a namesake."""
 
     @property
     def synopsis(self) -> str:
@@ -55,6 +57,7 @@ def command(
     classic: bool = False,
     choices: Collection[str] = (),
     journaled: bool = True,
+    programs: Collection[str] = (),
 ) -> Callable[[H], H]:
     """Enter a function in the table. Its docstring is its help."""
 
@@ -62,7 +65,7 @@ def command(
         meaning = " ".join((handler.__doc__ or "").split())
         path = tuple(name.split())
         _COMMANDS.append(
-            Command(path, usage, meaning, handler, classic, choices=choices, journaled=journaled)
+            Command(path, usage, meaning, handler, classic, True, choices, journaled, programs)
         )
         return handler
 
@@ -76,7 +79,10 @@ def commands_from_program(maker: Callable[[Program], Iterable[Command]]) -> None
 
 @cache
 def commands_for(program: Program) -> tuple[Command, ...]:
-    return (*_COMMANDS, *(made for maker in _MAKERS for made in maker(program)))
+    made = (made for maker in _MAKERS for made in maker(program))
+    general = (c for c in _COMMANDS if not c.programs)
+    own = (c for c in _COMMANDS if program.name in c.programs)
+    return tuple({c.path: c for c in (*general, *made, *own)}.values())
 
 
 def narrow(commands: Sequence[Command], depth: int, word: str) -> list[Command]:

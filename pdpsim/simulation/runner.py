@@ -68,7 +68,7 @@ class Runner(Watched):
         run = old.restarted()
         run.arrays.external[:], run.arrays.stats["patno"] = old.encoded.inputs[row], row
         run.arrays.clock["random"] = old.arrays.clock["random"]  # As in 1988, chance goes on.
-        run.restart_search()
+        self.program.begin(run)
         timeline = self.document.timeline.afresh()
         self._editor.commit(
             self.document.edited("settling", run, timeline=timeline, branch=object())

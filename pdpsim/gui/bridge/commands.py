@@ -147,7 +147,7 @@ def set_output_biases(state: str) -> CommandLine:
 
 
 def set_parameter(parameter: Parameter, value: Value, *, then_reset: bool = False) -> CommandLine:
-    line = _line("set", *parameter.menu.split(), parameter.name, spelled(value))
+    line = _line("set", *parameter.menu.split(), *parameter.name.split(), spelled(value))
     return _on_one_line(line, reset()) if then_reset else line
 
 

@@ -108,6 +108,9 @@ class WeightTablePanel(Panel):
         self.table.customContextMenuRequested.connect(self._menu)
         self.column.addWidget(self.table)
 
+    def applies_to(self, snapshot: Snapshot) -> bool:
+        return snapshot.program.has_weights
+
     def refresh(self, snapshot: Snapshot) -> None:
         self.model.follow(snapshot)
         self.table.horizontalHeader().setDefaultSectionSize(6 * self.controller.theme.em)

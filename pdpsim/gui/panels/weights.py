@@ -54,6 +54,9 @@ class WeightsPanel(Panel):
             grid.addWidget(bar, *place)
         self.column.addLayout(grid)
 
+    def applies_to(self, snapshot: Snapshot) -> bool:
+        return snapshot.program.has_weights
+
     def refresh(self, snapshot: Snapshot) -> None:
         if not snapshot.network.n_units:
             self._viewport(Viewport(range(0), range(0)))

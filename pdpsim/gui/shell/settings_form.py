@@ -49,8 +49,6 @@ class SettingsForm(QScrollArea):
         self.rule_box.setToolTip(
             tooltip("Switching keeps the network and patterns, and starts again.")
         )
-        for program in PROGRAMS.values():
-            self.rule_box.addItem(program.title, program.name)
         self.rule_box.activated.connect(
             lambda: controller.stop_and_send(commands.set_rule(self.rule_box.currentData()))
         )
@@ -70,7 +68,8 @@ class SettingsForm(QScrollArea):
         self.setWidget(page := QWidget())
         column = QVBoxLayout(page)
         column.setContentsMargins(10, 6, 6, 6)
-        column.addWidget(plain_label("Learning rule", "heading"))
+        self._heading = plain_label("Learning rule", "heading", wrap=True)
+        column.addWidget(self._heading)
         column.addWidget(self.rule_box)
         column.addSpacing(6)
         column.addWidget(self._biases)
@@ -131,6 +130,13 @@ class SettingsForm(QScrollArea):
             self._form.removeRow(0)
         self._rule, self.fields = program, {}
         self._biases.setVisible(program.takes_targets)
+        # Only rules that learn from targets can take over one another's networks and patterns.
+        others = [other for other in PROGRAMS.values() if other.takes_targets]
+        self.rule_box.clear()
+        for other in others if program.takes_targets else [program]:
+            self.rule_box.addItem(other.title, other.name)
+        self.rule_box.setVisible(program.takes_targets)
+        self._heading.setText("Learning rule" if program.takes_targets else program.title)
         parameters = [p for p in program.parameters.values() if p.name not in program.unused]
         previous: QWidget = self.bias_buttons["clamped"]
         for parameter in (

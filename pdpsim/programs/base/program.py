@@ -115,6 +115,8 @@ class Program(ABC, Generic[Config, State]):
     """Whether it heeds `PatternSet.negatives`. To other programs every number is a plain value."""
     has_group_functions: ClassVar[bool] = False
     """Whether the user chooses each group's activation function."""
+    has_weights: ClassVar[bool] = True
+    """Whether there are single weights to look at, rather than a few parameters for them all."""
     has_contexts: ClassVar[bool] = False
     """Whether it can work on a network with context groups."""
     can_silence_outputs: ClassVar[bool] = False
@@ -152,6 +154,10 @@ class Program(ABC, Generic[Config, State]):
     def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
         """What `build` makes of some sizes."""
 
+    def network_without_file(self, sizes: Mapping[str, int]) -> Network | None:
+        """For a 1988 program that read no .net file, once `set config` has given enough sizes."""
+        return None
+
     @abstractmethod
     def check_groups(self, network: Network) -> None:
         """Raises UnsuitableError for a network that was made for another kind of program."""
@@ -179,6 +185,9 @@ class Program(ABC, Generic[Config, State]):
 
     def carry_over(self, old: Run, new: Run, old_units: Ints) -> None:
         """Keep the user's own work through a reset or a change of units (-1 for a new one)."""
+
+    def begin(self, run: Run[Config, State]) -> None:
+        """Put a run that is at its start into its resting state."""
 
     def restart_search(self, run: Run[Config, State]) -> None:
         """Called at the start, and when the patterns or the wiring change under a run."""

@@ -109,7 +109,10 @@ class Run(Generic[Config, State]):
         """Raises UnsuitableError if the program cannot work on the network or the patterns."""
         config = configured(program, network, settings)
         encoded = encoded_for(program, network, patterns, settings)
-        return cls._begun(program, network, patterns, settings, config, encoded)
+        run = cls._begun(program, network, patterns, settings, config, encoded)
+        if network.n_units:
+            program.begin(run)
+        return run
 
     @classmethod
     def _begun(
@@ -150,6 +153,8 @@ class Run(Generic[Config, State]):
         run = self._begun(*parts)
         run.keep_held(self)
         self.program.carry_over(self, run, np.arange(self.network.n_units))
+        if self.network.n_units:
+            self.program.begin(run)
         return run
 
     def keep_held(self, other: "Run") -> None:

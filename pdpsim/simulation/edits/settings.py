@@ -7,6 +7,7 @@ from pdpsim.model.parameters import Value
 from pdpsim.model.values import Key, to_integer, to_number
 from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
+from pdpsim.simulation.edits.starting import no_patterns, started, with_new_network
 
 
 def set_parameters(document: Document, /, **values: Value) -> Document:
@@ -54,4 +55,9 @@ def set_input(document: Document, unit: Key, value: float) -> Document:
 
 def declare_size(document: Document, name: str, size: int) -> Document:
     """Give nunits, ninputs or noutputs before there is a network."""
-    return document.edited(f"set {name}", declared_sizes={**document.declared_sizes, name: size})
+    sizes, program = {**document.declared_sizes, name: size}, document.program
+    new = document.edited(f"set {name}", declared_sizes=sizes)
+    if (network := program.network_without_file(sizes)) is None:
+        return new
+    run = started(new, program, network, no_patterns(program, network))
+    return with_new_network(new, f"set {name}", run)
