@@ -90,6 +90,9 @@ class WeightsPanel(Panel):
         self.column.addLayout(grid)
         self.projection_bar.hide()
 
+    def applies_to(self, snapshot: Snapshot) -> bool:
+        return snapshot.program.has_weights
+
     def refresh(self, snapshot: Snapshot) -> None:
         picked = self.controller.picked
         self.projection_bar.setVisible(isinstance(picked, Projection))
