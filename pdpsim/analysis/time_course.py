@@ -167,9 +167,7 @@ def _settling(document: Document, view: PlotView) -> Steps[TimeCourse]:
 def _cascading(run: Run, view: PlotView) -> Steps[TimeCourse]:
     """The pattern in view, presented again from rest."""
     again, row = run.scratch(), run.row_in_view
-    again.arrays.clock["phase"] = 0
-    if row is not None and run.has_memory:
-        again.arrays.activation[:] = run.context_of(row)
+    run.prepare_to_present_again(again)
     typed = run.current_pattern() if row is None else None
     test = again.begin_test(np.array([row or 0]), typed)
     test.config, rows = run.program.without_chance(run.config), []

@@ -14,8 +14,8 @@ from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.model.table import Row, Table
 from pdpsim.model.views import SimilarityView
-from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.aside import LEAD_IN
+from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.simulation.changes import with_patterns
 from pdpsim.simulation.document import Document
