@@ -1,9 +1,11 @@
 """The examples that come with pdpsim."""
 
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from pdpsim.formats.bundled import data_folder
 from pdpsim.formats.files import read_text
 
 FIRST_EXAMPLE = "xor"
@@ -14,20 +16,21 @@ class Example(NamedTuple):
     title: str
     about: str
     startup: Path
-
-
-def data_folder(name: str) -> Path:
-    """A folder such as nets/, which is inside the package once installed, else beside it."""
-    package = Path(__file__).resolve().parents[1]
-    return package / name if (package / name).is_dir() else package.parent / name
+    topic: str
 
 
 @cache
 def examples() -> dict[str, Example]:
-    """In the order of nets/index.txt. Each start-up file opens with a title and a description."""
-    found = {}
-    for name in read_text(data_folder("nets") / "index.txt").split():
-        startup = data_folder("nets") / f"{name}.str"
-        title, *about = (s[1:].strip() for s in read_text(startup).split("\n") if s.startswith("#"))
-        found[name] = Example(name, title, " ".join(about), startup)
-    return found
+    """In the order of nets/index.txt, which has a line for each topic: `TOPIC: NAME NAME ...`."""
+    lines = (
+        line.rpartition(":") for line in read_text(data_folder("nets") / "index.txt").split("\n")
+    )
+    return {name: _example(name, topic) for topic, _, names in lines for name in names.split()}
+
+
+def _example(name: str, topic: str) -> Example:
+    """A start-up file opens with a comment: its title, and then what to press and to watch."""
+    startup = data_folder("nets") / f"{name}.str"
+    comment = takewhile(lambda line: line.startswith("#"), read_text(startup).split("\n"))
+    title, *about = (line[1:].strip() for line in comment)
+    return Example(name, title, " ".join(about), startup, topic)

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pdpsim.commands.examples import data_folder
 from pdpsim.commands.shell import Host, QuitRequest, Shell
+from pdpsim.formats.bundled import data_folder
 from pdpsim.formats.files import read_text
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps

@@ -54,6 +54,12 @@ def example(shell: Shell, name: str) -> Steps[None]:
         shell.say(found.about)
 
 
+@command("show", "PANEL", journaled=False)
+def show(shell: Shell, panel: str) -> None:
+    """Bring a panel of the window to the front, as in `show curve`. A terminal ignores this."""
+    shell.host.show_panel(panel)
+
+
 def opening(
     shell: Shell, paths: Sequence[Path], program: str | None = None, title: str | None = None
 ) -> Steps[None]:
@@ -77,7 +83,8 @@ def opening(
     with simulation.as_one_step(f"open {paths[0].name}"):
         if project := files.get(".pdp"):
             simulation.load_project(project)
-        begins_afresh = bool(startup and companions.network_of(startup))
+        # An example, which alone has a title, does so however it builds its network.
+        begins_afresh = bool(startup and (title or companions.network_of(startup)))
         if startup and begins_afresh:
             template = template or companions.template_for(startup)
             if program is None:
@@ -148,6 +155,8 @@ def starting(
         if startup:
             with suppress(QuitRequest):
                 yield from shell.doing(startup)
+        if title:  # A table that the file imported will have put its own name there.
+            shell.simulation.editor.update(title=title)
         shell.simulation.mark_unchanged()
 
 

@@ -43,6 +43,9 @@ class Host:
     def show_screen(self, text: str) -> None:
         self.say(text.strip("\n"))
 
+    def show_panel(self, name: str) -> None:
+        """Only the window has panels."""
+
     def may_change(self, path: Path) -> bool:
         """Asked before a file that exists is written to."""
         return True

@@ -12,15 +12,17 @@ from dataclasses import dataclass, field
 from enum import Enum
 from itertools import islice
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import platformdirs
 
 from pdpsim.commands import Host, QuitRequest, Shell
 from pdpsim.commands.shell import Trouble
+from pdpsim.gui.bridge.panel_ids import PanelId, panel_in_link
 from pdpsim.gui.bridge.warm_up import WarmUp
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps, Tick
+from pdpsim.model.values import full_name
 from pdpsim.programs import PROGRAMS
 from pdpsim.programs.base.run import UNBOUNDED
 from pdpsim.simulation import Simulation
@@ -48,7 +50,7 @@ class Activity(Enum):
 
 
 MessageKind = Literal[
-    "command", "output", "undoable", "trouble", "done", "error", "fault", "screen", "quit"
+    "command", "output", "undoable", "trouble", "done", "error", "fault", "screen", "panel", "quit"
 ]
 """`undoable` reports a loss and offers Undo; `trouble` offers the diagnosis. `done` says that an
 export or the like went well."""
@@ -58,6 +60,8 @@ _KINDS: dict[type, MessageKind] = {Undoable: "undoable", Trouble: "trouble"}
 class Message(NamedTuple):
     kind: MessageKind
     text: str = ""
+    panel: PanelId | None = None
+    """The one to bring to the front, for the kind `panel`."""
 
     @property
     def is_bad(self) -> bool:
@@ -150,6 +154,10 @@ class Worker(Host):
 
     def show_screen(self, text: str) -> None:
         self.outbox.append(Message("screen"))
+
+    def show_panel(self, name: str) -> None:
+        panel = panel_in_link(name) or panel_in_link(full_name(name, get_args(PanelId), "a panel"))
+        self.outbox.append(Message("panel", panel=panel))
 
     def may_change(self, path: Path) -> bool:
         text = f"{path.name} is already in {path.parent}. May it be changed?"

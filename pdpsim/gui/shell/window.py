@@ -150,6 +150,9 @@ class MainWindow(QMainWindow):
     def _on_message(self, message: Message) -> None:
         if message.kind == "screen":
             self.show_panel("template")
+        elif panel := message.panel:
+            # It waits for the rest of the start-up file, since the panel may suit only the new model.
+            self.controller.call(lambda shell: panel, self.show_panel)
         elif message.kind == "quit":
             self.close()
 
