@@ -1,7 +1,7 @@
-"""The experiments of two papers, rerun with the parts that any experiment has."""
+"""Published experiments, rerun with the parts that any experiment has."""
 
 from pdpsim.analysis.experiments.report import Report
-from pdpsim.analysis.studies import addition, associator, beyond, chir, subsets
+from pdpsim.analysis.studies import addition, associator, beyond, chir, forgetting, representations, subsets
 from pdpsim.analysis.studies.study import Study
 from pdpsim.model.values import choose
 
@@ -15,6 +15,8 @@ STUDIES = {
         associator.STUDY,
         *addition.STUDIES,
         *subsets.STUDIES,
+        *representations.STUDIES,
+        *forgetting.STUDIES,
     )
 }
 

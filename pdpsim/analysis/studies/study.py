@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
-from pdpsim.analysis.experiments import Condition, Experiment
+from pdpsim.analysis.experiments import Condition, Experiment, conditions_of
 from pdpsim.analysis.experiments.report import UNKNOWN, Part, Report, Sheet
 from pdpsim.analysis.experiments.results import caption_of, seeds_line
 from pdpsim.analysis.experiments.summary import Estimate, share
 from pdpsim.model.values import listing
+from pdpsim.programs.base.run import Run
+from pdpsim.simulation import Simulation
 
 Claim = tuple[str, str, str]
 """What a paper says, what we find, and the verdict."""
@@ -41,6 +44,16 @@ class Study:
             basis += " Brackets hold 95% intervals."
         parts = [self.about, *self.findings(experiment), basis]
         return Report(self.title, parts, f"pdpsim study {self.name}: {caption_of(experiment)}")
+
+
+def examining(model: Simulation, examine: Callable[[Run], Any]) -> list[Condition]:
+    """The one condition of a study that has a measure of its own for each trained run."""
+    return [replace(c, examine=examine, tallies_roles=False) for c in conditions_of(model)]
+
+
+def examined(experiment: Experiment) -> list[Any]:
+    """What that measure gave, for each run so far."""
+    return [trial.examined for trial in experiment[0].trials if trial.examined is not None]
 
 
 def claims(*rows: Claim) -> Sheet:

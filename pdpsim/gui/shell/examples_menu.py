@@ -10,13 +10,12 @@ from pdpsim.gui.widgets.basics import action, menu_text
 
 
 def add_examples_menu(window: MainWindow) -> None:
-    """Each topic is a submenu, since one list of them all would outgrow a laptop's screen."""
     menu = window.menuBar().addMenu("E&xamples")
+    menu.setToolTipsVisible(True)
     for topic, members in groupby(examples().values(), lambda example: example.topic):
-        submenu = menu.addMenu(menu_text(topic))
-        submenu.setToolTipsVisible(True)
+        menu.addSeparator()
+        # A disabled entry serves as the heading, since not every style shows a section's text.
+        menu.addAction(menu_text(topic)).setEnabled(False)
         for example in members:
             opener = partial(window.controller.stop_and_send, commands.example(example.name))
-            submenu.addAction(
-                action(submenu, menu_text(example.title), opener, help_text=example.about)
-            )
+            menu.addAction(action(menu, menu_text(example.title), opener, help_text=example.about))

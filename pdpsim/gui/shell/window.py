@@ -151,7 +151,7 @@ class MainWindow(QMainWindow):
         if message.kind == "screen":
             self.show_panel("template")
         elif panel := message.panel:
-            # It waits for the rest of the start-up file, since the panel may suit only the new model.
+            # It waits for the start-up file to end, since the panel may suit only the new model.
             self.controller.call(lambda shell: panel, self.show_panel)
         elif message.kind == "quit":
             self.close()

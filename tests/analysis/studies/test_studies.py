@@ -29,7 +29,8 @@ def test_every_study_reports_from_one_run_and_from_none(name):
     assert study.report(experiment).parts == [study.about]
     assert len({condition.label for condition in experiment.conditions}) == experiment.total
     for condition in experiment.conditions:
-        condition.model.run.settings.update(nepochs=40, ecrit=99 * (name == "roles"))
+        epochs = 1 if name == "words" else 40
+        condition.model.run.settings.update(nepochs=epochs, ecrit=99 * (name == "roles"))
     report = study.report(experiment.run())
     sheets = [part for part in report.parts if isinstance(part, Sheet)]
     assert sheets
