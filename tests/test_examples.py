@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import pdpsim
-from pdpsim.commands.companions import network_of
 from pdpsim.commands.examples import examples
 from pdpsim.formats.bundled import data_folder
 

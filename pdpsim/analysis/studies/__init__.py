@@ -1,7 +1,15 @@
 """Published experiments, rerun with the parts that any experiment has."""
 
 from pdpsim.analysis.experiments.report import Report
-from pdpsim.analysis.studies import addition, associator, beyond, chir, forgetting, representations, subsets
+from pdpsim.analysis.studies import (
+    addition,
+    associator,
+    beyond,
+    chir,
+    forgetting,
+    representations,
+    subsets,
+)
 from pdpsim.analysis.studies.study import Study
 from pdpsim.model.values import choose
 

@@ -6,7 +6,7 @@ from pdpsim.analysis.experiments.report import Sheet
 from pdpsim.formats.bundled import data_folder
 from pdpsim.formats.choices import Choices
 from pdpsim.formats.sheet import read_sheet
-from pdpsim.model.values import Value
+from pdpsim.model.parameters import Value
 from pdpsim.simulation import Simulation
 
 SOURCE = "The classic models of a course"
@@ -59,7 +59,9 @@ def damage() -> Simulation:
     model.load_network(data_folder("nets") / "digits.net")
     model.load_patterns(data_folder("patterns") / "digits.pat")
     model.set_pattern_count(700)
-    return _ready(model, "Graceful degradation", lrate=0.05, wrange=0.2, shuffle=True, nepochs=200, ecrit=5)
+    return _ready(
+        model, "Graceful degradation", lrate=0.05, wrange=0.2, shuffle=True, nepochs=200, ecrit=5
+    )
 
 
 def _from_table(name: str, choices: Choices, hidden: int) -> Simulation:

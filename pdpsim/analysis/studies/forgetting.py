@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdpsim.analysis.experiments import Condition, Experiment, Sweep, conditions_of, curve_plot
-from pdpsim.analysis.experiments.averages import averaged
+from pdpsim.analysis.experiments import Condition, Experiment, Sweep, conditions_of
 from pdpsim.analysis.experiments.report import Line, Part, Plot, Sheet, percent, rate
-from pdpsim.analysis.experiments.summary import mean_share, share
+from pdpsim.analysis.experiments.summary import mean_share
 from pdpsim.analysis.studies import course_models
 from pdpsim.analysis.studies.course_models import SOURCE, beside_pilot
 from pdpsim.analysis.studies.study import Study, claims, examined, examining, holds
@@ -79,10 +78,15 @@ def _past_tense(experiment: Experiment) -> list[Part]:
         claims(
             (
                 "irregular verbs are right, then wrong, then right again",
-                f"the early ones go from {percent(before.value)} to {percent(dip.value)}, and back to {percent(end.value)}",
+                f"the early ones go from {percent(before.value)} to {percent(dip.value)}, "
+ f"and back to {percent(end.value)}",
                 holds(dip.value + 0.25 < min(before.value, end.value)),
             ),
-            ("the same network learns the regular verbs", f"{rate(regulars)} right", holds(regulars.value > 0.9)),
+            (
+                "the same network learns the regular verbs",
+                f"{rate(regulars)} right",
+                holds(regulars.value > 0.9),
+            ),
         ),
         _opening(experiment, 0, _VERBS, "Ten verbs first"),
         "The well-known objection is that the dip comes from the sudden change of vocabulary. A "
@@ -117,7 +121,8 @@ def _interference(experiment: Experiment) -> list[Part]:
         claims(
             (
                 "the first list is lost before the second is learned",
-                f"A-B falls from {percent(before.value)} to {percent(left.value)} by the time A-C reaches 25%",
+                f"A-B falls from {percent(before.value)} to {percent(left.value)} "
+ "by the time A-C reaches 25%",
                 holds(left.value < before.value / 2),
             ),
             (
@@ -131,7 +136,10 @@ def _interference(experiment: Experiment) -> list[Part]:
         beside_pilot(
             ("A-B once it is learned", "99%", rate(before)),
             ("A-B when A-C reaches 25%", "4%", rate(left)),
-            *((f"{name}, interleaved", "over 90%", rate(each)) for name, each in zip(lists, mixed, strict=True)),
+            *(
+                (f"{name}, interleaved", "over 90%", rate(each))
+                for name, each in zip(lists, mixed, strict=True)
+            ),
         ),
     ]
 
@@ -162,8 +170,19 @@ def _damage(experiment: Experiment) -> list[Part]:
                 holds(steepest < 0.25),
             )
         ),
-        Plot("Held-out digits after damage", "share removed", "per cent right", lines, top=100, whole_x=False),
-        Sheet("Held-out digits right", ["Share removed", *(name.capitalize() for name in _HARMS)], rows),
+        Plot(
+            "Held-out digits after damage",
+            "share removed",
+            "per cent right",
+            lines,
+            top=100,
+            whole_x=False,
+        ),
+        Sheet(
+            "Held-out digits right",
+            ["Share removed", *(name.capitalize() for name in _HARMS)],
+            rows,
+        ),
         "Chance is 10%. These are means: one lesion can cost much more, or less.",
     ]
 
@@ -174,8 +193,8 @@ STUDIES = (
         "Past tense: the U-shaped curve",
         SOURCE,
         "After Rumelhart and McClelland (1986) and Plunkett and Marchman (1991), with verbs and a "
-        "code of our own. An 18×50×19 network first learns 8 irregular and 2 regular verbs. Then it "
-        "has up to 1,000 epochs of all 200, in which each of the 30 irregulars comes five times. "
+        "code of our own. An 18×50×19 network first learns 8 irregular and 2 regular verbs. Then "
+        "it has up to 1,000 epochs of all 200, in which each of the 30 irregulars comes five times. "
         "It has lrate 0.1 and momentum 0.9. A stage ends early at a tss of 0.5, and its curves "
         "then stay level. A verb is right if all 19 outputs are.",
         _vocabularies,
@@ -188,9 +207,9 @@ STUDIES = (
         "Catastrophic interference",
         SOURCE,
         "After McCloskey and Cohen (1989), with lists of our own. A 20×50×10 network pairs 8 cues "
-        "with one list of responses (A-B), and then with another (A-C). Ten of its inputs say which "
-        "list is meant. It has lrate 0.1 and momentum 0.9. A stage ends early at a tss of 0.5, and "
-        "its curves then stay level. A response is right if all 10 outputs are.",
+        "with one list of responses (A-B), and then with another (A-C). Ten of its inputs say "
+        "which list is meant. It has lrate 0.1 and momentum 0.9. A stage ends early at a tss of "
+        "0.5, and its curves then stay level. A response is right if all 10 outputs are.",
         _lists,
         _interference,
         quick=20,

@@ -1,13 +1,13 @@
 """Studies of what hidden units come to represent: living things, letters and words."""
 
-from dataclasses import replace
+from collections import Counter
+from pdpsim.model.values import listing
 from typing import NamedTuple
 
 import numpy as np
 
-from pdpsim.analysis.experiments import Condition, Experiment, conditions_of
-from pdpsim.analysis.experiments.averages import averaged
-from pdpsim.analysis.experiments.report import Line, Part, Plot, Sheet, ranged, rate
+from pdpsim.analysis.experiments import Experiment
+from pdpsim.analysis.experiments.report import Line, Part, Plot, ranged, rate
 from pdpsim.analysis.experiments.summary import mean_share, median, share
 from pdpsim.analysis.hidden.geometry import distances_between, tree_of
 from pdpsim.analysis.hidden.items import items_of
@@ -52,13 +52,15 @@ class _Differentiation(NamedTuple):
 
 def _differentiation(trained: Run) -> _Differentiation:
     """Training is repeatable, so the run is gone through again to see how it came to this."""
-    run, epochs, spread = trained.restarted(), [], []
+    run, epochs, spread = trained.restarted(), list[int](), []
     for epoch in [*range(0, trained.epoch, _EPOCHS_BETWEEN_LOOKS), trained.epoch]:
         if epoch:
             run.train(epoch - epochs[-1])
         distances, kinds = _distances(run, "representation", "item", "kind")
         is_plant = np.isin(kinds, _PLANTS)
-        shared = np.sum([np.equal.outer(a, a) for a in (is_plant, kinds, range(len(kinds)))], axis=0)
+        shared = np.sum(
+            [np.equal.outer(a, a) for a in (is_plant, kinds, range(len(kinds)))], axis=0
+        )
         epochs.append(epoch)
         spread.append([distances[shared == level].mean() for level in range(len(_LEVELS))])
     branches = (are_branches(distances, sorts) for sorts in (kinds, is_plant))
@@ -75,15 +77,25 @@ def _semantic(experiment: Experiment) -> list[Part]:
     lines = [Line(level, runs[0].epochs, spread[:, k], k) for k, level in enumerate(_LEVELS)]
     return [
         claims(
-            ("broad distinctions come before fine ones", f"all three in order in {rate(in_order)} of runs", holds(in_order.value > 0.5)),
-            ("the representations end as a taxonomy", f"each kind is a branch of the tree in {rate(four)} of runs", holds(four.value > 0.5)),
+            (
+                "broad distinctions come before fine ones",
+                f"all three in order in {rate(in_order)} of runs",
+                holds(in_order.value > 0.5),
+            ),
+            (
+                "the representations end as a taxonomy",
+                f"each kind is a branch of the tree in {rate(four)} of runs",
+                holds(four.value > 0.5),
+            ),
         ),
         Plot("Differentiation", "epoch", "mean distance", lines, "line"),
         beside_pilot(
             ("Runs with the three levels in order", "100% (50 of 50)", rate(in_order)),
             *(
                 (f"Halfway epoch: {level}", pilot, ranged(median(column)))
-                for level, pilot, column in zip(_LEVELS, ("200", "350", "750"), times.T, strict=True)
+                for level, pilot, column in zip(
+                    _LEVELS, ("200", "350", "750"), times.T, strict=True
+                )
             ),
             ("The last tree has the four kinds", "92% (46 of 50)", rate(four)),
             ("Its top split is plants against animals", "76% (38 of 50)", rate(two)),
@@ -106,19 +118,31 @@ def _prediction(run: Run) -> _Prediction:
 
 def _letters(experiment: Experiment) -> list[Part]:
     runs: list[_Prediction] = examined(experiment)
-    vowels, consonants = (mean_share([run.right[name] for run in runs]) for name in ("vowel", "consonant"))
+    vowels, consonants = (
+        mean_share([run.right[name] for run in runs]) for name in ("vowel", "consonant")
+    )
     sets = experiment.conditions[0].model.run.patterns.sets
     errors = np.mean([run.errors for run in runs], axis=0)
     high, low = (errors[sets[name]].mean() for name in ("consonant", "vowel"))
     steps = np.arange(_SHOWN_LETTERS)
-    line = Line("mean over the seeds", steps + 1.0, errors[steps], 0)
+    line = Line("mean over the seeds", steps.astype(float) + 1, errors[steps], 0)
     return [
         claims(
-            ("the vowels, and how many of them come, are predicted", f"{rate(vowels)} right", holds(vowels.value > 0.9)),
-            ("the error is high at each consonant, and falls within a word", f"{high:.2f} at consonants and {low:.2f} at vowels", holds(high > 2 * low)),
+            (
+                "the vowels, and how many of them come, are predicted",
+                f"{rate(vowels)} right",
+                holds(vowels.value > 0.9),
+            ),
+            (
+                "the error is high at each consonant, and falls within a word",
+                f"{high:.2f} at consonants and {low:.2f} at vowels",
+                holds(high > 2 * low),
+            ),
         ),
         Plot("Error by position", "step in the stream", "squared error", [line]),
-        beside_pilot(("Vowels right", "100%", rate(vowels)), ("Consonants right", "39%", rate(consonants))),
+        beside_pilot(
+            ("Vowels right", "100%", rate(vowels)), ("Consonants right", "39%", rate(consonants))
+        ),
         "The words come at random, so a third of the consonants is chance. The score is on the "
         "stream that was trained on: anything more is a memory of that stream.",
     ]
@@ -128,27 +152,44 @@ class _Classes(NamedTuple):
     neighbours: float
     """The share of the words whose nearest neighbour is of their own class."""
     is_top_split: bool
+    apart: str
+    """The words on the smaller side of the top split."""
 
 
 def _classes(run: Run) -> _Classes:
     distances, kinds = _distances(run, "hidden", "word", "class")
     nearest = np.argmin(distances + np.diag(np.full(len(kinds), np.inf)), axis=1)
-    return _Classes(float(np.mean(kinds[nearest] == kinds)), are_branches(distances, kinds))
+    names, top = items_of(run.network, run.patterns, "word").names, tree_of(distances).joins[-1]
+    apart = sorted(names[k] for k in min(top.first, top.second, key=len))
+    neighbours = float(np.mean(kinds[nearest] == kinds))
+    return _Classes(neighbours, are_branches(distances, kinds), listing(apart, most=len(apart)))
 
 
 def _words(experiment: Experiment) -> list[Part]:
     runs: list[_Classes] = examined(experiment)
     neighbours = mean_share([run.neighbours for run in runs])
     split = share(sum(run.is_top_split for run in runs), len(runs))
+    apart, count = Counter(run.apart for run in runs).most_common(1)[0]
     return [
         claims(
-            ("words of one class come to be represented alike", f"the nearest neighbour is of the same class for {rate(neighbours)} of words", holds(neighbours.value > 0.9)),
-            ("the tree's top split is nouns against verbs", f"exactly so in {rate(split)} of runs", holds(split.value > 0.5)),
+            (
+                "words of one class come to be represented alike",
+                f"the nearest neighbour is of the same class for {rate(neighbours)} of words",
+                holds(neighbours.value > 0.9),
+            ),
+            (
+                "the tree's top split is nouns against verbs",
+                f"exactly so in {rate(split)} of runs",
+                holds(split.value > 0.5),
+            ),
         ),
         beside_pilot(
             ("Nearest neighbour of the same class", "98 to 100%", rate(neighbours)),
             ("Top split exactly nouns against verbs", "never", rate(split)),
         ),
+        f"Most often ({count} of {len(runs)} runs), the top split sets apart: {apart}. The hidden "
+        "units stand for what comes next, so a word with followers of its own can lie far from the "
+        "rest of its class.",
     ]
 
 
