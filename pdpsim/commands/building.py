@@ -36,13 +36,13 @@ def remove_hidden(shell: Shell, unit: str) -> None:
 
 @command("add connection", "RECEIVER SENDER")
 def add_connection(shell: Shell, receiver: str, sender: str) -> None:
-    """Connect two units. The weight starts at 0."""
+    """Connect two units, with a weight of 0; or two groups, with weights as at a reset."""
     shell.simulation.connect(receiver, sender)
 
 
 @command("remove connection", "RECEIVER SENDER")
 def remove_connection(shell: Shell, receiver: str, sender: str) -> None:
-    """Remove the connection between two units."""
+    """Remove the connection between two units, or all those between two groups."""
     shell.simulation.disconnect(receiver, sender)
 
 

@@ -1,11 +1,14 @@
 """Commands that work on whole groups and projections, damage among them."""
 
+from pathlib import Path
+
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.commands.training import telling_score
-from pdpsim.model.projections import projections_of
+from pdpsim.model.projections import Projection, projections_of
 from pdpsim.model.steps import Steps
-from pdpsim.model.values import listing
+from pdpsim.model.values import full_name, listing
+from pdpsim.simulation.snapshot import Snapshot
 
 
 @command("groups", journaled=False)
@@ -54,6 +57,24 @@ def resize(shell: Shell, group: str, size: int) -> None:
 def rename(shell: Shell, group: str, name: str) -> None:
     """Give a group another name."""
     shell.simulation.rename_group(group, name)
+
+
+@command("order classes", "COLUMN [CLASS...]")
+def order_classes(shell: Shell, column: str, classes: list[str]) -> None:
+    """Put a column's classes in this order, or with none named, in the order of the table's rows.
+    What the network has learned stays."""
+    shell.simulation.order_classes(column, classes)
+
+
+@command("save figure projection", "RECEIVER SENDER NEWFILE")
+def save_projection(shell: Shell, receiver: str, sender: str, file: Path) -> None:
+    """Save the weights between two groups, on their own scale, as .png, .svg or .pdf."""
+    from pdpsim.figures import export  # Qt is loaded only when something is drawn.
+    from pdpsim.figures.projection import ProjectionWeights
+
+    parts = shell.simulation.need_network().network.parts
+    projection = Projection(*(full_name(end, parts, "a group") for end in (receiver, sender)))
+    export.save_figure(ProjectionWeights(Snapshot.of(shell.simulation), projection), file)
 
 
 @command("random weights", "RECEIVER SENDER [N]")

@@ -1,16 +1,22 @@
 """The network diagram: units shaded by activation, and connections as thick as their weights."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
+from pdpsim.figures.damage import cross_out
 from pdpsim.figures.diagram_layout import Layout, Link, lay_out
 from pdpsim.figures.figure import LEFT, RIGHT, draw_number, draw_text, number
+from pdpsim.figures.group_diagram import GroupDiagram
 from pdpsim.figures.marks import Cells, draw_cells, draw_lines
-from pdpsim.figures.parts import Part, PartFigure, weight_scale
+from pdpsim.figures.parts import Part, PartFigure, cut_weights, weight_scale
 from pdpsim.figures.theme import Theme
+from pdpsim.model.activations import LOGISTIC
+from pdpsim.model.network import Network
+from pdpsim.model.projections import drawn_parts, projections_of
 from pdpsim.simulation.snapshot import Snapshot
 
 _ROOMY = 0.95
@@ -18,6 +24,33 @@ _ROOMY = 0.95
 _LEVELS = 15
 MOST_THICK_LINKS = 100
 """Beyond this, thick smooth lines cost too much time and hide each other."""
+
+
+MOST_UNITS, MOST_LINKS = 12, 160
+"""In a group, and in all, for a network to be drawn unit by unit."""
+
+
+def network_diagram(snapshot: Snapshot, selected: Part | None = None) -> PartFigure:
+    if is_drawn_as_groups(snapshot.network):
+        return GroupDiagram(snapshot)
+    return Diagram(snapshot, selected)
+
+
+@lru_cache(maxsize=2)
+def is_drawn_as_groups(network: Network) -> bool:
+    """Whether it is large, or its groups are what there is to see. A chain of single hidden
+    units, as in an adder, is not such a case."""
+    parts = drawn_parts(network)
+    inner = [group.size for group in network.groups if group.receives and not group.is_output]
+    connected = {end for projection in projections_of(network) for end in projection}
+    return (
+        max(group.size for group in network.groups) > MOST_UNITS
+        or int(network.present[: network.n_slots].sum()) > MOST_LINKS
+        or bool(network.contexts)
+        or 1 < len(inner) < sum(inner)
+        or len(parts) > len(network.groups)
+        or len(parts) > max(1, len(connected))
+    )
 
 
 class Diagram(PartFigure):
@@ -56,7 +89,6 @@ class Diagram(PartFigure):
         self._paint_key(
             painter,
             QRectF(rect.x() + em, rect.bottom() - 1.7 * em, rect.width() - 2 * em, 1.4 * em),
-            layout,
             theme,
         )
 
@@ -88,6 +120,9 @@ class Diagram(PartFigure):
             draw_lines(painter, layout.ends[alike & layout.is_straight])
             for k in np.flatnonzero(alike & ~layout.is_straight):
                 painter.drawPath(_path(layout.links[k]))
+        for k in np.flatnonzero(cut_weights(run)[layout.places]):
+            spot = QPointF(*layout.links[k].points[9])
+            cross_out(painter, _around(spot, theme.em / 2, theme.em / 2), theme)
         if chosen and chosen.sender is not None and (box := self.rect_of(chosen)):
             box.translate(-self._origin)
             painter.fillRect(box, QColor(theme.paper))
@@ -102,7 +137,9 @@ class Diagram(PartFigure):
         painter.setPen(QPen(QColor(theme.muted), 1))
         painter.setBrush(background)
         painter.drawEllipse(circle)
-        if radius > 0.5 * em:
+        if network.silenced[unit]:
+            cross_out(painter, circle, theme)
+        elif radius > 0.5 * em:
             painter.setFont(theme.font(0.85))
             draw_number(painter, circle, value, ink, whole=True)
         if unit in network.receivers and self._shows_biases:
@@ -130,18 +167,13 @@ class Diagram(PartFigure):
                 theme.ink,
             )
 
-    def _paint_key(self, painter: QPainter, rect: QRectF, layout: Layout, theme: Theme) -> None:
+    def _paint_key(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         painter.setFont(theme.font(0.85))
-        if layout.left_out:
-            for x, count in layout.left_out:
-                centre = QPointF(x + self._origin.x(), rect.center().y())
-                draw_text(
-                    painter,
-                    _around(centre, 4 * theme.em, theme.em),
-                    f"+{count:,} more",
-                    theme.muted,
-                )
-            return
+        functions = [
+            f"{group.name}: {group.activation}"
+            for group in self.snapshot.network.groups
+            if group.activation not in (None, LOGISTIC.name)
+        ]
         x, y = rect.x(), rect.center().y()
         for sign, text in (1, "positive"), (-1, "negative"):
             style = Qt.PenStyle.SolidLine if sign > 0 else Qt.PenStyle.DashLine
@@ -155,9 +187,9 @@ class Diagram(PartFigure):
                 LEFT,
             )
             x += 3 * theme.em + theme.width_of(text, 0.85)
-        if self._shows_biases:
-            rect.setLeft(x)
-            draw_text(painter, rect, "small square: bias", theme.muted, LEFT)
+        rect.setLeft(x)
+        notes = functions or ["small square: bias"] * self._shows_biases
+        draw_text(painter, rect, ", ".join(notes), theme.ink if functions else theme.muted, LEFT)
 
     @staticmethod
     def _bias_rect(layout: Layout, unit: int) -> QRectF:

@@ -9,7 +9,6 @@ from pdpsim.model.arrays import Bools, Floats, Ints
 from pdpsim.model.network import Network
 from pdpsim.model.wiring import depths
 
-MOST_LINKS, MOST_ON_RING = 700, 24
 _BENDS = (0, 1, -1, 2, -2, 3, -3)
 _ALONG = np.linspace(0, 1, 25)[:, None]
 
@@ -30,8 +29,6 @@ class Layout:
     centres: dict[int, tuple[float, float]]
     radius: float
     links: list[Link]
-    left_out: list[tuple[float, int]]
-    """For each layer that is too large to show whole: its x, and how many units are not drawn."""
     layer_of: Ints
     room: list[float]
     """The height that each unit of a layer has to itself."""
@@ -72,47 +69,40 @@ def lay_out(network: Network, width: float, height: float, em: float) -> Layout:
         return _ring(network, width, height, em)
     depth, skips = _layers(network)
     layers = [np.flatnonzero(depth == k) for k in range(depth.max() + 1)]
-    most = max(2, min(int(height / (0.75 * em)), int((MOST_LINKS / (len(layers) - 1)) ** 0.5) + 4))
     # With skip links, a few hidden units stand on an arch, clear of the direct connections.
     tallest_hidden = max((len(layer) for layer in layers[1:-1]), default=0)
     is_arched = skips and 0 < tallest_hidden <= 2
-    tallest = min(most, max(map(len, layers)))
+    tallest = max(map(len, layers))
     arch = height * 0.34 if is_arched else 0.0
     radius = min(1.45 * em, (height - arch) / tallest * 0.41, width / len(layers) * 0.3)
 
-    centres, left_out, room = {}, [], []
+    centres, room = {}, []
     for k, layer in enumerate(layers):
         along = k / (len(layers) - 1)
-        x, shown = radius + along * (width - 2 * radius), layer[:most]
-        if len(layer) > most:
-            left_out.append((x, len(layer) - most))
+        x = radius + along * (width - 2 * radius)
         if is_arched and 0 < k < len(layers) - 1:
             sag = (2 * along - 1) ** 2 * arch * 1.6
-            middle, step = sag + em * 0.5 + radius * 1.25 * len(shown), 2.5 * radius
+            middle, step = sag + em * 0.5 + radius * 1.25 * len(layer), 2.5 * radius
         else:
             middle = (height + arch) / 2
-            step = min((height - arch) / len(shown), 7 * em)
-        room.append(step if len(shown) > 1 else height)
-        for rank, unit in enumerate(shown.tolist()):
-            centres[unit] = x, middle + (rank - (len(shown) - 1) / 2) * step
+            step = min((height - arch) / len(layer), 7 * em)
+        room.append(step if len(layer) > 1 else height)
+        for rank, unit in enumerate(layer.tolist()):
+            centres[unit] = x, middle + (rank - (len(layer) - 1) / 2) * step
 
-    return Layout(
-        centres, radius, _links(network, centres, radius, depth), left_out, depth, room, width
-    )
+    return Layout(centres, radius, _links(network, centres, radius, depth), depth, room, width)
 
 
 def _ring(network: Network, width: float, height: float, em: float) -> Layout:
     """For a network with no layers."""
-    count = min(network.n_units, MOST_ON_RING)
+    count = network.n_units
     radius = min(1.45 * em, min(width, height) * min(0.2, 1.1 / count))
     reach, turns = min(width, height) / 2 - radius, (np.arange(count) + 0.5) * 2 * np.pi / count
     xs, ys = width / 2 + reach * np.sin(turns), height / 2 - reach * np.cos(turns)
     centres = dict(enumerate(zip(xs.tolist(), ys.tolist(), strict=True)))
-    depth, more = np.zeros(network.n_units, np.int64), network.n_units - count
+    depth = np.zeros(count, np.int64)
     links = _links(network, centres, radius, depth)
-    return Layout(
-        centres, radius, links, [(width / 2, more)] * bool(more), depth, [2 * radius], width
-    )
+    return Layout(centres, radius, links, depth, [2 * radius], width)
 
 
 def _links(
@@ -120,7 +110,6 @@ def _links(
 ) -> list[Link]:
     receivers = (unit for unit in centres if unit in network.receivers)
     pairs = [(r, int(s)) for r in receivers for s in network.senders(r) if s in centres]
-    pairs = pairs[:: 1 + len(pairs) // (3 * MOST_LINKS)]
     return [_route(network, r, s, centres, radius, depth) for r, s in pairs]
 
 

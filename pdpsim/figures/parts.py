@@ -7,8 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pdpsim.figures.figure import Figure, round_up
-from pdpsim.model.arrays import Floats
+from pdpsim.model.arrays import Bools, Floats
 from pdpsim.model.network import Network
+from pdpsim.model.projections import Piece
 from pdpsim.programs.base.program import Program
 from pdpsim.programs.base.run import Run
 
@@ -35,6 +36,12 @@ class Part(NamedTuple):
         firsts = {"activation": 0, "target": network.outputs.start}
         lowest = firsts.get(self.kind, network.receivers.start)
         return lowest <= self.unit < network.n_units and (self.sender or 0) < network.n_units
+
+    def belongs_to(self, network: Network, piece: Piece) -> bool:
+        if isinstance(piece, str):
+            return self.sender is None and self.unit in network.parts[piece]
+        receivers, senders = (network.parts[end] for end in piece)
+        return self.unit in receivers and self.sender is not None and self.sender in senders
 
     def value(self, run: Run) -> float:
         """NaN for a connection that is absent and for a target that does not count."""
@@ -77,6 +84,10 @@ class PartFigure(Figure):
     selected: Part | None = None
     """The part that it may pick out."""
 
+    def neighbour(self, part: Part | None, down: int, across: int) -> Part | None:
+        """Where an arrow key leads, in a figure that has an order of its own."""
+        return None
+
     @abstractmethod
     def part_at(self, point: QPointF) -> Part | None: ...
 
@@ -88,3 +99,17 @@ def weight_scale(run: Run) -> float:
     """The size of weight that gets the largest mark. It moves in steps, for a calm picture."""
     largest = max(run.weights.max(initial=0), -run.weights.min(initial=0))
     return round_up(max(1.0, float(largest)), steps=(1, 2, 3, 5, 7))
+
+
+def short_name(network: Network, part: str, unit: int) -> str:
+    """A unit's name where its column's title is in view already: pine for item=pine."""
+    return network.labels[unit].removeprefix(f"{part}=")
+
+
+def cut_weights(run: Run) -> Bools:
+    """For each place, whether a lesion holds it at 0."""
+    is_cut = np.zeros(run.network.size, bool)
+    if lesion := run.network.lesion:
+        places = lesion.places
+        is_cut[places] = ~run.network.learns[places] & (run.weights[places] == 0)
+    return is_cut

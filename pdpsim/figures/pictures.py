@@ -8,9 +8,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from pdpsim.analysis.tables import weights_table
+from pdpsim.figures.damage import cross_out
 from pdpsim.figures.figure import draw_text, round_up
 from pdpsim.figures.marks import draw_legend, draw_pixels
-from pdpsim.figures.parts import Part, PartFigure
+from pdpsim.figures.parts import Part, PartFigure, cut_weights
 from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError
@@ -86,19 +87,24 @@ class Pictures(PartFigure):
         ]
         # A few large weights would leave all the others pale, so those go off the scale.
         usual = float(np.quantile(np.abs(np.concatenate(weights)), 0.95)) if weights else 0
-        scale = round_up(max(0.01, usual))
+        scale, is_cut = round_up(max(0.01, usual)), cut_weights(run)
         painter.setFont(theme.font(0.88))
         for picture, values in zip(self._weights, weights, strict=True):
             box, text = self._boxes[picture], f"{picture.name}: {activation[picture.receiver]:.2f}"
             draw_pixels(painter, box, theme.shade_all(values.reshape(picture.shape) / scale))
+            if network.lesion:
+                row = range(picture.receiver or 0, (picture.receiver or 0) + 1)
+                cells = network.matrix(is_cut, row, picture.units).reshape(picture.shape)
+                cross_out(painter, box, theme, cells)
             fits = theme.width_of(text, 0.88) <= box.width() + 8
-            _caption(painter, box, text if fits else picture.name, theme)
+            draw_caption(painter, box, text if fits else picture.name, theme)
         for picture in self._groups:
             box, name = self._boxes[picture], picture.name
             draw_framed(painter, box, activation[picture.units].reshape(picture.shape), theme)
+            cross_out(painter, box, theme, network.silenced[picture.units].reshape(picture.shape))
             if picture.units.start == 0 and run.pattern is not None:
                 name = run.patterns.names[run.pattern]
-            _caption(painter, box, name, theme)
+            draw_caption(painter, box, name, theme)
         if network.n_outputs > 1 and not network.groups[-1].shape:
             best = network.outputs[int(np.argmax(activation[network.outputs]))]
             below = QRectF(left.x() - em / 2, box.bottom() + 2, side + em, 1.4 * em)
@@ -127,20 +133,24 @@ class Pictures(PartFigure):
         return None
 
 
-def _caption(painter: QPainter, box: QRectF, text: str, theme: Theme) -> None:
+def draw_caption(painter: QPainter, box: QRectF, text: str, theme: Theme) -> None:
     line = QRectF(box.x() - 4, box.y() - 1.3 * theme.em, box.width() + 8, 1.3 * theme.em)
     draw_text(painter, line, text, theme.ink)
 
 
-def _lay_out(pictures: list[_Picture], rect: QRectF, em: float) -> dict[_Picture, QRectF]:
+def tiled(shapes: list[tuple[int, int]], rect: QRectF, em: float) -> list[QRectF]:
     """In the grid that makes them largest, each with room for a caption above it."""
 
     def box(k: int, columns: int) -> QRectF:
-        width, height = rect.width() / columns, rect.height() / math.ceil(len(pictures) / columns)
+        width, height = rect.width() / columns, rect.height() / math.ceil(len(shapes) / columns)
         cell = QRectF(
             rect.x() + k % columns * width, rect.y() + k // columns * height, width, height
         )
-        return fitted(pictures[k].shape, cell.adjusted(0.3 * em, 1.4 * em, -0.3 * em, -0.2 * em))
+        return fitted(shapes[k], cell.adjusted(0.3 * em, 1.4 * em, -0.3 * em, -0.2 * em))
 
-    columns = max(range(1, len(pictures) + 1), key=lambda n: box(0, n).width(), default=1)
-    return {picture: box(k, columns) for k, picture in enumerate(pictures)}
+    columns = max(range(1, len(shapes) + 1), key=lambda n: box(0, n).width(), default=1)
+    return [box(k, columns) for k in range(len(shapes))]
+
+
+def _lay_out(pictures: list[_Picture], rect: QRectF, em: float) -> dict[_Picture, QRectF]:
+    return dict(zip(pictures, tiled([p.shape for p in pictures], rect, em), strict=True))

@@ -13,6 +13,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from pdpsim.analysis.tables import sending_units, weights_table
+from pdpsim.figures.damage import cross_out
 from pdpsim.figures.figure import LEFT, RIGHT, draw_number, draw_text, shaded_number
 from pdpsim.figures.marks import (
     SMALLEST_SQUARE_CELL,
@@ -22,7 +23,15 @@ from pdpsim.figures.marks import (
     draw_legend,
     draw_pixels,
 )
-from pdpsim.figures.parts import Kind, Part, PartFigure, row_end, unit_values, weight_scale
+from pdpsim.figures.parts import (
+    Kind,
+    Part,
+    PartFigure,
+    cut_weights,
+    row_end,
+    unit_values,
+    weight_scale,
+)
 from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Bools, Ints
 from pdpsim.model.network import Network
@@ -46,7 +55,7 @@ def whole_matrix(network: Network) -> Viewport:
 
 
 @lru_cache(maxsize=2)
-def _places(network: Network, rows: range, columns: range) -> tuple[Ints, Bools, Bools]:
+def places_in(network: Network, rows: range, columns: range) -> tuple[Ints, Bools, Bools]:
     """Each cell's place among the weights, whether it is connected, and whether it is fixed."""
     receivers = np.array(rows)[:, None]
     along = np.array(columns) - network.first[receivers]
@@ -84,14 +93,19 @@ class WeightMatrix(PartFigure):
         run, network = self.snapshot.shown, self.snapshot.network
         scale, grid = weight_scale(run), self.grid
         rows, columns = _sampled(self.rows, grid.height()), _sampled(self.columns, grid.width())
-        places, present, fixed = _places(network, rows, columns)
+        places, present, fixed = places_in(network, rows, columns)
         draw_cells(
             painter, grid, Cells(run.weights[places], present, fixed), scale, self.style, theme
         )
         biases = network.n_slots + np.array(rows)[:, None]
         cells = Cells(run.weights[biases], biases >= 0, ~network.learns[biases])
         draw_cells(painter, self._row_end["bias"], cells, scale, self.style, theme)
+        if network.lesion:
+            is_cut = cut_weights(run)
+            cross_out(painter, grid, theme, is_cut[places] & present)
+            cross_out(painter, self._row_end["bias"], theme, is_cut[biases])
         self._paint_senders(painter, columns, theme)
+        cross_out(painter, self._senders, theme, network.silenced[None, columns])
         self._paint_row_ends(painter, rows, theme)
         self._paint_names(painter, theme)
         is_fine = min(grid.width() / len(columns), grid.height() / len(rows)) < SMALLEST_SQUARE_CELL

@@ -21,6 +21,8 @@ class Group:
     """For a context: the group whose activations it takes before each pattern."""
     shape: tuple[int, int] | None = None
     """Rows and columns, if its units form a picture."""
+    column_shapes: tuple[tuple[str, tuple[int, int]], ...] = ()
+    """The same for columns of classes that are only a part of it, by their titles."""
 
     def resized(self, size: int) -> Self:
         """With more or fewer units it no longer fills its picture, and so loses its shape."""

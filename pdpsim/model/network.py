@@ -16,7 +16,7 @@ from typing import Literal, Self
 import numpy as np
 
 from pdpsim.model.arrays import Array, Bools, Bytes, Floats, Ints
-from pdpsim.model.encoding import Encoding
+from pdpsim.model.encoding import EncodedColumn, Encoding
 from pdpsim.model.errors import PdpError
 from pdpsim.model.groups import Group
 from pdpsim.model.limits import MAX_UNITS, MAX_WEIGHTS, check_limit
@@ -151,13 +151,26 @@ class Network:
     def parts(self) -> dict[str, range]:
         """The units of each group, and of each column of classes that shares a group."""
         found = {group.name: units for group, units in self.spans.items()}
+        return found | {t: us for t, (_, us) in self.class_columns.items() if t not in found}
+
+    @cached_property
+    def class_columns(self) -> dict[str, tuple[EncodedColumn, range]]:
+        """Each column of classes that has a title, with its units."""
+        found: dict[str, tuple[EncodedColumn, range]] = {}
         sides = (self.encoding.inputs, self.encoding.targets) if self.encoding else ((), ())
         for columns, start in zip(sides, (0, self.outputs.start), strict=True):
             for column in columns:
                 if column.classes and column.title:
-                    found.setdefault(column.title, range(start, start + column.width))
+                    found.setdefault(column.title, (column, range(start, start + column.width)))
                 start += column.width
         return found
+
+    def shape_of(self, part: str) -> tuple[int, int] | None:
+        """The rows and columns of one of `parts`, if its units form a picture."""
+        units = self.parts[part]
+        group = self.group_of(units.start)
+        shape = group.shape if len(units) == group.size else dict(group.column_shapes).get(part)
+        return shape if shape and shape[0] > 0 and shape[0] * shape[1] == len(units) else None
 
     def part(self, name: str) -> range:
         return look_up(name, self.parts, "a group")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
@@ -21,6 +22,22 @@ class Projection(NamedTuple):
 
     receiver: str
     sender: str
+
+    def __str__(self) -> str:
+        return f"{self.sender} → {self.receiver}"
+
+    def places(self, network: Network) -> Ints:
+        return network.places_between(network.parts[self.receiver], network.parts[self.sender])
+
+
+Piece = str | Projection
+"""What building works with: a projection, or a name in `Network.parts`."""
+
+
+def has_piece(network: Network, piece: Piece) -> bool:
+    if isinstance(piece, str):
+        return piece in network.parts
+    return all(end in network.parts for end in piece) and len(piece.places(network)) > 0
 
 
 def add_group(network: Network, name: str, size: int) -> Rewired:
@@ -100,6 +117,26 @@ def rename_group(network: Network, group: Group, name: str) -> Network:
     return replace(network, groups=tuple(groups))
 
 
+def reorder_classes(network: Network, title: str, order: Sequence[int]) -> Rewired:
+    """`order` has the classes' present numbers. A context of their units is reordered too."""
+    column, units = network.class_columns[title]
+    if len(network.places_between(units, units)):
+        raise PdpError(f"the units of {title} hear from each other, so their order matters")
+    group, old_units = network.group_of(units.start), np.arange(network.n_units)
+    for other, span in network.spans.items():
+        if group.name in (other.name, other.copies):
+            start = span.start + units.start - network.spans[group].start
+            old_units[start : start + len(units)] = start + np.array(order)
+    ordered = replace(column, classes=tuple(column.classes[k] for k in order))
+    assert network.encoding is not None
+    inputs, targets = (
+        tuple(ordered if other is column else other for other in side)
+        for side in (network.encoding.inputs, network.encoding.targets)
+    )
+    encoding = replace(network.encoding, inputs=inputs, targets=targets)
+    return rebuilt(replace(network, encoding=encoding), network.groups, old_units, [])
+
+
 def connect_all(network: Network, receivers: range, senders: range) -> Rewired:
     """Add the connections that are missing. Hidden groups are put in the order of their flow."""
     if receivers.start not in network.receivers:
@@ -127,6 +164,7 @@ def drawn_parts(network: Network) -> dict[str, range]:
     return found
 
 
+@lru_cache(maxsize=2)
 def projections_of(network: Network) -> list[Projection]:
     """Between the parts that `drawn_parts` gives."""
     parts = drawn_parts(network)

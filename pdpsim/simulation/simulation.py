@@ -180,6 +180,7 @@ class Simulation(HasDocument):
     remove_group = _edit(groups.remove_group)
     resize_group = _edit(groups.resize_group)
     rename_group = _edit(groups.rename_group)
+    order_classes = _edit(groups.order_classes)
     randomize = _edit(groups.randomize)
 
     lesion_units = _edit(damage.lesion_units)

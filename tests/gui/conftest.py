@@ -80,11 +80,11 @@ class Student:
         """Choose an entry of the menu bar by the starts of its titles."""
         self._choose(self.window.menuBar(), titles, settle)
 
-    def popup(self, title):
+    def popup(self, *titles):
         """Choose an entry of the menu that has popped up."""
         menu = self.shown(QMenu)
         menu.close()
-        self._choose(menu, [title], settle=True)
+        self._choose(menu, titles, settle=True)
 
     def _choose(self, menu, titles, settle):
         for title in titles:

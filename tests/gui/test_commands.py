@@ -16,6 +16,7 @@ from pdpsim.formats.words import Words
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.panel_ids import PanelId, panel_in_link
 from pdpsim.gui.panels.registry import PANELS
+from pdpsim.model.projections import Projection
 from pdpsim.programs import PROGRAMS
 
 XOR = pdpsim.example("xor")
@@ -30,6 +31,15 @@ EXAMPLES = {
     "settle": ("cycle",),
     "set_input": ("give input", NETWORK, 1, "1"),
     "set_activation": ("set group", "hidden", "tanh"),
+    "add_group": ("add group", "extra", 3),
+    "add_context": ("add context", "hidden"),
+    "rename_group": ("rename", "hidden", "middle"),
+    "resize_group": ("resize", "hidden", 3),
+    "order_classes": ("order classes", "kind", ["b", "a"]),
+    "remove_piece": ("remove group", NETWORK, "hidden"),
+    "randomize": ("random weights", NETWORK, Projection("hidden", "input"), 1),
+    "lesion": ("lesion units", NETWORK, "units", "hidden", 0.5, 1),
+    "heal": ("heal",),
     "open_files": ("open", [FILE]),
     "import_sheet": ("import", FILE, SHEET, guess(SHEET), 2, None),
     "save": ("save project", "project", FILE),

@@ -13,6 +13,7 @@ import pdpsim
 from pdpsim.commands.guide import completions
 from pdpsim.figures.parts import Part
 from pdpsim.model.activations import ACTIVATIONS
+from pdpsim.model.projections import Projection
 from pdpsim.programs import PROGRAMS
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "architecture.md"
@@ -150,7 +151,7 @@ def test_a_group_takes_another_function_from_the_window(student, name, f):
     view = student.panel("weights").view
     student.controller.select(Part("net", 2))
     view.contextMenuEvent(QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint()))
-    student.popup(f"Make hidden {name}")
+    student.popup("Function of hidden", name)
     student.press("epoch")
     arrays = student.snapshot.shown.arrays
     assert arrays.activation[2:4] == pytest.approx(f(arrays.net[2:4]))
@@ -158,3 +159,15 @@ def test_a_group_takes_another_function_from_the_window(student, name, f):
     panel = student.panel("arithmetic")
     student.wait_for(lambda: panel.is_current)
     assert ACTIVATIONS[name].formula in panel.page.toPlainText()
+
+
+def test_each_way_between_two_pools_can_be_chosen(student):
+    student.command("start relax")
+    student.command("build 3 4")
+    view = student.panel("network").view
+    view.grab()
+    for projection in Projection("pool1", "pool2"), Projection("pool2", "pool1"):
+        student.click(view, pos=QPoint(*map(round, view.groups.points_of(projection)[-4])))
+        assert student.panel("weights").view.figure.projection == projection
+    student.menu("Build", "Groups", "pool1", "Remove group")
+    assert student.snapshot.network.n_units == 4 and student.controller.picked is None

@@ -18,7 +18,8 @@ from pdpsim.model.errors import PdpError
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import Parameter, Value, spelled
 from pdpsim.model.patterns import PatternSet
-from pdpsim.model.values import locate
+from pdpsim.model.projections import Piece, Projection
+from pdpsim.model.values import exact, locate
 
 CommandLine = NewType("CommandLine", str)
 """The controller takes only this, so mypy rejects a command that was put together elsewhere."""
@@ -170,6 +171,45 @@ def build(sizes: Iterable[int], *, skip: bool, chain: bool) -> CommandLine:
     return _line("build", *sizes, *["skip"] * skip, *["chain"] * chain)
 
 
+def add_group(name: str, size: int) -> CommandLine:
+    return _line("add group", name, size)
+
+
+def add_context(group: str) -> CommandLine:
+    return _line("add context", group)
+
+
+def rename_group(group: str, name: str) -> CommandLine:
+    return _line("rename", group, name)
+
+
+def resize_group(group: str, size: int) -> CommandLine:
+    return _line("resize", group, size)
+
+
+def order_classes(column: str, classes: Iterable[str]) -> CommandLine:
+    return _line("order classes", column, *classes)
+
+
+def remove_piece(network: Network, piece: Piece) -> CommandLine:
+    if isinstance(piece, str):
+        return _line("remove group", piece)
+    return remove_connection(network, piece)
+
+
+def randomize(network: Network, projection: Projection, seed: int) -> CommandLine:
+    return _line("random weights", *_units_of(network, projection), seed)
+
+
+def lesion(network: Network, kind: str, piece: Piece, amount: float, seed: int) -> CommandLine:
+    """`kind` is units, connections or noise."""
+    return _line("lesion", kind, *_units_of(network, piece), exact(amount), seed)
+
+
+def heal() -> CommandLine:
+    return _line("heal")
+
+
 def set_activation(group: str, function: str) -> CommandLine:
     return _line("set group", group, function)
 
@@ -190,11 +230,11 @@ def rename_unit(network: Network, unit: int, name: str) -> CommandLine:
     return _line("set config uname", _name_or_number(network.labels, unit), name)
 
 
-def add_connection(network: Network, part: Part) -> CommandLine:
+def add_connection(network: Network, part: Part | Projection) -> CommandLine:
     return _line("add connection", *_units_of(network, part))
 
 
-def remove_connection(network: Network, part: Part) -> CommandLine:
+def remove_connection(network: Network, part: Part | Projection) -> CommandLine:
     return _line("remove connection", *_units_of(network, part))
 
 
@@ -205,12 +245,12 @@ def set_weight(network: Network, part: Part, value: str) -> CommandLine:
     return _on_one_line(add_connection(network, part), line) if is_absent else line
 
 
-def freeze(network: Network, part: Part) -> CommandLine:
-    return _line("freeze", part.kind, *_units_of(network, part))
+def freeze(network: Network, part: Part | Projection) -> CommandLine:
+    return _line("freeze", "bias" if part.sender is None else "weight", *_units_of(network, part))
 
 
-def unfreeze(network: Network, part: Part) -> CommandLine:
-    return _line("unfreeze", part.kind, *_units_of(network, part))
+def unfreeze(network: Network, part: Part | Projection) -> CommandLine:
+    return _line("unfreeze", "bias" if part.sender is None else "weight", *_units_of(network, part))
 
 
 # The patterns.
@@ -297,8 +337,12 @@ def _on_one_line(*lines: CommandLine) -> CommandLine:
     return CommandLine(" ".join(lines))
 
 
-def _units_of(network: Network, part: Part) -> list[str]:
-    """A weight's receiver and sender, or a bias's unit."""
+def _units_of(network: Network, part: Part | Piece) -> list[str]:
+    """The receiver and the sender of a weight or a projection; or a bias's unit; or a group."""
+    if not isinstance(part, Part):
+        # A unit with a group's very name would be taken instead, but not in other capitals.
+        names = [part] if isinstance(part, str) else part
+        return [name.swapcase() if name in network.labels else name for name in names]
     units = [part.unit] if part.sender is None else [part.unit, part.sender]
     return [_name_or_number(network.labels, unit) for unit in units]
 

@@ -25,6 +25,7 @@ from pdpsim.gui.bridge.worker import (
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
 from pdpsim.model.patterns import PatternSet
+from pdpsim.model.projections import Piece, has_piece
 from pdpsim.model.steps import Steps
 
 T = TypeVar("T")
@@ -60,6 +61,8 @@ class Controller(QObject):
         self.snapshot = self.worker.snapshot
         self.activity = Activity.IDLE
         self.selected: Part | None = None
+        self.picked: Piece | None = None
+        """The chosen group or projection. Any part that is selected belongs to it."""
         self.theme = LIGHT
         self._pending: list[tuple[Request, Callable[[], object] | None]] = []
         self._stopping = False
@@ -155,8 +158,12 @@ class Controller(QObject):
             self.worker.resume()
 
     def select(self, part: Part | None) -> None:
-        if part != self.selected:
-            self.selected = part
+        stays = part and self.picked and part.belongs_to(self.snapshot.network, self.picked)
+        self.pick(self.picked if stays or part is None else None, part)
+
+    def pick(self, piece: Piece | None, part: Part | None = None) -> None:
+        if (piece, part) != (self.picked, self.selected):
+            self.picked, self.selected = piece, part
             self.changed.emit()
 
     def set_theme(self, theme: Theme) -> None:
@@ -218,7 +225,13 @@ class Controller(QObject):
         self._pending = [entry for entry in self._pending if entry not in done]
         if (snapshot := self.worker.snapshot) is not self.snapshot:
             is_same_model = snapshot.document.identity is self.snapshot.document.identity
+            is_rewired = snapshot.network is not self.snapshot.network
             self.snapshot = snapshot
+            if self.picked and (is_rewired or not is_same_model):
+                if not (is_same_model and has_piece(snapshot.network, self.picked)):
+                    self.picked = None
+                elif self.selected and not self.selected.belongs_to(snapshot.network, self.picked):
+                    self.selected = None
             if self.selected and not (is_same_model and self.selected.is_in(snapshot.network)):
                 self.selected = None
             self.changed.emit()

@@ -1,23 +1,27 @@
 """The panels that are just one drawing in which weights can be set."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
-from pdpsim.figures.diagram import Diagram
+from pdpsim.figures.diagram import is_drawn_as_groups, network_diagram
 from pdpsim.figures.figure import Figure, Notice
 from pdpsim.figures.pictures import Pictures, has_pictures
 from pdpsim.figures.screen import TemplateScreen
 from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.panels.network_view import NetworkView
 from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.widgets.basics import IconButton
 from pdpsim.gui.widgets.part_view import PartView
 from pdpsim.simulation.snapshot import Snapshot
 
 
 class _Drawing(Panel):
     needs_kernel = False
+    view_type = PartView
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.view = PartView(controller)
+        self.view = self.view_type(controller)
         self.column.addWidget(self.view)
 
     def figure(self, snapshot: Snapshot) -> Figure:
@@ -34,11 +38,21 @@ class NetworkPanel(_Drawing):
     id = "network"
     title = "Network"
     corner = "top right"
+    view_type = NetworkView
+    view: NetworkView
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.add_button = IconButton(controller, "plus", "Add a group")
+        self.add_button.setText("Group")
+        self.add_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.add_button.clicked.connect(self.view.add_group)
+        self.tools = [self.add_button]
 
     def figure(self, snapshot: Snapshot) -> Figure:
-        return (
-            Diagram(snapshot, self.controller.selected) if snapshot.network.n_units else Notice("")
-        )
+        has_units = snapshot.network.n_units > 0
+        self.add_button.setVisible(has_units and is_drawn_as_groups(snapshot.network))
+        return network_diagram(snapshot, self.controller.selected) if has_units else Notice("")
 
 
 class TemplatePanel(_Drawing):

@@ -1,24 +1,57 @@
-"""The weight matrix, with zoom for large networks."""
+"""The weight matrix, with zoom for large networks; or the weights of one projection."""
 
 import math
+from itertools import chain, repeat
 from typing import get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QWheelEvent
-from PySide6.QtWidgets import QGridLayout, QScrollBar
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollBar, QToolButton, QWidget
 
 from pdpsim.figures.figure import Notice
 from pdpsim.figures.marks import Style
 from pdpsim.figures.parts import Part
+from pdpsim.figures.projection import ProjectionWeights
 from pdpsim.figures.weights import Viewport, WeightMatrix, whole_matrix
 from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.dialogs.group_menus import Entries, projection_entries
 from pdpsim.gui.panels.panel import NO_NETWORK, Panel
 from pdpsim.gui.widgets.basics import IconButton, with_properties
 from pdpsim.gui.widgets.part_view import PartView
 from pdpsim.gui.widgets.wheel import ComboBox, WheelSteps
+from pdpsim.model.projections import Projection
 from pdpsim.simulation.snapshot import Snapshot
 
 FEWEST_IN_VIEW = 8
+
+
+class ProjectionBar(QWidget):
+    """Above one projection's weights: the way back, and what can be done with it."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._shown = controller, object()
+        self._entries: Entries = {}
+        self.back = with_properties(QToolButton(), text="‹ All weights", objectName="choice")
+        self.back.clicked.connect(lambda: controller.pick(None))
+        self.buttons: list[QToolButton] = []
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(6, 4, 6, 0)
+        self._row.addWidget(self.back)
+        self._row.addStretch()
+
+    def offer(self, projection: Projection) -> None:
+        snapshot = self._controller.snapshot
+        if (wanted := (projection, snapshot.network, snapshot.program)) == self._shown:
+            return
+        self._shown, self._entries = wanted, projection_entries(self, self._controller, projection)
+        while len(self.buttons) < len(self._entries):
+            self.buttons.append(button := QToolButton())
+            button.clicked.connect(lambda _=False, b=button: self._entries[b.text()]())
+            self._row.addWidget(button)
+        for button, text in zip(self.buttons, chain(self._entries, repeat("")), strict=False):
+            button.setText(text)
+            button.setVisible(bool(text))
 
 
 class WeightsPanel(Panel):
@@ -52,14 +85,24 @@ class WeightsPanel(Panel):
         for bar, place in zip(self._bars, [(0, 1), (1, 0)], strict=True):
             bar.valueChanged.connect(self.follow)
             grid.addWidget(bar, *place)
+        self.projection_bar = ProjectionBar(controller)
+        self.column.addWidget(self.projection_bar)
         self.column.addLayout(grid)
+        self.projection_bar.hide()
 
     def refresh(self, snapshot: Snapshot) -> None:
+        picked = self.controller.picked
+        self.projection_bar.setVisible(isinstance(picked, Projection))
         if not snapshot.network.n_units:
             self._viewport(Viewport(range(0), range(0)))
             self.view.show_figure(Notice(NO_NETWORK))
             return
         style: Style = get_args(Style)[self.marks.currentIndex()]
+        if isinstance(picked, Projection):
+            self._viewport(Viewport(range(0), range(0)))
+            self.projection_bar.offer(picked)
+            self.view.show_figure(ProjectionWeights(snapshot, picked, style))
+            return
         viewport = self._viewport(whole_matrix(snapshot.network))
         self.view.show_figure(WeightMatrix(snapshot, style, viewport, self.controller.selected))
 

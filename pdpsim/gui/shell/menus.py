@@ -1,6 +1,6 @@
 """The menu bar, which `app.start` adds to the main window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -15,6 +15,8 @@ from pdpsim.formats.files import read_text, write_text
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.panel_ids import PanelId
 from pdpsim.gui.dialogs.building import GenerateDialog, NewNetworkDialog, SubsetDialog, fresh_seed
+from pdpsim.gui.dialogs.group_menus import fill_menu
+from pdpsim.gui.dialogs.groups import AddGroupDialog
 from pdpsim.gui.dialogs.spreadsheet import open_pasted
 from pdpsim.gui.shell.appearance import SCHEMES
 from pdpsim.gui.shell.files import PARTS
@@ -23,6 +25,7 @@ from pdpsim.gui.widgets.basics import action, menu_text
 from pdpsim.gui.widgets.part_edits import rename_unit
 from pdpsim.gui.widgets.prompts import choose_files, choose_save_path
 from pdpsim.gui.widgets.reader import Manual
+from pdpsim.model.projections import Piece, drawn_parts, projections_of
 
 Keys = QKeySequence.StandardKey
 PANEL_KEYS: tuple[PanelId, ...] = (
@@ -181,6 +184,11 @@ def _build_menu(window: MainWindow) -> None:
     menu.addAction(add)
     remove, rename = menu.addMenu("&Remove a hidden unit"), menu.addMenu("Rena&me a unit")
     menu.addSeparator()
+    add_group = action(menu, "Add a gr&oup…", lambda: AddGroupDialog(window, controller).open())
+    menu.addAction(add_group)
+    groups, projections = menu.addMenu("Gro&ups"), menu.addMenu("&Projections")
+    menu.addAction(heal := action(menu, "H&eal", partial(send, commands.heal())))
+    menu.addSeparator()
     menu.addAction(
         action(
             menu, "&Generate patterns…", lambda: GenerateDialog(window, controller).open(), "Ctrl+G"
@@ -198,7 +206,11 @@ def _build_menu(window: MainWindow) -> None:
 
     def fit_model() -> None:
         network, patterns = controller.snapshot.network, controller.snapshot.patterns
-        add.setEnabled(bool(network.n_units))
+        for entry in add, add_group:
+            entry.setEnabled(bool(network.n_units))
+        heal.setEnabled(network.lesion is not None)
+        _list_pieces(groups, window, list(drawn_parts(network)))
+        _list_pieces(projections, window, projections_of(network) if network.n_units else [])
         for entry in on_patterns:
             entry.setEnabled(bool(len(patterns)))
         on_patterns[-1].setEnabled(bool(len(patterns.test_rows)))
@@ -213,6 +225,15 @@ def _build_menu(window: MainWindow) -> None:
         )
 
     menu.aboutToShow.connect(fit_model)
+
+
+def _list_pieces(menu: QMenu, window: MainWindow, pieces: Sequence[Piece]) -> None:
+    for old in menu.findChildren(QMenu):
+        old.deleteLater()
+    menu.clear()
+    menu.setEnabled(bool(pieces))
+    for piece in pieces:
+        fill_menu(menu.addMenu(menu_text(str(piece))), window, window.controller, piece)
 
 
 def _list_units(menu: QMenu, window: MainWindow, units: range, do: Callable[[int], object]) -> None:

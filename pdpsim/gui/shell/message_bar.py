@@ -8,7 +8,7 @@ from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity, Message
 from pdpsim.gui.shell.readings import Readings
 from pdpsim.gui.widgets.basics import plain_label, sentence, tooltip, with_properties
-from pdpsim.gui.widgets.part_edits import describe
+from pdpsim.gui.widgets.part_edits import describe, describe_piece
 from pdpsim.simulation.snapshot import Snapshot
 
 PREPARING = "Preparing the learning rule. This takes a few seconds, the first time only…"
@@ -19,7 +19,7 @@ class MessageBar(QWidget):
         super().__init__()
         self._controller = controller
         self._message = Message("output")
-        self._selected = controller.selected
+        self._selected = controller.selected, controller.picked
         self.text = plain_label(wrap=True)
         self.text.setAccessibleName("Latest message")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -28,11 +28,14 @@ class MessageBar(QWidget):
         self.undo_button.clicked.connect(lambda: controller.stop_and_send(commands.undo()))
         self.why_button = with_properties(QToolButton(), text="Diagnosis", objectName="choice")
         self.why_button.clicked.connect(lambda: controller.show_panel("diagnosis"))
+        self.heal_button = with_properties(QToolButton(), text="Heal", objectName="choice")
+        self.heal_button.setToolTip("The network is damaged. Undo every lesion exactly.")
+        self.heal_button.clicked.connect(lambda: controller.send(commands.heal()))
         self.readings = Readings(controller)
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 0, 6, 0)
         row.addWidget(self.text, 1)
-        for widget in self.undo_button, self.why_button, self.readings:
+        for widget in self.undo_button, self.why_button, self.heal_button, self.readings:
             row.addWidget(widget)
         controller.message_posted.connect(self._on_message)
         controller.changed.connect(self._follow)
@@ -65,6 +68,9 @@ class MessageBar(QWidget):
             text = PREPARING
         elif not text and (part := self._controller.selected):
             text = describe(self._controller, part).replace("\n", ". ")
+        elif not text and (piece := self._controller.picked):
+            kind = "Group" if isinstance(piece, str) else "Projection"
+            text = f"{kind} " + describe_piece(self._controller, piece).replace("\n", ". ")
         elif not text and _lacks_patterns(snapshot):
             text = (
                 "There are no patterns to train on yet. Open a pattern file, or see the Build menu."
@@ -72,6 +78,7 @@ class MessageBar(QWidget):
         is_idle = self._controller.activity is Activity.IDLE
         self.undo_button.setVisible(self._message.kind == "undoable" and is_idle)
         self.why_button.setVisible(self._message.kind == "trouble" and is_idle)
+        self.heal_button.setVisible(snapshot.network.lesion is not None)
         text = sentence(text)
         colour = self._controller.theme.error if self.shows_error else self._controller.theme.ink
         if self.text.styleSheet() != (style := f"color: {colour};"):
@@ -81,8 +88,9 @@ class MessageBar(QWidget):
             self.text.setToolTip(tooltip(text))
 
     def _follow(self) -> None:
-        if self._selected != self._controller.selected:  # Its description replaces the message.
-            self._selected, self._message = self._controller.selected, Message("output")
+        selected = self._controller.selected, self._controller.picked
+        if self._selected != selected:  # Its description replaces the message.
+            self._selected, self._message = selected, Message("output")
         self._show_message()
 
 

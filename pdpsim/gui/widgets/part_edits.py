@@ -5,9 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from pdpsim.figures.parts import Part
+from pdpsim.figures.group_diagram import places_of
+from pdpsim.figures.parts import Part, cut_weights
 from pdpsim.formats.matching import encoding_of
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
@@ -15,7 +16,9 @@ from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.widgets.basics import action, menu_text
 from pdpsim.model.activations import ACTIVATIONS
 from pdpsim.model.encoding import in_own_units
-from pdpsim.model.errors import PdpError
+from pdpsim.model.errors import PdpError, counted
+from pdpsim.model.groups import Group
+from pdpsim.model.projections import Piece, Projection
 from pdpsim.model.values import exact, to_pattern_value
 
 
@@ -31,6 +34,7 @@ def describe(controller: Controller, part: Part) -> str:
     text = f"{part.name(run)}: {'none' if math.isnan(value) else format(value, '.6g')}"
     if place is not None:
         fixed = "" if run.network.learns[place] else " (fixed)"
+        fixed = " (cut by a lesion)" if run.network.lesion and cut_weights(run)[place] else fixed
         return f"{text}{fixed}\nType a number, drag up or down, or turn the wheel. F freezes it."
     if part.is_input(run.network):
         if run.network.encoding and run.network.encoding.is_scaled:
@@ -39,6 +43,10 @@ def describe(controller: Controller, part: Part) -> str:
         return f"{text}\nClick to turn it on or off, then type for any other value."
     if part.kind == "weight":
         return f"{text}\nType a number to make this connection."
+    if run.network.silenced[part.unit]:
+        return f"{text}\nA lesion has silenced this unit."
+    if source := run.network.group_of(part.unit).copies:
+        return f"{text}\nA copy from {source}, as that was for the pattern before."
     name = {"net": "netinput", "delta": run.program.signal}.get(part.kind, part.kind)
     variable = run.program.variables.get(name)
     return f"{text}\n{variable.meaning}" if variable else text
@@ -104,16 +112,31 @@ def part_actions(parent: QWidget, controller: Controller, part: Part) -> list[QA
         actions.append(
             action(parent, f"Rename {name}…", lambda: rename_unit(parent, controller, part.unit))
         )
-    group = network.group_of(part.unit)
-    if part.kind != "weight" and group.receives and controller.snapshot.program.has_group_functions:
-        for function in (other for other in ACTIVATIONS if other != group.activation):
-            choose = partial(controller.send, commands.set_activation(group.name, function))
-            actions.append(action(parent, menu_text(f"Make {group.name} {function}"), choose))
     if controller.snapshot.program.explainer and not part.is_input(network):
         actions.append(
             action(parent, "Show the arithmetic", lambda: controller.show_panel("arithmetic"))
         )
     return actions
+
+
+def add_function_menu(menu: QMenu, controller: Controller, group: Group) -> None:
+    if group.receives and controller.snapshot.program.has_group_functions:
+        functions = menu.addMenu(menu_text(f"Function of {group.name}"))
+        for name in ACTIVATIONS:
+            line = commands.set_activation(group.name, name)
+            functions.addAction(entry := action(functions, name, partial(controller.send, line)))
+            entry.setCheckable(True)
+            entry.setChecked(name == group.activation)
+
+
+def describe_piece(controller: Controller, piece: Piece) -> str:
+    """What it is, and on a second line what can be done with it."""
+    network = controller.snapshot.network
+    if isinstance(piece, Projection):
+        count = counted(len(places_of(network, piece)), "connection")
+        return f"{piece}: {count}\nOnce it is selected, Delete removes it. Right click for more."
+    count = counted(len(network.parts[piece]), "unit")
+    return f"{piece}: {count}\nDrag to another group to connect them. Right click for more."
 
 
 def rename_unit(parent: QWidget, controller: Controller, unit: int) -> None:

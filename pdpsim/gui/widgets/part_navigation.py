@@ -7,17 +7,20 @@ from pdpsim.programs.base.run import Run
 
 
 def neighbour(run: Run, part: Part | None, down: int, across: int) -> Part:
-    """The next part in a direction, as the matrix lays them out. The inputs are its top row."""
+    """The next part in a direction, as the matrix lays them out.
+
+    The inputs and any contexts are its top row.
+    """
     network, ends = run.network, row_end(run.program)
     rows, columns = whole_matrix(network)
     if part is None:
         return Part("weight", rows[0], 0)
     if part.unit not in rows:
-        unit = min(max(part.unit + across, 0), network.n_inputs - 1)
+        unit = min(max(part.unit + across, 0), rows.start - 1)
         return Part("weight", rows[0], unit) if down > 0 else Part("activation", unit)
     column = len(columns) + ends.index(part.kind) if part.sender is None else part.sender
     if part.unit + down < rows.start:
-        return Part("activation", min(column, network.n_inputs - 1)) if rows.start else part
+        return Part("activation", min(column, rows.start - 1)) if rows.start else part
     unit = min(part.unit + down, rows[-1])
     column = min(max(column + across, 0), len(columns) + len(ends) - 1)
     if column < len(columns):

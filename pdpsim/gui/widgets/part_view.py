@@ -16,14 +16,14 @@ from PySide6.QtGui import (
     QPen,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from pdpsim.figures.figure import Figure
 from pdpsim.figures.parts import Part, PartFigure, weight_scale
 from pdpsim.figures.readout import Reading
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.widgets import part_edits
-from pdpsim.gui.widgets.basics import action, pop_up
+from pdpsim.gui.widgets.basics import action
 from pdpsim.gui.widgets.figure_view import FigureView
 from pdpsim.gui.widgets.part_navigation import neighbour, next_weight
 from pdpsim.gui.widgets.wheel import WheelSteps, is_coasting
@@ -171,12 +171,28 @@ class PartView(FigureView):
             self._nudge(part, notches)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        part, edits = self.controller.selected, []
+        part, edits, menu = self.controller.selected, [], QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if part and part_edits.can_set(self.controller, part):
             edits.append(action(self, "Type a value\tEnter", lambda: self.begin_typing(part)))
         if part:
             edits += part_edits.part_actions(self, self.controller, part)
-        pop_up(self, event.globalPos(), edits, self.export_actions())
+        menu.addActions(edits)
+        menu.addSeparator()
+        self.add_group_entries(menu)
+        menu.addSeparator()
+        menu.addActions(exports := self.export_actions())
+        for entry in *edits, *exports:
+            entry.setParent(menu)
+        if all(entry.isSeparator() for entry in menu.actions()):
+            menu.close()
+        else:
+            menu.popup(event.globalPos())
+
+    def add_group_entries(self, menu: QMenu) -> None:
+        if (part := self.controller.selected) and part.sender is None:
+            group = self.controller.snapshot.network.group_of(part.unit)
+            part_edits.add_function_menu(menu, self.controller, group)
 
     # Keyboard.
 
@@ -185,6 +201,8 @@ class PartView(FigureView):
         part, network = controller.selected, controller.snapshot.network
         if key in _ARROWS:
             self._move(*_ARROWS[key])
+        elif key == Qt.Key.Key_Escape and part is None and controller.picked:
+            controller.pick(None)
         elif part is None:
             super().keyPressEvent(event)
         elif key == Qt.Key.Key_Escape:
@@ -204,11 +222,13 @@ class PartView(FigureView):
 
     def _move(self, down: int, across: int) -> None:
         if (run := self.controller.snapshot.run).network.n_units:
-            self.controller.select(neighbour(run, self.controller.selected, down, across))
+            part, figure = self.controller.selected, self.figure
+            own = figure.neighbour(part, down, across) if isinstance(figure, PartFigure) else None
+            self.controller.select(own or neighbour(run, part, down, across))
 
     def _move_to_next_weight(self, down: int, across: int) -> None:
         network, part = self.controller.snapshot.network, self.controller.selected
-        if part is None or part.is_input(network) or down:
+        if part is None or part.is_input(network) or down or self.controller.picked:
             self._move(down, across)
         else:
             self.controller.select(next_weight(network, part, across))

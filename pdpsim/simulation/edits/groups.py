@@ -1,5 +1,6 @@
 """Building with whole groups, and with the projections between them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +10,9 @@ from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.network import ABSENT, Status
-from pdpsim.model.values import Key, to_integer
+from pdpsim.model.values import Key, choose, full_name, to_integer
 from pdpsim.model.wiring import Rewired
+from pdpsim.programs.base.run import Run
 from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
 from pdpsim.simulation.edits import network as unit_edits
@@ -50,6 +52,47 @@ def rename_group(document: Document, group: str, name: str) -> Document:
     network = document.need_network().network
     renamed = projections.rename_group(network, network.group(group), name)
     return document.edited("rename group", replace(document.run.copy(), network=renamed))
+
+
+def order_classes(document: Document, column: str, classes: Sequence[str] = ()) -> Document:
+    """Put these classes of a column first, in this order; with none, order them all as they first
+    come in the patterns. Each unit takes its weights along, so nothing that was learned changes.
+    """
+    old = document.need_network()
+    network, patterns = old.network, old.patterns
+    title = full_name(column, network.class_columns, "a column of classes")
+    known = network.class_columns[title][0].classes
+    first = [choose(name, known, f"a class of {title}") for name in classes]
+    if len(set(first)) < len(first):
+        raise PdpError(f"{known[max(first, key=first.count)]} is named more than once")
+    order = list(dict.fromkeys([*(first or classes_as_met(old, title)), *range(len(known))]))
+    if order == sorted(order):
+        return document
+    change = projections.reorder_classes(network, title, order)
+    inputs = change.old_units[: network.n_inputs]
+    targets = change.old_units[network.outputs.start :] - network.outputs.start
+    patterns = replace(
+        patterns,
+        inputs=patterns.inputs.take(inputs, axis=1),
+        targets=patterns.targets.take(targets[: patterns.widths[1]], axis=1),
+    )
+    new = unit_edits.rewired(
+        replace(document, run=replace(old, patterns=patterns)), "order classes", change
+    )
+    new.run.arrays.target[:] = old.arrays.target[targets]
+    new.run.arrays.external[:] = old.arrays.external[inputs]
+    new.run.edited = True
+    return new
+
+
+def classes_as_met(run: Run, title: str) -> list[int]:
+    """The numbers of a column's classes, as they first come in the patterns. Unused ones last."""
+    units, network = run.network.class_columns[title][1], run.network
+    is_input = units.start < network.n_inputs
+    start = units.start - (0 if is_input else network.outputs.start)
+    values = run.patterns.inputs if is_input else run.patterns.targets
+    met = np.nonzero(values[:, start : start + len(units)] > 0.5)[1]
+    return list(dict.fromkeys([*met.tolist(), *range(len(units))]))
 
 
 def connect(document: Document, receiver: Key, sender: Key) -> Document:
