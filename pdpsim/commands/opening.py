@@ -1,5 +1,6 @@
 """Open any of pdpsim's files by its ending, together with the files that belong to it."""
 
+from pdpsim.model.projections import Projection, has_piece
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,7 +16,7 @@ from pdpsim.formats.foreign import refuse_foreign
 from pdpsim.formats.sheet import Sheet, paired, read_sheet
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps
-from pdpsim.model.values import listing, look_up
+from pdpsim.model.values import full_name, listing, look_up
 from pdpsim.programs import PROGRAMS
 from pdpsim.simulation.edits.loading import is_table
 
@@ -54,10 +55,19 @@ def example(shell: Shell, name: str) -> Steps[None]:
         shell.say(found.about)
 
 
-@command("show", "PANEL", journaled=False)
-def show(shell: Shell, panel: str) -> None:
-    """Bring a panel of the window to the front, as in `show curve`. A terminal ignores this."""
-    shell.host.show_panel(panel)
+@command("show", "PANEL [RECEIVER] [SENDER]", journaled=False)
+def show(shell: Shell, panel: str, receiver: str | None, sender: str | None) -> None:
+    """Bring a panel of the window to the front, as in `show curve`. With two groups, also select
+    the connections between them, as in `show weights hidden input`. A terminal ignores this."""
+    projection = None
+    if receiver is not None:
+        if sender is None:
+            raise PdpError("expected two groups after the panel: a receiver and a sender")
+        network = shell.simulation.need_network().network
+        projection = Projection(*(full_name(g, network.parts, "a group") for g in (receiver, sender)))
+        if not has_piece(network, projection):
+            raise PdpError("there are no connections to {} from {}".format(*projection))
+    shell.host.show_panel(panel, projection)
 
 
 def opening(

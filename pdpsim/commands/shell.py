@@ -1,5 +1,6 @@
 """Runs commands on a simulation, from the prompt or from files."""
 
+from pdpsim.model.projections import Projection
 import os
 import re
 from collections.abc import Generator, Iterable
@@ -43,7 +44,7 @@ class Host:
     def show_screen(self, text: str) -> None:
         self.say(text.strip("\n"))
 
-    def show_panel(self, name: str) -> None:
+    def show_panel(self, name: str, projection: Projection | None) -> None:
         """Only the window has panels."""
 
     def may_change(self, path: Path) -> bool:

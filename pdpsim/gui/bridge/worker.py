@@ -1,5 +1,6 @@
 """The one thread that changes the simulation. It knows nothing of Qt."""
 
+from pdpsim.model.projections import Projection
 import logging
 import queue
 import threading
@@ -62,6 +63,8 @@ class Message(NamedTuple):
     text: str = ""
     panel: PanelId | None = None
     """The one to bring to the front, for the kind `panel`."""
+    projection: Projection | None = None
+    """One to select as it does."""
 
     @property
     def is_bad(self) -> bool:
@@ -155,9 +158,9 @@ class Worker(Host):
     def show_screen(self, text: str) -> None:
         self.outbox.append(Message("screen"))
 
-    def show_panel(self, name: str) -> None:
+    def show_panel(self, name: str, projection: Projection | None) -> None:
         panel = panel_in_link(name) or panel_in_link(full_name(name, get_args(PanelId), "a panel"))
-        self.outbox.append(Message("panel", panel=panel))
+        self.outbox.append(Message("panel", panel=panel, projection=projection))
 
     def may_change(self, path: Path) -> bool:
         text = f"{path.name} is already in {path.parent}. May it be changed?"

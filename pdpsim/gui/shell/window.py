@@ -1,5 +1,6 @@
 """The main window: four areas of panels around the weights, with the settings beside them."""
 
+from pdpsim.model.projections import has_piece
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -150,11 +151,17 @@ class MainWindow(QMainWindow):
     def _on_message(self, message: Message) -> None:
         if message.kind == "screen":
             self.show_panel("template")
-        elif panel := message.panel:
+        elif message.kind == "panel":
             # It waits for the start-up file to end, since the panel may suit only the new model.
-            self.controller.call(lambda shell: panel, self.show_panel)
+            self.controller.call(lambda shell: message, self._show_wanted)
         elif message.kind == "quit":
             self.close()
+
+    def _show_wanted(self, message: Message) -> None:
+        if message.projection and has_piece(self.controller.snapshot.network, message.projection):
+            self.controller.pick(message.projection)
+        if message.panel:
+            self.show_panel(message.panel)
 
     def _ask(self, question: Question) -> None:
         ask(self, question.text, question.answers, question.reply.set_result)
