@@ -32,8 +32,8 @@ The papers are T. Grossman, R. Meir and E. Domany, "Learning by choice of intern
 have data of our own, so their studies test a paper's claims, and not its numbers.
 
 `python scripts/write_studies.py` writes this page from the full sizes; given studies' names, it
-reruns only those. Times are processor time, summed
-over cores, on {platform.system()} {platform.machine()}.
+reruns only those. Times are processor time, summed over cores, on \
+{platform.system()} {platform.machine()}.
 Rounding differs between machines, so backprop's rates can move by a few runs.
 """
 

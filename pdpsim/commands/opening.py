@@ -1,6 +1,5 @@
 """Open any of pdpsim's files by its ending, together with the files that belong to it."""
 
-from pdpsim.model.projections import Projection, has_piece
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +14,7 @@ from pdpsim.formats.files import read_bytes
 from pdpsim.formats.foreign import refuse_foreign
 from pdpsim.formats.sheet import Sheet, paired, read_sheet
 from pdpsim.model.errors import PdpError
+from pdpsim.model.projections import Projection, has_piece
 from pdpsim.model.steps import Steps
 from pdpsim.model.values import full_name, listing, look_up
 from pdpsim.programs import PROGRAMS
@@ -64,7 +64,9 @@ def show(shell: Shell, panel: str, receiver: str | None, sender: str | None) -> 
         if sender is None:
             raise PdpError("expected two groups after the panel: a receiver and a sender")
         network = shell.simulation.need_network().network
-        projection = Projection(*(full_name(g, network.parts, "a group") for g in (receiver, sender)))
+        projection = Projection(
+            *(full_name(g, network.parts, "a group") for g in (receiver, sender))
+        )
         if not has_piece(network, projection):
             raise PdpError("there are no connections to {} from {}".format(*projection))
     shell.host.show_panel(panel, projection)

@@ -1,6 +1,5 @@
 """Runs commands on a simulation, from the prompt or from files."""
 
-from pdpsim.model.projections import Projection
 import os
 import re
 from collections.abc import Generator, Iterable
@@ -11,6 +10,7 @@ from pdpsim.commands.table import Command, Quoted, quote, resolve, split
 from pdpsim.formats.files import as_path, file_errors, find, read_text
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError, quoted
+from pdpsim.model.projections import Projection
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.simulation import Simulation
 from pdpsim.simulation.document import Undoable

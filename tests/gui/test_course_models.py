@@ -22,6 +22,7 @@ def test_an_example_opens_on_its_figure(student, title, panel):
 def test_show_selects_a_projection_of_the_model_that_its_file_builds(student):
     student.menu("Examples", "Family trees")
     student.wait_for(lambda: student.controller.picked == Projection("who", "person"))
+    assert "Press Train" in student.message
 
 
 def test_show_takes_the_start_of_a_name_or_a_title(student):

@@ -104,7 +104,8 @@ def test_every_panel_shows_every_example(student, name):
     for panel_id, panel in student.window.panels.items():
         if panel.applies_to(student.snapshot):
             student.panel(panel_id).grab()
-    for panel_id in "weights", "network", "curve", "template":
+    has_template = student.snapshot.document.template is not None
+    for panel_id in "weights", "network", "curve", *["template"] * has_template:
         assert not isinstance(student.panel(panel_id).view.figure, Notice)
 
 

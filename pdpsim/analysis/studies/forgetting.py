@@ -79,7 +79,7 @@ def _past_tense(experiment: Experiment) -> list[Part]:
             (
                 "irregular verbs are right, then wrong, then right again",
                 f"the early ones go from {percent(before.value)} to {percent(dip.value)}, "
- f"and back to {percent(end.value)}",
+                f"and back to {percent(end.value)}",
                 holds(dip.value + 0.25 < min(before.value, end.value)),
             ),
             (
@@ -122,7 +122,7 @@ def _interference(experiment: Experiment) -> list[Part]:
             (
                 "the first list is lost before the second is learned",
                 f"A-B falls from {percent(before.value)} to {percent(left.value)} "
- "by the time A-C reaches 25%",
+                "by the time A-C reaches 25%",
                 holds(left.value < before.value / 2),
             ),
             (
@@ -194,9 +194,9 @@ STUDIES = (
         SOURCE,
         "After Rumelhart and McClelland (1986) and Plunkett and Marchman (1991), with verbs and a "
         "code of our own. An 18×50×19 network first learns 8 irregular and 2 regular verbs. Then "
-        "it has up to 1,000 epochs of all 200, in which each of the 30 irregulars comes five times. "
-        "It has lrate 0.1 and momentum 0.9. A stage ends early at a tss of 0.5, and its curves "
-        "then stay level. A verb is right if all 19 outputs are.",
+        "it has up to 1,000 epochs of all 200, in which each of the 30 irregulars comes five "
+        "times. It has lrate 0.1 and momentum 0.9. A stage ends early at a tss of 0.5, and its "
+        "curves then stay level. A verb is right if all 19 outputs are.",
         _vocabularies,
         _past_tense,
         quick=5,
@@ -213,7 +213,7 @@ STUDIES = (
         _lists,
         _interference,
         quick=20,
-        full=200,
+        full=100,
     ),
     Study(
         "damage",

@@ -1,7 +1,6 @@
 """Studies of what hidden units come to represent: living things, letters and words."""
 
 from collections import Counter
-from pdpsim.model.values import listing
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from pdpsim.analysis.studies import course_models
 from pdpsim.analysis.studies.course_models import SOURCE, beside_pilot
 from pdpsim.analysis.studies.study import Study, claims, examined, examining, holds
 from pdpsim.model.arrays import Array, Floats
+from pdpsim.model.values import listing
 from pdpsim.programs.base.run import Run
 
 _LEVELS = "plants from animals", "trees from flowers, birds from fish", "items of one kind"
@@ -206,7 +206,7 @@ STUDIES = (
         lambda: examining(course_models.semantic(), _differentiation),
         _semantic,
         quick=10,
-        full=200,
+        full=100,
     ),
     Study(
         "letters",
@@ -231,6 +231,6 @@ STUDIES = (
         lambda: examining(course_models.words(), _classes),
         _words,
         quick=2,
-        full=30,
+        full=20,
     ),
 )

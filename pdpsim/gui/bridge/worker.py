@@ -1,6 +1,5 @@
 """The one thread that changes the simulation. It knows nothing of Qt."""
 
-from pdpsim.model.projections import Projection
 import logging
 import queue
 import threading
@@ -22,6 +21,7 @@ from pdpsim.commands.shell import Trouble
 from pdpsim.gui.bridge.panel_ids import PanelId, panel_in_link
 from pdpsim.gui.bridge.warm_up import WarmUp
 from pdpsim.model.errors import PdpError
+from pdpsim.model.projections import Projection
 from pdpsim.model.steps import Steps, Tick
 from pdpsim.model.values import full_name
 from pdpsim.programs import PROGRAMS

@@ -1,6 +1,5 @@
 """The main window: four areas of panels around the weights, with the settings beside them."""
 
-from pdpsim.model.projections import has_piece
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -27,6 +26,7 @@ from pdpsim.gui.widgets.exporting import TABLE_KINDS
 from pdpsim.gui.widgets.icons import icon
 from pdpsim.gui.widgets.prompts import ask, choose_save_path, suggested_path
 from pdpsim.model.errors import counted
+from pdpsim.model.projections import has_piece
 
 _USUAL_SIZE = QSize(1440, 880)
 _USUAL_SHARES = {"rows": (5500, 4500), "top": (5700, 4300), "bottom": (5700, 4300)}
@@ -159,7 +159,8 @@ class MainWindow(QMainWindow):
 
     def _show_wanted(self, message: Message) -> None:
         if message.projection and has_piece(self.controller.snapshot.network, message.projection):
-            self.controller.pick(message.projection)
+            with self.message_bar.keeping_message():
+                self.controller.pick(message.projection)
         if message.panel:
             self.show_panel(message.panel)
 

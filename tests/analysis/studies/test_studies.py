@@ -3,6 +3,8 @@
 The expected values come from an independent prototype. Each margin is some three standard errors.
 """
 
+import re
+
 import pytest
 
 from pdpsim.analysis.experiments import Experiment
@@ -35,7 +37,7 @@ def test_every_study_reports_from_one_run_and_from_none(name):
     sheets = [part for part in report.parts if isinstance(part, Sheet)]
     assert sheets
     assert all(len(row) == len(table.header) for table in sheets for row in table.rows)
-    assert "nan" not in str(report)
+    assert not re.search(r"\bnan\b", str(report))
     assert report.markdown(lambda plot: "x.svg").count("](x.svg)") == len(report.plots)
 
 
