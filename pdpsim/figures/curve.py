@@ -108,6 +108,7 @@ def most_telling(snapshot: Snapshot) -> str:
         return "curve"
     is_many = len(snapshot.patterns) >= FEWEST_FOR_PER_CENT
     sorts = is_many and (snapshot.run.judge.classes or snapshot.network.n_outputs == 1)
+    sorts = sorts or bool(snapshot.patterns.labelled_sets)
     return "right" if sorts and not snapshot.run.judge.by_distance.any() else "mean"
 
 

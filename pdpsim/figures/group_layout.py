@@ -12,7 +12,7 @@ from pdpsim.figures.theme import Theme
 from pdpsim.model.activations import LOGISTIC
 from pdpsim.model.arrays import Bools, Floats
 from pdpsim.model.network import Network
-from pdpsim.model.projections import Piece, drawn_parts, projections_of
+from pdpsim.model.projections import Piece, Projection, drawn_parts, projections_of
 
 NAME_SCALE = 0.8
 _BENDS = np.array([0, 1, -1, 2, -2, 4, -4, 6, -6, 9, -9, 13, -13, 18, -18])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pdpsim.figures.confusion import confusion_matrix
 from pdpsim.figures.curve import CURVES
-from pdpsim.figures.diagram import Diagram
+from pdpsim.figures.diagram import network_diagram
 from pdpsim.figures.figure import Figure
 from pdpsim.figures.hidden import hidden_activations
 from pdpsim.figures.mistakes import gallery
@@ -21,7 +21,7 @@ FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
     "pictures": Pictures,
     "confusion": confusion_matrix,
     "mistakes": gallery,
-    "network": Diagram,
+    "network": network_diagram,
     **CURVES,
     "screen": TemplateScreen,
     "hidden": hidden_activations,

@@ -16,6 +16,9 @@ from pdpsim.model.network import Network, Status
 from pdpsim.model.values import to_name
 from pdpsim.model.wiring import Rewired, rebuilt
 
+MOST_COLUMNS = 6
+"""More than this would leave no room in the diagram for their units."""
+
 
 class Projection(NamedTuple):
     """Its ends are names in `Network.parts`."""
@@ -154,13 +157,14 @@ def connect_all(network: Network, receivers: range, senders: range) -> Rewired:
 
 
 def drawn_parts(network: Network) -> dict[str, range]:
-    """The groups, with one that is made up of several columns of classes split into those."""
+    """The groups, with one that is made up of a few columns of classes split into those."""
     found: dict[str, range] = {}
     for group, units in network.spans.items():
         inside = {
             n: u for n, u in network.parts.items() if u.start in units and len(u) < len(units)
         }
-        found |= inside if sum(map(len, inside.values())) == group.size else {group.name: units}
+        is_split = sum(map(len, inside.values())) == group.size and len(inside) <= MOST_COLUMNS
+        found |= inside if is_split else {group.name: units}
     return found
 
 

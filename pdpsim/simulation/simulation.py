@@ -38,6 +38,7 @@ from pdpsim.simulation.edits import (
 )
 from pdpsim.simulation.edits import network as network_edits
 from pdpsim.simulation.edits import patterns as pattern_edits
+from pdpsim.simulation.edits import text as text_edits
 from pdpsim.simulation.edits import weights as weight_edits
 from pdpsim.simulation.predicting import Predictions, predicting
 from pdpsim.simulation.runner import Outcome, Runner
@@ -214,6 +215,7 @@ class Simulation(HasDocument):
     open_network = _edit(loading.open_network)
     load_weights = _edit(loading.load_weights, updates_screen=True)
     load_patterns = _edit(loading.load_patterns, updates_screen=True)
+    use_text = _edit(text_edits.use_text)
     use_sheet = _edit(importing.use_sheet, updates_screen=True)
     add_test_sheet = _edit(importing.add_test_sheet)
     load_template = _edit(template.load_template)

@@ -1,8 +1,10 @@
 """A condition: a model, and how each seed's run of it is set up."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -44,6 +46,8 @@ class Condition:
     most_runs: int | None = None
     """For a condition that is slow, or whose runs are all alike."""
     tallies_roles: bool = True
+    examine: Callable[[Run], Any] | None = None
+    """A study's own measure of each trained run."""
 
     def __post_init__(self) -> None:
         patterns = self.model.run.patterns

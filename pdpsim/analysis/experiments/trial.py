@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,6 +46,8 @@ class Trial(NamedTuple):
     commutative: bool | None = None
     course: Floats | None = None
     """For each test, what `measures_of` gave. Only a condition that follows sets has it."""
+    examined: Any = None
+    """What the condition's `examine` gave."""
 
     @property
     def solved(self) -> bool:
@@ -72,6 +74,8 @@ def run_trial(condition: Condition, seed: int, number: int, halted: Callable[[],
     held_out = scores[TEST].share if TEST in scores else None
     right = scores[TRAINING].share
     trial = Trial(seed, ending, run.epoch, tss, first_phase, right, held_out, course=course)
+    if condition.examine:
+        trial = trial._replace(examined=condition.examine(run))
     if trial.solved and number < condition.examined_runs:
         responses = Responses.of(run)
         return trial._replace(roles=responses.roles(), commutative=responses.commutative())

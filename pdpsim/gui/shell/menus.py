@@ -9,7 +9,6 @@ from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from pdpsim.analysis.studies import by_source
-from pdpsim.commands.examples import examples
 from pdpsim.commands.lessons import lessons, manual_pages
 from pdpsim.formats.files import read_text, write_text
 from pdpsim.gui.bridge import commands
@@ -18,7 +17,9 @@ from pdpsim.gui.dialogs.building import GenerateDialog, NewNetworkDialog, Subset
 from pdpsim.gui.dialogs.group_menus import fill_menu
 from pdpsim.gui.dialogs.groups import AddGroupDialog
 from pdpsim.gui.dialogs.spreadsheet import open_pasted
+from pdpsim.gui.dialogs.text import TextDialog
 from pdpsim.gui.shell.appearance import SCHEMES
+from pdpsim.gui.shell.examples_menu import add_examples_menu
 from pdpsim.gui.shell.files import PARTS
 from pdpsim.gui.shell.window import MainWindow
 from pdpsim.gui.widgets.basics import action, menu_text
@@ -45,7 +46,7 @@ _COMPARISONS = {
 def add_menus(window: MainWindow) -> None:
     _file_menu(window)
     _edit_menu(window)
-    _examples_menu(window)
+    add_examples_menu(window)
     _lessons_menu(window)
     _build_menu(window)
     _train_menu(window)
@@ -117,14 +118,6 @@ def _edit_menu(window: MainWindow) -> None:
     name_steps()
 
 
-def _examples_menu(window: MainWindow) -> None:
-    menu = window.menuBar().addMenu("E&xamples")
-    menu.setToolTipsVisible(True)
-    for name, title, about, _ in examples().values():
-        opener = partial(window.controller.stop_and_send, commands.example(name))
-        menu.addAction(action(menu, menu_text(title), opener, help_text=about))
-
-
 def _lessons_menu(window: MainWindow) -> None:
     menu, sidebar, controller = (
         window.menuBar().addMenu("&Lessons"),
@@ -193,6 +186,9 @@ def _build_menu(window: MainWindow) -> None:
         action(
             menu, "&Generate patterns…", lambda: GenerateDialog(window, controller).open(), "Ctrl+G"
         )
+    )
+    menu.addAction(
+        action(menu, "Patterns from te&xt…", lambda: TextDialog(window, controller).open())
     )
     on_patterns = [
         action(
@@ -269,6 +265,8 @@ def _experiment_menus(window: MainWindow) -> None:
     menu.addSeparator()
     for factor, text in _COMPARISONS.items():
         menu.addAction(action(menu, text, partial(windows.open_experiment, factor)))
+    menu.addSeparator()
+    menu.addAction(action(menu, "Sweep the &damage…", windows.open_sweep))
 
     menu = window.menuBar().addMenu("&Studies")
     menu.setToolTipsVisible(True)

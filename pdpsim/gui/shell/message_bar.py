@@ -1,5 +1,8 @@
 """The strip under the toolbar: the latest message, and where the run stands."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
@@ -46,6 +49,13 @@ class MessageBar(QWidget):
     @property
     def shows_error(self) -> bool:
         return self._message.is_bad
+
+    @contextmanager
+    def keeping_message(self) -> Iterator[None]:
+        """For a selection that the user did not make, which must not hide what was just said."""
+        message = self._message
+        yield
+        self._on_message(message)
 
     def _apply_theme(self) -> None:
         em = self._controller.theme.em
