@@ -14,8 +14,9 @@ from pdpsim.formats.files import read_bytes
 from pdpsim.formats.foreign import refuse_foreign
 from pdpsim.formats.sheet import Sheet, paired, read_sheet
 from pdpsim.model.errors import PdpError
+from pdpsim.model.projections import Projection, has_piece
 from pdpsim.model.steps import Steps
-from pdpsim.model.values import listing, look_up
+from pdpsim.model.values import full_name, listing, look_up
 from pdpsim.programs import PROGRAMS
 from pdpsim.simulation.edits.loading import is_table
 
@@ -54,6 +55,23 @@ def example(shell: Shell, name: str) -> Steps[None]:
         shell.say(found.about)
 
 
+@command("show", "PANEL [RECEIVER] [SENDER]", journaled=False)
+def show(shell: Shell, panel: str, receiver: str | None, sender: str | None) -> None:
+    """Bring a panel of the window to the front, as in `show curve`. With two groups, also select
+    the connections between them, as in `show weights hidden input`. A terminal ignores this."""
+    projection = None
+    if receiver is not None:
+        if sender is None:
+            raise PdpError("expected two groups after the panel: a receiver and a sender")
+        network = shell.simulation.need_network().network
+        projection = Projection(
+            *(full_name(g, network.parts, "a group") for g in (receiver, sender))
+        )
+        if not has_piece(network, projection):
+            raise PdpError("there are no connections to {} from {}".format(*projection))
+    shell.host.show_panel(panel, projection)
+
+
 def opening(
     shell: Shell, paths: Sequence[Path], program: str | None = None, title: str | None = None
 ) -> Steps[None]:
@@ -77,7 +95,8 @@ def opening(
     with simulation.as_one_step(f"open {paths[0].name}"):
         if project := files.get(".pdp"):
             simulation.load_project(project)
-        begins_afresh = bool(startup and companions.network_of(startup))
+        # An example, which alone has a title, does so however it builds its network.
+        begins_afresh = bool(startup and (title or companions.network_of(startup)))
         if startup and begins_afresh:
             template = template or companions.template_for(startup)
             if program is None:
@@ -148,6 +167,8 @@ def starting(
         if startup:
             with suppress(QuitRequest):
                 yield from shell.doing(startup)
+        if title:  # A table that the file imported will have put its own name there.
+            shell.simulation.editor.update(title=title)
         shell.simulation.mark_unchanged()
 
 

@@ -108,7 +108,9 @@ def most_telling(snapshot: Snapshot) -> str:
         return "curve"
     is_many = len(snapshot.patterns) >= FEWEST_FOR_PER_CENT
     has_few_answers = snapshot.run.judge.classes or snapshot.network.n_outputs == 1
-    sorts = is_many and (has_few_answers or snapshot.patterns.stage)
+    sorts = (is_many and (has_few_answers or snapshot.patterns.stage)) or bool(
+        snapshot.patterns.labelled_sets
+    )
     return "right" if sorts and not snapshot.run.judge.by_distance.any() else "mean"
 
 
