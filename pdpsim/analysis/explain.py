@@ -4,7 +4,7 @@ from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps
 from pdpsim.model.values import Key, full_name
 from pdpsim.model.wiring import no_connection
-from pdpsim.programs.base.dry_run import presenting_again, presenting_next
+from pdpsim.programs.base.dry_run import presenting_again, presenting_next, updating_next
 from pdpsim.programs.base.equations import Explanation
 from pdpsim.programs.base.run import Run
 
@@ -22,6 +22,8 @@ def explaining(
     unit = network.unit(unit)
     if run.program.explainer is None:
         raise PdpError(f"the arithmetic of {run.program.title} cannot be shown")
+    if not run.program.learns:
+        return _next_update(run, kind, unit)
     if kind == "target" and unit not in network.outputs:
         raise PdpError(f"only outputs have targets, and {network.labels[unit]} is not one")
     if kind != "activation" and unit not in network.receivers:
@@ -38,6 +40,20 @@ def explaining(
     noun = {"net": "net input", "delta": run.program.signal}.get(kind, kind)
     pattern = "the inputs typed in" if explainer.row is None else _named(run, explainer.row)
     title = f"The {noun} of {network.labels[unit]}, for {pattern}"
+    return Explanation(title, equations, list(dict.fromkeys(explainer.notes)))
+
+
+def _next_update(run: Run, kind: str, unit: int) -> Explanation:
+    """Of a network that settles. A weight or a bias is shown by its part in the net input."""
+    if kind in ("target", "delta"):
+        raise PdpError(f"{run.program.title} has no targets or errors: explain net or activation")
+    assert run.program.explainer
+    explainer = run.program.explainer(updating_next(run, unit))
+    if kind in ("weight", "bias"):
+        explainer.notes.append(f"A {kind} stays as you set it. It acts through this net input.")
+    noun = "activation" if kind == "activation" else "net input"
+    equations = explainer.activation(unit) if kind == "activation" else explainer.net(unit)
+    title = f"The {noun} of {run.network.labels[unit]}, at its next update"
     return Explanation(title, equations, list(dict.fromkeys(explainer.notes)))
 
 

@@ -15,6 +15,7 @@ from pdpsim.model.steps import Steps
 from pdpsim.model.values import choose, to_integer, to_pattern_value
 from pdpsim.simulation.edits.template import template_items
 from pdpsim.simulation.predicting import answers
+from pdpsim.simulation.runner import standing
 from pdpsim.simulation.screen import item_fields
 
 MAX_REPEATS = 1_000_000
@@ -182,6 +183,9 @@ def cycle(shell: Shell) -> Steps[None]:
 
 
 def _report(shell: Shell, outputs: Floats) -> None:
+    if not shell.simulation.program.learns:
+        shell.say(standing(shell.simulation.run))
+        return
     more = " ..." if len(outputs) > 30 else ""
     shell.say("Output: " + " ".join(f"{value:.3f}" for value in outputs[:30]) + more)
 

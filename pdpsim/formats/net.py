@@ -11,9 +11,10 @@ import numpy as np
 
 from pdpsim.formats.files import read_text
 from pdpsim.formats.words import Words
+from pdpsim.formats.wts import files_biases
 from pdpsim.model.arrays import Bytes, Floats
 from pdpsim.model.errors import PdpError, counted, quoted
-from pdpsim.model.groups import layers
+from pdpsim.model.groups import layers, pools
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.network import (
     ABSENT,
@@ -29,7 +30,7 @@ from pdpsim.model.wiring import grouped_by_depth
 SIZES = ("nunits", "ninputs", "noutputs")
 FROZEN = "frozen:"
 """Our own section, for frozen values that the alphabet has no room for."""
-_SECTIONS = ("definitions:", "constraints:", "network:", "biases:", FROZEN)
+_SECTIONS = ("definitions:", "constraints:", "network:", "biases:", "sigmas:", FROZEN)
 _ATTRIBUTES = ("random", "positive", "negative", "linked")
 _PREDEFINED = {
     "r": Constraint(random=True),
@@ -51,6 +52,8 @@ class NetworkFile(NamedTuple):
     """The settings that the file makes, other than the sizes."""
     frozen: dict[int, float]
     """Values by place, for the weights that are listed as frozen."""
+    n_inputs: int
+    """What the file says, or 0. In harmony theory, these are the features."""
 
 
 @dataclass
@@ -61,37 +64,71 @@ class _Block:
     """Character codes: a row per receiver, or a single one that fills the block."""
 
 
-def read_network(path: Path, declared: Mapping[str, int] | None = None) -> NetworkFile:
-    """`declared` gives sizes that were set by command, for a file that leaves them out."""
+def read_network(
+    path: Path, declared: Mapping[str, int] | None = None, *, pooled: bool | None = False
+) -> NetworkFile:
+    """`declared` gives sizes that were set by command, for a file that leaves them out.
+
+    In a `pooled` network every unit takes input and there are no outputs. With None, a network
+    is pooled if its file gives no number of outputs.
+    """
     words = Words(read_text(path).split("\n"), path)
     sizes, definitions, constraints = dict(declared or {}), list[Definition](), dict(_PREDEFINED)
     blocks: list[_Block] | None = None
-    biases: list[_Block] = []
+    rows: dict[str, list[_Block]] = {}  # The biases and the sigmas.
     listed: list[tuple[int, int | None, float]] = []
+
+    def is_pooled() -> bool:
+        return "noutputs" not in sizes if pooled is None else pooled
+
+    def n_units() -> int:
+        return _checked(sizes, is_pooled())
+
     with words.blamed():
         while words.peek() is not None:
             section = _section(words.take("a section"))
             if section == "definitions:":
-                if blocks is not None or biases:
+                if blocks is not None or rows:
                     raise PdpError("definitions: must come before network: and biases:")
                 _read_definitions(words, sizes, definitions)
             elif section == "constraints:":
                 constraints |= _read_constraints(words)
             elif section == "network:":
-                blocks = (blocks or []) + _read_blocks(words, _checked(sizes), are_biases=False)
+                blocks = (blocks or []) + _read_blocks(words, n_units(), are_biases=False)
             elif section == FROZEN:
-                listed += _read_frozen(words, _checked(sizes))
+                listed += _read_frozen(words, n_units())
             else:
-                biases += _read_blocks(words, _checked(sizes), are_biases=True)
+                found = _read_blocks(words, n_units(), are_biases=True)
+                rows[section] = rows.get(section, []) + found
         if blocks is None:
             raise PdpError("expected a network: section, but the file ends")
-        network, frozen = _build(sizes, constraints, blocks, biases), {}
+        network, frozen = _build(n_units(), constraints, blocks, rows.get("biases:", [])), {}
+        if is_pooled():
+            sigmas = _sigmas(n_units(), constraints, rows["sigmas:"]) if "sigmas:" in rows else ()
+            network = replace(network, sigmas=sigmas, lists_biases="biases:" in rows)
+        else:
+            ins, outs = sizes["ninputs"], sizes["noutputs"]
+            groups = layers([size for size in (ins, n_units() - ins - outs, outs) if size])
+            network = grouped_by_depth(replace(network, groups=groups))
         for receiver, sender, value in listed:
             if (place := network.place(receiver, sender)) is None:
                 raise PdpError(f"the frozen weight to {receiver} from {sender} is in no block")
             frozen[place] = value
         network = network.with_status(np.array(list(frozen), np.int64), Status.HELD)
-        return NetworkFile(network, definitions, frozen)
+        return NetworkFile(network, definitions, frozen, sizes.get("ninputs", 0))
+
+
+def _sigmas(
+    n_units: int, constraints: Mapping[str, Constraint], blocks: list[_Block]
+) -> tuple[float, ...]:
+    codes = np.full(n_units, _DOT, np.uint8)
+    for block in blocks:
+        codes[block.senders.start : block.senders.stop] = block.letters[0]
+    meanings = {**constraints, ".": Constraint(1.0)}
+    sigmas = tuple(meanings.get(chr(code).lower(), Constraint()).value for code in codes)
+    if min(sigmas) < 0:
+        raise PdpError(f"expected sigmas of 0 or more, found {exact(min(sigmas))}")
+    return sigmas
 
 
 def _read_frozen(words: Words, n_units: int) -> Iterator[tuple[int, int | None, float]]:
@@ -119,12 +156,13 @@ def _read_definitions(words: Words, sizes: dict[str, int], definitions: list[Def
             definitions.append(Definition(name, value, words.line))
 
 
-def _checked(sizes: Mapping[str, int]) -> int:
+def _checked(sizes: Mapping[str, int], is_pooled: bool) -> int:
     """The number of units."""
-    for name in SIZES:
+    for name in SIZES[:1] if is_pooled else SIZES:
         if name not in sizes:
             raise PdpError(f"expected {name} among the definitions, before this section")
-    check_sizes(*(sizes[name] for name in SIZES))
+    if not is_pooled:
+        check_sizes(*(sizes[name] for name in SIZES))
     return sizes["nunits"]
 
 
@@ -199,12 +237,11 @@ def _read_rows(words: Words, count: int, width: int) -> Bytes:
 
 
 def _build(
-    sizes: Mapping[str, int],
+    n_units: int,
     constraints: Mapping[str, Constraint],
     blocks: list[_Block],
     biases: list[_Block],
 ) -> Network:
-    n_units = sizes["nunits"]
     blocks = [block for block in blocks if block.senders]
     first, stop = np.full(n_units, n_units), np.zeros(n_units, np.int64)
     for block in blocks:
@@ -212,11 +249,7 @@ def _build(
         first[rows] = np.minimum(first[rows], block.senders.start)
         stop[rows] = np.maximum(stop[rows], block.senders.stop)
     first = np.minimum(first, stop)
-    n_inputs, n_outputs = sizes["ninputs"], sizes["noutputs"]
-    groups = layers(
-        [size for size in (n_inputs, n_units - n_inputs - n_outputs, n_outputs) if size]
-    )
-    network = Network.unconnected(groups, first, stop - first)
+    network = Network.unconnected(pools([n_units]), first, stop - first)
 
     codes = np.full(network.size, _DOT, np.uint8)
     for block in blocks:
@@ -233,7 +266,7 @@ def _build(
         network.letter[learning | (codes == ord(letter.upper()))] = len(table)
         network.status[learning] = Status.LEARNS
         table.append(constraints.get(letter, Constraint()))
-    return grouped_by_depth(replace(network, constraints=tuple(table)))
+    return replace(network, constraints=tuple(table))
 
 
 def network_text(network: Network, weights: Floats) -> str:
@@ -244,8 +277,9 @@ def network_text(network: Network, weights: Floats) -> str:
     """
     codes, constraints = _assign_letters(network, weights)
     text = codes.tobytes().decode()
-    sizes = network.n_units, network.n_inputs, network.n_outputs
-    lines = ["definitions:", *(f"{n} {v}" for n, v in zip(SIZES, sizes, strict=True)), "end"]
+    n_inputs = network.groups[0].size if network.sigmas else network.n_inputs
+    sizes = zip(SIZES, (network.n_units, n_inputs, network.n_outputs), strict=True)
+    lines = ["definitions:", *(f"{name} {size}" for name, size in sizes if size), "end"]
     if defined := [
         f"{letter} {_attributes(constraint)}"
         for letter, constraint in sorted(constraints.items())
@@ -264,7 +298,8 @@ def network_text(network: Network, weights: Floats) -> str:
         elif used:
             lines += [f"% {where}", *rows]
     biases = f"% 0 {network.n_units}", text[network.n_slots :]
-    lines += ["end", "biases:", *biases, "end"]
+    lines += ["end", *["biases:", *biases, "end"] * files_biases(network)]
+    lines += ["sigmas:", "end"] * bool(network.sigmas)  # Their values go in the weight file.
     if len(unlettered := np.flatnonzero((network.status == Status.HELD) & (codes == _DOT))):
         receivers, senders = network.ends()
         lines.append(FROZEN)

@@ -21,7 +21,12 @@ from pdpsim.model.arrays import Array
 from pdpsim.model.encoding import Encoding
 from pdpsim.model.errors import PdpError
 from pdpsim.model.groups import Group
-from pdpsim.model.limits import MAX_PROJECT_BYTES, MAX_PROJECT_HEADER_BYTES, check_limit
+from pdpsim.model.limits import (
+    MAX_MAGNITUDE,
+    MAX_PROJECT_BYTES,
+    MAX_PROJECT_HEADER_BYTES,
+    check_limit,
+)
 from pdpsim.model.measures import Score
 from pdpsim.model.negatives import Negatives
 from pdpsim.model.network import Constraint
@@ -52,6 +57,9 @@ class NetworkHeader(msgspec.Struct):
     encoding: Encoding | None = None
     layers_unknown: bool = False
     """Whether the hidden group has still to be divided into layers, as after format 1."""
+    sigmas: tuple[Annotated[float, msgspec.Meta(ge=0, le=MAX_MAGNITUDE)], ...] = ()
+    lists_biases: bool = True
+    is_one_way: bool = False
 
 
 class SampleHeader(msgspec.Struct):

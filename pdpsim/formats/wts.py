@@ -1,4 +1,4 @@
-"""Weight files (.wts): every slot, receiver by receiver, then a bias for each unit."""
+"""Weight files (.wts): every slot, receiver by receiver, then any biases, then any sigmas."""
 
 from pathlib import Path
 
@@ -12,6 +12,20 @@ from pdpsim.model.limits import MAX_MAGNITUDE
 from pdpsim.model.network import Network
 
 
+def files_biases(network: Network) -> bool:
+    return network.lists_biases or bool(network.present[network.n_slots :].any())
+
+
+def read_sigmas(path: Path, network: Network) -> tuple[float, ...]:
+    """Of a file that `read_weights` has accepted."""
+    if not network.sigmas:
+        return ()
+    sigmas = _read_slowly(read_text(path), path)[-network.n_units :]
+    if sigmas.min() < 0:
+        raise PdpError(f"expected sigmas of 0 or more, found {sigmas.min():g}", path)
+    return tuple(sigmas.tolist())
+
+
 def read_weights(path: Path, network: Network) -> Floats:
     text = read_text(path)
     try:
@@ -20,12 +34,17 @@ def read_weights(path: Path, network: Network) -> Floats:
         values = _read_slowly(text, path)
     if not np.all(np.abs(values) <= MAX_MAGNITUDE):
         values = _read_slowly(text, path)
+    count, n_sigmas = len(values), len(network.sigmas)
+    values = values[: max(0, count - n_sigmas)]
     if len(values) == network.n_slots and not network.present[network.n_slots :].any():
         return np.append(values, np.zeros(network.n_units))
     if len(values) != network.size:
+        n_biases = network.n_units * files_biases(network)
+        needs = {"weights": network.n_slots, "biases": n_biases, "sigmas": n_sigmas}
+        parts = ", ".join(f"{n:,} for {what}" for what, n in needs.items() if n)
         raise PdpError(
-            f"the file holds {counted(len(values), 'number')}, but this network needs "
-            f"{network.size:,} ({network.n_slots:,} for weights, {network.n_units:,} for biases)",
+            f"the file holds {counted(count, 'number')}, but this network needs "
+            f"{sum(needs.values()):,} ({parts})",
             path,
             text.count("\n") + 1,
         )
@@ -39,6 +58,13 @@ def _read_slowly(text: str, path: Path) -> Floats:
         while words.peek() is not None:
             values.append(words.number("a weight"))
     return np.array(values)
+
+
+def filed(network: Network, weights: Floats) -> Floats:
+    """The numbers that this network's weight file holds."""
+    return np.append(
+        weights if files_biases(network) else weights[: network.n_slots], network.sigmas
+    )
 
 
 def weights_text(weights: Floats) -> str:

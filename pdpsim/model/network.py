@@ -89,6 +89,12 @@ class Network:
     encoding: Encoding | None = None
     """What its inputs and outputs stand for, if they were made from a table's columns."""
     lesion: Lesion | None = None
+    sigmas: tuple[float, ...] = ()
+    """Each unit's strength as a knowledge atom, in harmony theory. With none, all are 1."""
+    lists_biases: bool = True
+    """Whether its weight files have biases even while it has none."""
+    is_one_way: bool = False
+    """Whether the two weights between a pair of units are always edited apart, as in 1988."""
 
     @classmethod
     def unconnected(cls, groups: tuple[Group, ...], first: Ints, count: Ints) -> Self:

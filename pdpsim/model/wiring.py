@@ -51,6 +51,8 @@ def layered(
 
 def interconnected(sizes: Sequence[int]) -> Network:
     """Pools in which every unit takes input and hears from every other unit. Weights start at 0."""
+    if not sizes:
+        raise PdpError("expected the size of each pool, such as 8 8")
     check_limit(n_units := sum(sizes), MAX_UNITS, "units")
     first, count = np.zeros(n_units, np.int64), np.full(n_units, n_units, np.int64)
     network = Network.unconnected(pools(sizes), first, count)
@@ -65,6 +67,22 @@ def grouped_by_depth(network: Network) -> Network:
     sizes = np.diff(np.flatnonzero(np.diff(depth, prepend=-1, append=-1)))
     middle = sizes if len(sizes) <= MOST_FOUND_LAYERS else [network.n_hidden]
     return replace(network, groups=layers([network.n_inputs, *middle, network.n_outputs]))
+
+
+def grouped_by_inhibition(network: Network) -> Network:
+    """For a file that has no groups: neighbours that all inhibit each other become a pool.
+
+    So does each stretch of units between such pools.
+    """
+    inhibits, starts = network.trait("value") < 0, [0]
+    for unit in range(1, network.n_units):
+        pool, own = range(starts[-1], unit), range(unit, unit + 1)
+        to, back = network.matrix(inhibits, own, pool), network.matrix(inhibits, pool, own)
+        if not (to.all() and back.all()):
+            starts.append(unit)
+    is_pool = np.diff(starts, append=network.n_units) > 1
+    edges = np.array(starts)[is_pool | np.append(True, is_pool[:-1])]
+    return replace(network, groups=pools(np.diff(edges, append=network.n_units).tolist()))
 
 
 def usual_hidden(n_inputs: int, n_outputs: int) -> int:
@@ -182,6 +200,9 @@ def rebuilt(old: Network, groups: Sequence[Group], old_units: Ints, added: Array
         names=tuple(old.names[unit] if unit >= 0 else "" for unit in old_units),
         constraints=old.constraints,
         encoding=old.encoding,
+        sigmas=tuple(old.sigmas[unit] if unit >= 0 else 1.0 for unit in old_units if old.sigmas),
+        lists_biases=old.lists_biases,
+        is_one_way=old.is_one_way,
         own_rates={int(place): old.own_rates[old_places[place]] for place in own},
     )
     return Rewired(new.with_status(places[len(kept) :], Status.LEARNS), old_places, old_units)

@@ -4,9 +4,17 @@ from pdpsim.model.values import look_up
 from pdpsim.programs.base.program import Program
 from pdpsim.programs.bp.program import Backprop
 from pdpsim.programs.chir.program import Chir
+from pdpsim.programs.cs.program import ConstraintSatisfaction
+from pdpsim.programs.iac.program import InteractiveActivation
 from pdpsim.programs.pa.program import Associator
 
-_BUILT_IN: list[Program] = [Associator(), Backprop(), Chir()]
+_BUILT_IN: list[Program] = [
+    Associator(),
+    Backprop(),
+    Chir(),
+    InteractiveActivation(),
+    ConstraintSatisfaction(),
+]
 PROGRAMS = {program.name: program for program in _BUILT_IN}
 
 

@@ -29,6 +29,8 @@ def with_parameter(run: Run, parameter: Parameter, value: Value) -> Run:
     new = with_settings(run, parameter.write(run.settings, value))
     if parameter.name == "lflag" and run.arrays.clock["interlude"][0]:
         new.arrays.clock["open"] = 0  # Whether this pass counts as an epoch has just changed.
+    if new.arrays.clock["position"][0] > new.epoch_length and not run.program.learns:
+        new.arrays.clock["position"] = new.epoch_length  # A cycle has just been made shorter.
     if parameter.shapes_start and new.settings != run.settings:
         if run.epoch == 0 and np.array_equal(run.weights, run.restarted().weights):
             return new.restarted()
@@ -56,6 +58,22 @@ def with_values(run: Run, places: Ints, values: Floats | float) -> Run:
     new = with_status(run, fixed, Status.HELD) if len(fixed) else run.copy()
     new.weights[places], new.edited = values, True
     return new
+
+
+def is_symmetric(run: Run) -> bool:
+    """Whether an edit of a weight is also made to the weight that leads back."""
+    return run.program.is_symmetric and not run.network.is_one_way
+
+
+def both_ways(run: Run, places: Ints) -> Ints:
+    """A row of these places and, if edits are symmetric, a row of those that lead back."""
+    network = run.network
+    if not is_symmetric(run) or places.max() >= network.n_slots:
+        return places[None]
+    receivers, senders = (end[places] for end in network.ends())
+    along = receivers - network.first[senders]
+    has_slot = (along >= 0) & (along < network.count[senders])
+    return np.array([places, np.where(has_slot, network.offset[senders] + along, places)])
 
 
 def with_loaded_weights(run: Run, weights: Floats) -> Run:

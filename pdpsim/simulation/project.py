@@ -70,6 +70,9 @@ def save_project(path: Path, document: Document) -> None:
             network.constraints,
             dict(network.own_rates),
             network.encoding,
+            sigmas=network.sigmas,
+            lists_biases=network.lists_biases,
+            is_one_way=network.is_one_way,
         ),
         pattern_names=patterns.names,
         labels={title: texts.tolist() for title, texts in patterns.labels.items()},
@@ -191,6 +194,7 @@ def _network(archive: Archive) -> Network:
         and max(header.own_rates, default=0) < network.size,
         "a weight's constraint is unknown",
     )
+    expect(len(header.sigmas) in (0, n_units), "a sigma is missing")
     if encoding := header.encoding:
         expect(
             encoding.widths == (network.n_inputs, network.n_outputs)
@@ -204,6 +208,9 @@ def _network(archive: Archive) -> Network:
         constraints=header.constraints,
         own_rates=header.own_rates,
         encoding=encoding,
+        sigmas=header.sigmas,
+        lists_biases=header.lists_biases,
+        is_one_way=header.is_one_way,
     )
     return grouped_by_depth(network) if header.layers_unknown else network
 

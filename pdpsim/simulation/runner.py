@@ -37,6 +37,13 @@ class Outcome(NamedTuple):
         return self.ending is Ending.SOLVED
 
 
+def standing(run: Run) -> str:
+    """Such as "Cycle 20: goodness 6.4000."."""
+    program = run.program
+    time = f"{program.axis.capitalize()} {run.epoch:,}"
+    return f"{time}: {program.measure.name} {program.measured(run):.4f}."
+
+
 class Runner(Watched):
     pace: int = UNBOUNDED
     """The most patterns that training presents between two yields."""
@@ -183,7 +190,10 @@ class Runner(Watched):
                 "The diagnosis says how far"
             )
         if is_interrupted:
-            ending, message = Ending.INTERRUPTED, "Training stopped."
+            ending, message = (
+                Ending.INTERRUPTED,
+                f"{'Training' if program.learns else 'Settling'} stopped.",
+            )
         elif point == points.SOLVED:
             ending, message = (
                 Ending.SOLVED,
@@ -194,7 +204,7 @@ class Runner(Watched):
             message = f"Not solved: the limit on cycles was reached at epoch {epoch:,}."
         else:
             ending = Ending.RAN_ALL_EPOCHS
-            message = f"{program.axis.capitalize()} {epoch:,}: {program.measure.name} {value:.4f}."
+            message = standing(run)
         return Outcome(ending, epoch, value, message)
 
     def rewinding(self, epoch: int) -> Steps[None]:

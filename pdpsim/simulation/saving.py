@@ -12,7 +12,8 @@ from pdpsim.simulation.document import Document
 
 
 def save_weights(document: Document, file: str | Path) -> list[str]:
-    files.write_text(Path(file), wts.weights_text(document.need_network().weights))
+    run = document.need_network()
+    files.write_text(Path(file), wts.weights_text(wts.filed(run.network, run.weights)))
     return []
 
 
@@ -25,7 +26,8 @@ def save_network(document: Document, file: str | Path) -> list[str]:
     if run.network.lesion:
         remarks.append("A .net file cannot hold a lesion: what was cut is saved as fixed at 0.")
     if any(
-        re.sub(r"\d+$", "", g.name) not in ("input", "hidden", "output") for g in run.network.groups
+        re.sub(r"\d+$", "", g.name) not in ("input", "hidden", "output", "pool")
+        for g in run.network.groups
     ):
         remarks.append("A .net file cannot hold the groups' names. A project does.")
     files.write_text(Path(file), text := net.network_text(run.network, run.weights))
@@ -34,6 +36,8 @@ def save_network(document: Document, file: str | Path) -> list[str]:
             "There are more frozen values than letters, so the file lists them in a section "
             "that only pdpsim reads."
         )
+    if not run.program.learns:
+        remarks.append("A .net file holds the wiring. Save the weights too, or save a project.")
     if run.network.own_rates:
         remarks.append(
             "A .net file cannot hold the learning rates of single weights. A project does."

@@ -30,6 +30,7 @@ from pdpsim.simulation.edits import (
     groups,
     importing,
     loading,
+    memory,
     settings,
     shapes,
     starting,
@@ -155,6 +156,7 @@ class Simulation(HasDocument):
     set_state = _edit(settings.set_state)
     set_current_pattern = _edit(settings.set_current_pattern)
     set_input = _edit(settings.set_input)
+    set_inputs = _edit(settings.set_inputs, updates_screen=True)
     declare_size = _edit(settings.declare_size)
 
     use_rule = _edit(starting.use_program)
@@ -163,11 +165,14 @@ class Simulation(HasDocument):
 
     set_weight = _edit(weight_edits.set_weight)
     set_bias = _edit(weight_edits.set_bias)
+    set_weights = _edit(groups.set_weights)
+    set_sigma = _edit(weight_edits.set_sigma)
     set_rate = _edit(weight_edits.set_rate)
     freeze = _edit(groups.freeze)
     clamp_output_biases = _edit(weight_edits.clamp_output_biases)
 
     new_network = _edit(network_edits.new_network)
+    build_memory = _edit(memory.build_memory)
     add_hidden_unit = _edit(network_edits.add_hidden_unit)
     remove_hidden_unit = _edit(network_edits.remove_hidden_unit)
     connect = _edit(groups.connect)
@@ -251,6 +256,12 @@ class Simulation(HasDocument):
     def train(self, epochs: int | None = None, *, shuffle: bool | None = None) -> Outcome:
         """Train for `epochs` (by default `nepochs`), or until the run is solved."""
         return finish(self.runner.training(epochs, shuffle=shuffle))
+
+    def cycle(self, cycles: int | None = None) -> Outcome:
+        """Let a network settle for this many more cycles (by default `ncycles`)."""
+        if self.program.learns:
+            raise PdpError(f"{self.program.title} does not settle: train it, or test a pattern")
+        return self.train(cycles)
 
     def step(self, size: str | None = None) -> Outcome:
         """Train for one pattern, epoch or (in CHIR) stage."""

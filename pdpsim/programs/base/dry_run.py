@@ -47,6 +47,17 @@ def presenting_next(run: Run) -> Steps[DryRun]:
     return DryRun(before, after, frames, after.pattern)
 
 
+def updating_next(run: Run, unit: int) -> DryRun:
+    """In a network that settles, the next update, made to include this unit."""
+    before = run.copy()
+    if before.awaits_end_of_pass:
+        before.train(1, budget=1)
+    after = before.copy()
+    after.config = run.program.updating(run.config, unit)
+    after.train(1, budget=1)
+    return DryRun(before, after, [], run.pattern)
+
+
 def between_patterns(run: Run) -> Run:
     """A copy that has finished any pattern, and any epoch's end, that a pause broke into."""
     if not len(run.patterns.training_rows):

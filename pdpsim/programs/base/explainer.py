@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from pdpsim.model.activations import Activation
-from pdpsim.model.arrays import Floats
+from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.steps import Steps
 from pdpsim.programs.base.dry_run import DryRun
 from pdpsim.programs.base.equations import Equation, Term, products, term
@@ -121,3 +121,33 @@ class Explainer(ABC):
         noun = "bias" if place >= self.network.n_slots else "weight"
         terms = [term(f"{noun} now", self.before.weights[place]), term("change", change), *more]
         return Equation(f"new {noun}", f"{noun} + change", terms, self.after.weights[place])
+
+
+class SettlingExplainer(Explainer):
+    """Its dry run is the next update. Nothing learns, so only net inputs and activations move."""
+
+    def delta(self, unit: int) -> list[Equation]:
+        return []
+
+    def changing(self, unit: int, sender: int | None) -> Steps[list[Equation]]:
+        yield from ()
+        return []
+
+    def sent(self, senders: Ints, weights: Floats) -> list[Term]:
+        """Weight × activation, for those of these senders that add anything."""
+        activation = self.before.arrays.activation[senders]
+        adds = weights * activation != 0
+        labels = [f"weight × activation of {self.labels[sender]}" for sender in senders[adds]]
+        return products(labels, weights[adds], activation[adds])
+
+    def weights_to(self, unit: int) -> Floats:
+        """From every unit."""
+        units = range(self.network.n_units)
+        return np.ravel(self.network.matrix(self.before.weights, units[unit : unit + 1], units))
+
+    def next_activation(self, unit: int, formula: str, *changes: Term) -> Equation:
+        terms = [term("activation now", self.before.arrays.activation[unit]), *changes]
+        value = self.activation_value(unit)
+        if abs(excess := value - sum(each.value for each in terms)) > 1e-9:
+            terms.append(term("kept within its limits", excess))
+        return Equation(f"next activation of {self.labels[unit]}", formula, terms, value)

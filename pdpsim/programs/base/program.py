@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 
@@ -32,6 +33,16 @@ Config = TypeVar("Config", default=Any)
 """A named tuple of what a kernel only reads, made from the network and the settings."""
 State = TypeVar("State", default=Any)
 """A named tuple of the arrays that only this program has, and that its kernel changes."""
+
+
+STEP_BY_CYCLE = replace(
+    next(parameter for parameter in COMMON if parameter.name == "stepsize"),
+    meaning="How often settling writes a line to the log and, with single, pauses.",
+    default="cycle",
+)
+NCYCLES = Parameter(
+    "ncycles", "Cycles per run", "How many cycles one press of Settle runs.", 10, shown="always"
+)
 
 
 class NoState(NamedTuple):
@@ -121,6 +132,10 @@ class Program(ABC, Generic[Config, State]):
     """Whether it can work on a network with context groups."""
     can_silence_outputs: ClassVar[bool] = False
     """Whether its kernel heeds `Network.silenced`. Other units are silent by their cut weights."""
+    is_symmetric: ClassVar[bool] = False
+    """Whether an edit of a weight is also made to the weight that leads back."""
+    builds_memories: ClassVar[bool] = False
+    """Whether a table of individuals and their properties becomes a network for it."""
     explainer: ClassVar[type[Explainer] | None] = None
     """What fills the Arithmetic panel."""
 
@@ -158,6 +173,18 @@ class Program(ABC, Generic[Config, State]):
         """For a 1988 program that read no .net file, once `set config` has given enough sizes."""
         return None
 
+    @property
+    def reads_network_files(self) -> bool:
+        sizes = {"nunits": 2, "ninputs": 1, "noutputs": 1}
+        return self.has_weights and self.network_without_file(sizes) is None
+
+    def grouped(self, network: Network, n_inputs: int) -> Network:
+        """A network from a file, with the groups that it can find. The file gave `n_inputs`."""
+        return network
+
+    def take_network_file(self, run: Run[Config, State]) -> None:
+        """Finish the weights of a run whose network has just been read."""
+
     @abstractmethod
     def check_groups(self, network: Network) -> None:
         """Raises UnsuitableError for a network that was made for another kind of program."""
@@ -189,6 +216,9 @@ class Program(ABC, Generic[Config, State]):
     def begin(self, run: Run[Config, State]) -> None:
         """Put a run that is at its start into its resting state."""
 
+    def take_input(self, run: Run[Config, State]) -> None:
+        """Called when the user has changed the input from outside."""
+
     def restart_search(self, run: Run[Config, State]) -> None:
         """Called at the start, and when the patterns or the wiring change under a run."""
 
@@ -212,6 +242,10 @@ class Program(ABC, Generic[Config, State]):
 
     def without_noise(self, config: Config) -> Config:
         """To take the inputs and targets exactly as they are given."""
+        return config
+
+    def updating(self, config: Config, unit: int) -> Config:
+        """So that the next update moves this unit, where chance would choose one."""
         return config
 
     def without_chance(self, config: Config) -> Config:
@@ -300,6 +334,9 @@ class Settles(Program[Config, State]):
     def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
         return wiring.interconnected(sizes)
 
+    def grouped(self, network: Network, n_inputs: int) -> Network:
+        return replace(wiring.grouped_by_inhibition(network), is_one_way=True)
+
     def check_groups(self, network: Network) -> None:
         if network.receivers.start or network.n_inputs < network.n_units:
             raise UnsuitableError(
@@ -310,6 +347,7 @@ class Settles(Program[Config, State]):
     def carry_over(self, old: Run, new: Run, old_units: Ints) -> None:
         kept = old_units >= 0
         new.arrays.external[kept] = old.arrays.external[old_units[kept]]
+        new.arrays.stats["patno"] = old.arrays.stats["patno"]
 
     def epoch_length(self, run: Run[Config, State]) -> int:
         return 1

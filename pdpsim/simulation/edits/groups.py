@@ -1,6 +1,7 @@
 """Building with whole groups, and with the projections between them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.network import ABSENT, Status
-from pdpsim.model.values import Key, choose, full_name, to_integer
+from pdpsim.model.values import Key, choose, full_name, to_integer, to_number
 from pdpsim.model.wiring import Rewired
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import changes
@@ -97,6 +98,21 @@ def classes_as_met(run: Run, title: str) -> list[int]:
 
 def connect(document: Document, receiver: Key, sender: Key) -> Document:
     """Connect two units, with a weight of 0; or two groups, with weights as at a reset."""
+    new = _connected(document, receiver, sender)
+    if changes.is_symmetric(new.run):
+        with suppress(PdpError):  # The way back may be there already.
+            return _connected(new, sender, receiver)
+    return new
+
+
+def set_weights(document: Document, receiver: Key, sender: Key, value: float) -> Document:
+    """Give one value to all the connections between two groups, or within one."""
+    places = changes.both_ways(document.run, places_of(document, receiver, sender)).ravel()
+    run = changes.with_values(document.run, places, to_number(value, "a weight"))
+    return document.edited("set weights", run)
+
+
+def _connected(document: Document, receiver: Key, sender: Key) -> Document:
     network = document.need_network().network
     receivers, senders = network.units_named(receiver), network.units_named(sender)
     if _are_units(document, receiver, sender):
@@ -112,6 +128,7 @@ def disconnect(document: Document, receiver: Key, sender: Key) -> Document:
     places, network = places_of(document, receiver, sender), document.network
     if network.lesion:
         raise PdpError("the network is damaged: heal it before you change its wiring")
+    places = changes.both_ways(document.run, places).ravel()
     letter, status = network.letter.copy(), network.status.copy()
     letter[places], status[places] = ABSENT, Status.FIXED  # The slots stay, so weight files fit.
     run = changes.with_status(document.run, places, Status.HELD)
@@ -143,7 +160,9 @@ def randomize(document: Document, receiver: Key, sender: Key, seed: int | None =
     values = run.program.random_weights(run.network, run.settings, draws)
     for linked in run.network.links:
         values[linked] = values[linked[0]]
-    return document.edited("randomize", changes.with_values(run, places, values[places]))
+    pairs = changes.both_ways(run, places)
+    drawn = np.tile(values[pairs.min(axis=0)], len(pairs))
+    return document.edited("randomize", changes.with_values(run, pairs.ravel(), drawn))
 
 
 def places_of(document: Document, receiver: Key, sender: Key | None) -> Ints:

@@ -1,6 +1,7 @@
 """Taking a network, weights or patterns from a file."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from pdpsim.model.patterns import PatternSet
 from pdpsim.model.values import full_name
 from pdpsim.programs import PROGRAMS
 from pdpsim.programs.base.damage import healed
+from pdpsim.programs.base.program import Program
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import changes, screen
 from pdpsim.simulation.document import Document
@@ -35,21 +37,47 @@ File = str | Path
 
 def load_network(document: Document, file: File) -> Document:
     """Load a network for the present rule. The template stays, and patterns that fit."""
-    start = partial(started, document, document.program)
-    return _with_network_file(document, files.existing(file), start)
+    path, program = files.existing(file), document.program
+    read = _read_network(document, path, pooled=not program.learns)
+    network = program.grouped(read.network, read.n_inputs)
+    start = partial(started, document, program)
+    return _with_network_file(document, path, read._replace(network=network), start)
 
 
-def open_network(document: Document, file: File) -> Document:
+def open_network(document: Document, file: File, rule: str | None = None) -> Document:
     """Load a network as a new model: with no template, and with a rule that suits it."""
-    path, start = files.existing(file), partial(started_by_any_program, document)
-    return _with_network_file(document, path, start, title=path.stem, template=None)
+    path = files.existing(file)
+    read = _read_network(document, path, pooled=None)
+    parts: dict[str, Any] = {"title": path.stem, "template": None}
+    start: Callable[[Network, PatternSet], Run] = partial(started_by_any_program, document)
+    if not read.network.n_outputs:
+        if read.network.sigmas:
+            read.definitions.append(net.Definition("harmony", "1", 1))
+        program = _settler_for(read, [PROGRAMS[rule]] if rule else [document.program])
+        read = read._replace(network=program.grouped(read.network, read.n_inputs))
+        start, parts["is_rule_chosen"] = partial(started, document, program), True
+    return _with_network_file(document, path, read, start, **parts)
+
+
+def _settler_for(read: net.NetworkFile, preferred: list[Program]) -> Program:
+    """The first of those that know the most of the file's definitions."""
+    able = [p for p in (*preferred, *PROGRAMS.values()) if not p.learns and p.reads_network_files]
+    return max(able, key=lambda p: sum(d.name.lower() in p.parameters for d in read.definitions))
+
+
+def _read_network(document: Document, path: Path, *, pooled: bool | None) -> net.NetworkFile:
+    refuse_foreign(files.read_text(path), path)
+    return net.read_network(path, document.declared_sizes, pooled=pooled)
 
 
 def _with_network_file(
-    document: Document, path: Path, start: Callable[[Network, PatternSet], Run], **parts: Any
+    document: Document,
+    path: Path,
+    read: net.NetworkFile,
+    start: Callable[[Network, PatternSet], Run],
+    **parts: Any,
 ) -> Document:
-    refuse_foreign(files.read_text(path), path)
-    network, definitions, frozen = net.read_network(path, document.declared_sizes)
+    network, definitions, frozen, _ = read
     with blame(path):
         patterns = patterns_for(document, network)
         try:
@@ -64,6 +92,7 @@ def _with_network_file(
             settings = _defined(run, settings, name, value)
     if settings != run.settings:
         run = changes.with_settings(run, settings).restarted()
+    run.program.take_network_file(run)
     run.weights[list(frozen)] = list(frozen.values())
     template = document.template
     if template and not document.network.n_units:
@@ -77,6 +106,8 @@ def load_weights(document: Document, file: File) -> Document:
     path, run = files.existing(file), healed(document.need_network())
     with blame(path):
         run = changes.with_loaded_weights(run, wts.read_weights(path, run.network))
+        if sigmas := wts.read_sigmas(path, run.network):
+            run = changes.with_network(run, replace(run.network, sigmas=sigmas))
     return document.edited("open weights", run)
 
 
@@ -122,5 +153,7 @@ def _defined(run: Run, settings: Settings, name: str, value: str) -> Settings:
         for program in (*PROGRAMS.values(), run.program)
         for name, p in program.parameters.items()
     }
-    name = full_name(name, [*known, "maxpatterns"], "nunits, ninputs, noutputs or a parameter")
+    own = [n for n in (*run.program.parameters, "maxpatterns") if n.startswith(name.lower())]
+    names = own or [*known, "maxpatterns"]
+    name = full_name(name, names, "nunits, ninputs, noutputs or a parameter")
     return known[name].write(settings, value) if name in run.program.parameters else settings

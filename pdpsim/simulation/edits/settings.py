@@ -1,5 +1,7 @@
 """Parameters, state variables and inputs from outside."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from pdpsim.model.errors import PdpError
@@ -45,11 +47,23 @@ def set_current_pattern(document: Document, pattern: Key) -> Document:
 
 def set_input(document: Document, unit: Key, value: float) -> Document:
     """Give a unit an input from outside, in a network that settles."""
+    new = set_inputs(document, {unit: value})
+    new.run.arrays.stats["patno"] = -1
+    return new
+
+
+def set_inputs(document: Document, inputs: Mapping[Key, float], *, clear: bool = False) -> Document:
+    """Give several units their inputs from outside. With `clear`, the others get 0."""
     run = document.need_network().copy()
     if run.program.learns:
         raise PdpError(f"{run.program.title} takes its inputs from patterns; try probe")
-    run.arrays.external[run.network.unit(unit)] = to_number(value, "an input")
-    run.arrays.stats["patno"] = -1
+    if clear:
+        run.arrays.external[:] = 0
+    for key, value in inputs.items():
+        if (unit := run.network.unit(key)) >= run.network.n_inputs:
+            raise PdpError(f"{run.network.labels[unit]} takes no input from outside")
+        run.arrays.external[unit] = to_number(value, "an input")
+    run.program.take_input(run)
     return document.edited("set input", run)
 
 

@@ -13,16 +13,33 @@ from pdpsim.model.values import (
 )
 from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
+from pdpsim.simulation.edits.groups import connect
 
 
 def set_weight(document: Document, receiver: Key, sender: Key | None, value: float) -> Document:
-    places = _places(document, receiver, sender)
+    """In a network that settles, two units that were never joined are joined first."""
+    network = document.need_network().network
+    if sender is not None and not (document.program.learns or network.is_one_way):
+        ends = network.unit(receiver), network.unit(sender)
+        document = connect(document, *ends) if network.place(*ends) is None else document
+    places = changes.both_ways(document.run, _places(document, receiver, sender)).ravel()
     run = changes.with_values(document.run, places, to_number(value, "a weight"))
     return document.edited("set bias" if sender is None else "set weight", run)
 
 
 def set_bias(document: Document, unit: Key, value: float) -> Document:
     return set_weight(document, unit, None, value)
+
+
+def set_sigma(document: Document, unit: Key, value: float) -> Document:
+    """Set the strength of a knowledge atom, for harmony theory."""
+    network = document.need_network().network
+    sigmas = list(network.sigmas or [1.0] * network.n_units)
+    sigmas[network.unit(unit)] = to_number(value, "a sigma")
+    if min(sigmas) < 0:
+        raise PdpError(f"expected a sigma of 0 or more, found {min(sigmas):g}")
+    run = changes.with_network(document.run, replace(network, sigmas=tuple(sigmas)))
+    return document.edited("set sigma", run)
 
 
 def set_rate(document: Document, receiver: Key, sender: Key | None, rate: float) -> Document:

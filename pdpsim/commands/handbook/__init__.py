@@ -1,0 +1,1 @@
+"""Commands that only some of the 1988 programs have."""

@@ -1,0 +1,1 @@
+"""Constraint satisfaction: the schema model, the Boltzmann machine and harmony theory."""

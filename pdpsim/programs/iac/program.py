@@ -1,0 +1,71 @@
+"""Interactive activation and competition as a program: its parameters and its variables."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from pdpsim.engine.settling import wiring_of
+from pdpsim.model.limits import MAX_WEIGHTS, check_limit
+from pdpsim.model.measures import Measure
+from pdpsim.model.network import Network
+from pdpsim.model.parameters import Parameter, Settings
+from pdpsim.model.patterns import PatternSet
+from pdpsim.programs.base.program import NCYCLES, STEP_BY_CYCLE, Settles
+from pdpsim.programs.base.run import Run
+from pdpsim.programs.base.variables import Variable
+from pdpsim.programs.iac.explainer import InteractiveExplainer
+from pdpsim.programs.iac.kernel import Config, State, kernel
+
+# fmt: off
+PARAMETERS = (
+    NCYCLES,
+    Parameter("estr", "Input strength", "Multiplies the input from outside.",
+              0.1, high=1e6, menu="param", shown="always"),
+    Parameter("alpha", "Excitation", "Multiplies what comes through positive weights.",
+              0.1, high=1e6, menu="param", shown="always"),
+    Parameter("gamma", "Inhibition", "Multiplies what comes through negative weights.",
+              0.1, high=1e6, menu="param", shown="always"),
+    Parameter("decay", "Decay", "The share of its distance from rest that a unit loses in a cycle.",
+              0.1, high=1, menu="param", shown="always"),
+    Parameter("max", "Highest activation", "Excitation drives a unit toward this.",
+              1.0, low=-1e6, high=1e6, menu="param"),
+    Parameter("min", "Lowest activation", "Inhibition drives a unit toward this.",
+              -0.2, low=-1e6, high=1e6, menu="param"),
+    Parameter("rest", "Resting activation", "Where a unit starts, and what it decays to.",
+              -0.1, low=-1e6, high=1e6, menu="param", shapes_start=True),
+    Parameter("gb", "Grossberg's rule",
+              "Excitation and inhibition each act on their own, instead of being added up first.",
+              False, menu="mode"),
+    STEP_BY_CYCLE,
+)
+VARIABLES = (
+    Variable("netinput", "Each unit's excitation, inhibition and scaled input, added up.", "units",
+             lambda run: run.arrays.net),
+    Variable("excitation", "alpha times what each unit gets through positive weights.", "units",
+             lambda run: run.state.excitation),
+    Variable("inhibition", "gamma times what each unit gets through negative weights.", "units",
+             lambda run: run.state.inhibition),
+)
+# fmt: on
+
+
+class InteractiveActivation(Settles[Config, State]):
+    name, title, classic = "iac", "Interactive activation and competition", True
+    kernel = staticmethod(kernel)
+    explainer = InteractiveExplainer
+    measure = Measure("activity", "total activation above 0", "neither")
+    own_parameters, own_variables = PARAMETERS, VARIABLES
+    saved: ClassVar = {"excitation": "excitation", "inhibition": "inhibition"}
+    unused = (*Settles.unused, "seed")
+    builds_memories = True
+
+    def configure(self, network: Network, settings: Settings) -> Config:
+        check_limit(network.n_units**2, MAX_WEIGHTS, "pairs of units")
+        return Config(wiring_of(network), *(settings[name] for name in Config._fields[1:]))
+
+    def new_state(self, network: Network, patterns: PatternSet) -> State:
+        n = network.n_units
+        return State(np.zeros(n), np.zeros(n), np.zeros((n, n)))
+
+    def begin(self, run: Run[Config, State]) -> None:
+        run.arrays.activation[:] = run.config.rest
