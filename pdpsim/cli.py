@@ -9,7 +9,14 @@ from contextlib import closing, suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from pdpsim.analysis.experiments import Experiment, parse_levels, planned, report_of, save_runs
+from pdpsim.analysis.experiments import (
+    Experiment,
+    Tally,
+    parse_levels,
+    planned,
+    report_of,
+    save_runs,
+)
 from pdpsim.analysis.experiments.curves import need_curves, save_curves
 from pdpsim.analysis.experiments.factors import FACTORS
 from pdpsim.analysis.experiments.report import Report
@@ -92,9 +99,22 @@ def _add_experiments(add_parser: Callable[..., argparse.ArgumentParser]) -> None
     size.add_argument("--full", action="store_true", help="the full size, not the quick one")
     size.add_argument("--runs", type=int, metavar="N", help="this many seeds for each condition")
     study.set_defaults(action=_study, averages=None)
+    tally = add_parser("tally", help="let a cs network settle many times, and count where it ends")
+    tally.add_argument("startup", help="a .str file, or a .pdp project")
+    tally.add_argument("--runs", type=int, required=True, metavar="N", help="how many seeds")
+    tally.add_argument(
+        "--vary",
+        action="append",
+        default=[],
+        metavar="NAME=A,B",
+        help="compare values of a parameter, or of the cooling time",
+    )
+    tally.set_defaults(action=_tally, rule="cs")
+
     for parser in ensemble, study:
-        parser.add_argument("--seed", type=int, metavar="S", help="the first seed")
         parser.add_argument("--jobs", type=int, metavar="J", help="cores to use (default: all)")
+    for parser in ensemble, study, tally:
+        parser.add_argument("--seed", type=int, metavar="S", help="the first seed")
         parser.add_argument("--csv", type=Path, metavar="FILE", help="save a row for each run")
 
 
@@ -121,8 +141,8 @@ def _program(options: argparse.Namespace) -> int:
     return 0
 
 
-def _ensemble(options: argparse.Namespace) -> int:
-    shell, levels = Shell(Simulation(options.rule)), parse_levels(options.vary)
+def _model(options: argparse.Namespace) -> Simulation:
+    shell = Shell(Simulation(options.rule))
     simulation, startup = shell.simulation, shell.existing(options.startup)
     if startup.suffix.lower() == ".pdp":
         simulation.load_project(startup)
@@ -130,6 +150,26 @@ def _ensemble(options: argparse.Namespace) -> int:
         with suppress(QuitRequest):
             finish(shell.doing(startup))
     simulation.use_rule(options.rule)  # The file may have chosen another.
+    return simulation
+
+
+def _tally(options: argparse.Namespace) -> int:
+    """Ctrl-C stops it, and the runs so far are still reported and saved."""
+    tally = Tally(_model(options).document, options.runs, parse_levels(options.vary), options.seed)
+    if options.csv:
+        check_writable(options.csv)
+    with suppress(KeyboardInterrupt):
+        finish(tally.running())
+    try:
+        if options.csv:
+            tally.save(options.csv)
+    finally:
+        print(tally.report())
+    return 0 if tally.done == tally.total else 130
+
+
+def _ensemble(options: argparse.Namespace) -> int:
+    levels, simulation = parse_levels(options.vary), _model(options)
     simulation.set(shuffle=options.shuffle)
     experiment = planned(simulation, options.runs, levels, options.seed)
     if options.averages:

@@ -6,7 +6,7 @@ from pathlib import Path
 from pdpsim.commands.table import commands_for
 from pdpsim.model.parameters import COMMON, Parameter, spelled
 from pdpsim.programs import PROGRAMS
-from pdpsim.programs.base.variables import LEARNING, SHARED
+from pdpsim.programs.base.variables import LEARNING, SETTLING, SHARED
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
 INTRODUCTION = """# Commands and parameters
@@ -48,11 +48,16 @@ def reference() -> str:
     ]
     rows = [(f"`{c.synopsis}`", c.meaning) for c in sorted(commands, key=lambda c: c.path)]
     text = INTRODUCTION + _table("Commands", ["Command", "Does"], rows)
+    for rule in PROGRAMS.values():
+        own = [c for c in commands_for(rule) if c.programs]
+        if rows := [(f"`{c.synopsis}`", c.meaning) for c in sorted(own, key=lambda c: c.path)]:
+            text += _table(f"Commands of {rule.title}", ["Command", "Does"], rows)
     text += _parameters("Parameters of every rule", COMMON)
     for rule in PROGRAMS.values():
         text += _parameters(f"Parameters of {rule.title}", rule.own_parameters)
     variables = [(f"`{v.name}`", "all", v.meaning) for v in SHARED]
-    variables += [(f"`{v.name}`", "all that learn", v.meaning) for v in LEARNING]
+    variables += [(f"`{v.name}`", "those that learn", v.meaning) for v in LEARNING]
+    variables += [(f"`{v.name}`", "those that settle", v.meaning) for v in SETTLING]
     variables += [
         (f"`{v.name}`", r.name, v.meaning) for r in PROGRAMS.values() for v in r.own_variables
     ]

@@ -5,7 +5,7 @@ import string
 from contextlib import suppress
 from pathlib import Path
 
-from pdpsim.commands.table import resolve, split
+from pdpsim.commands.table import commands_for, resolve, split
 from pdpsim.formats import net, tem
 from pdpsim.formats.files import find, read_text
 from pdpsim.formats.words import Words
@@ -62,28 +62,71 @@ def likely_rules(startup: Path, template: Path | None) -> list[str]:
         shown = {item.variable for item in tem.read_template(template, all_variable_names()).items}
         for name, program in PROGRAMS.items():
             misfits[name] += len(shown - {"", *program.variables})
-    with suppress(PdpError):  # A faulty network is reported when the start-up file loads it.
-        if path := network_of(startup):
-            network = net.read_network(path).network
-            for name, program in PROGRAMS.items():
-                try:
-                    configured(program, network, program.defaults())
-                except PdpError:
-                    misfits[name] += len(words)
+    path, sizes = network_of(startup), _declared_sizes(words)
+    for name, program in PROGRAMS.items():
+        is_unfit = not _can_read(program, path) if path else sizes and not _builds(program, sizes)
+        misfits[name] += len(words) * bool(is_unfit)
     best = [name for name in PROGRAMS if misfits[name] == min(misfits.values())]
     # A file that could be for a 1988 program is taken to be.
     return [name for name in best if PROGRAMS[name].classic] or best
 
 
+def begins_afresh(startup: Path, template: Path | None) -> bool:
+    """Whether it makes a network as a 1988 program did, rather than work on the present one."""
+    if network_of(startup):
+        return True
+    sizes = _declared_sizes(_words(startup))
+    able = {name for name, p in PROGRAMS.items() if not p.has_weights or _builds(p, sizes)}
+    return bool(able) and able.issuperset(likely_rules(startup, template))
+
+
+def rule_for_network(path: Path) -> str | None:
+    """What a namesake start-up file says of a network file that does not say so itself."""
+    with suppress(PdpError):
+        if (startup := beside(path, ".str")) and network_of(startup) == path:
+            rules = likely_rules(startup, template_for(startup))
+            return rules[0] if len(rules) == 1 else None
+    return None
+
+
+def _can_read(program: Program, path: Path) -> bool:
+    try:
+        read = net.read_network(path, pooled=None)
+    except PdpError:  # A faulty network is reported when the start-up file loads it.
+        return program.reads_network_files
+    try:
+        configured(program, program.grouped(read.network, read.n_inputs), program.defaults())
+    except PdpError:
+        return False
+    return program.reads_network_files
+
+
+def _builds(program: Program, sizes: dict[str, int]) -> bool:
+    """Whether these sizes are all that it needs for a network."""
+    try:
+        return program.network_without_file(sizes) is not None
+    except PdpError:  # Reported when the start-up file gives them.
+        return True
+
+
+def _declared_sizes(words: list[str]) -> dict[str, int]:
+    sizes: dict[str, int] = {}
+    for menu, word, value in zip(words, words[1:], words[2:], strict=False):
+        if _abbreviates(menu[:6], "config") and value.isdecimal():
+            sizes |= {name: int(value[:9]) for name in net.SIZES if _abbreviates(word, name)}
+    return sizes
+
+
 def _command_misfits(program: Program, words: list[str]) -> int:
-    count = 0
-    for k, word in enumerate(words[:-1]):
-        if word.lower() == "set":
+    count, names = 0, {c.path[0] for p in PROGRAMS.values() for c in commands_for(p) if c.classic}
+    for k, word in enumerate(words):
+        if word.lower() in names:
             try:
-                resolve(program, Words(words[k : k + 3]))
+                count += resolve(program, Words(words[k : k + 4])).is_refused
             except PdpError:
                 count += 1
-        count += word.lower() == "test" and words[k + 1][:1] in "#?" and not program.tests_pairs
+        is_pair = word.lower() == "test" and "".join(words[k + 1 : k + 2]).startswith(("#", "?"))
+        count += is_pair and not program.tests_pairs
     return count
 
 

@@ -96,9 +96,10 @@ def opening(
         if project := files.get(".pdp"):
             simulation.load_project(project)
         # An example, which alone has a title, does so however it builds its network.
-        begins_afresh = bool(startup and (title or companions.network_of(startup)))
+        own = template or (companions.template_for(startup) if startup else None)
+        begins_afresh = bool(startup and (title or companions.begins_afresh(startup, own)))
         if startup and begins_afresh:
-            template = template or companions.template_for(startup)
+            template = own
             if program is None:
                 programs = companions.likely_rules(startup, template)
                 program = (
@@ -110,7 +111,7 @@ def opening(
             with suppress(QuitRequest):
                 yield from shell.doing(startup)
         if network := files.get(".net"):
-            simulation.open_network(network)
+            simulation.open_network(network, program or companions.rule_for_network(network))
         source = network or startup
         patterns = files.get(".pat")
         if patterns and len(files) == 1 and is_table(simulation.document, patterns):

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, TypeVar
 
 from pdpsim.formats.words import Words
+from pdpsim.model.errors import PdpError
 from pdpsim.model.values import full_name, listing
 from pdpsim.programs.base.program import Program
 
@@ -15,6 +16,17 @@ Handler = Callable[..., Any]
 H = TypeVar("H", bound=Handler)
 
 _ALIASES = {"exam": "set"}
+# fmt: off
+_FOR_LEARNERS = tuple(f"{name} " for name in (
+    "strain", "ptrain", "tall", "probe", "predict", "score", "diagnose", "describe", "symmetry",
+    "inrep", "edit inrep", "supply inrep", "get inrep", "add hidden", "remove hidden",
+    "add context", "freeze", "unfreeze", "hold", "negatives", "random targets", "random subset",
+    "order classes", "set mode biases", "set group", "set config epsilon", "set config bepsilon",
+    "set env tpattern", "set env npatterns", "ensemble", "sweep", "save damage", "save averages",
+    "frequency", "sequence", "stage",
+))
+"""Commands, and whole menus, that mean nothing to a network that only settles."""
+# fmt: on
 # The second kind of quotes is a word processor's.
 _WORD = re.compile(r'"((?:[^"]++|"")*+)"(?!\S)|“([^“”]*+)”(?!\S)|(\S+)')
 
@@ -40,6 +52,7 @@ class Command:
     journaled: bool = True
     programs: Collection[str] = ()
     """For a command of some 1988 programs alone: their names. It takes the place of a namesake."""
+    is_refused: bool = False
 
     @property
     def synopsis(self) -> str:
@@ -82,7 +95,23 @@ def commands_for(program: Program) -> tuple[Command, ...]:
     made = (made for maker in _MAKERS for made in maker(program))
     general = (c for c in _COMMANDS if not c.programs)
     own = (c for c in _COMMANDS if program.name in c.programs)
-    return tuple({c.path: c for c in (*general, *made, *own)}.values())
+    offered = (*(_if_meant(c, program) for c in (*general, *made)), *own)
+    return tuple({c.path: c for c in offered}.values())
+
+
+def _if_meant(found: Command, program: Program) -> Command:
+    """A command that means nothing to a program is not listed, and only says so."""
+    name = " ".join(found.path)
+    if found.path[0] == "set" and found.path[-1] in program.unused:
+        return replace(found, listed=False)
+    if program.learns or not f"{name} ".startswith(_FOR_LEARNERS):
+        return found
+    reason = f"{name} is for networks that learn, and {program.title} does not learn from patterns"
+
+    def refuse(shell: object) -> None:
+        raise PdpError(f"{reason}: give it input, and cycle")
+
+    return Command(found.path, "", f"{reason}.", refuse, listed=False, is_refused=True)
 
 
 def narrow(commands: Sequence[Command], depth: int, word: str) -> list[Command]:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdpsim import Simulation
+from pdpsim.formats.sheet import parse_sheet
 from pdpsim.programs.base.run import Run
 
 from .measuring import Bench, Table, at_least, figure, model, named, seconds
@@ -52,6 +53,7 @@ def tables(bench: Bench) -> Iterator[Table]:
         subprocess.run(build, check=True)
     yield _backprop(program)
     yield _other_rules(program)
+    yield _settling()
 
 
 def _backprop(program: Path | None) -> Table:
@@ -100,6 +102,47 @@ def _other_rules(program: Path | None) -> Table:
     ours, usual = _race(16, partial(_pdpsim, saturated.run), partial(_pdpsim, fresh.run))
     table.add("Backprop, 64-32-10, saturated", ours, "a fresh start", usual, usual / ours)
     return table
+
+
+def _settling() -> Table:
+    """Networks of the sizes of the handbook's, against the times that its C took for those."""
+    table = Table("Settling, ns per cycle", "Network", "pdpsim", "1988, ns", "Times as fast")
+    runs = {
+        "iac, 68 units": (_memory(), 1150),
+        "cs, 16 units": (_constraints(16), 690),
+        "cs, 40 units": (_constraints(40), 2250),
+    }
+    for name, (run, original) in runs.items():
+        (ours,) = _race(1, partial(_cycles, run))
+        table.add(name, ours, original, at_least(original / ours, 1))
+    return table
+
+
+def _memory() -> Run:
+    """Of 27 individuals with five properties each, with the name of one as the input."""
+    random, simulation = np.random.default_rng(0), Simulation("iac")
+    columns = [random.permutation(np.arange(27) % size) for size in (2, 3, 3, 3, 3)]
+    rows = [
+        ",".join([f"n{row}", *(f"{'abcde'[k]}{column[row]}" for k, column in enumerate(columns))])
+        for row in range(27)
+    ]
+    simulation.build_memory(parse_sheet("\n".join(["name,a,b,c,d,e", *rows]), header=True))
+    simulation.set_input("n0", 1)
+    return simulation.run
+
+
+def _constraints(size: int) -> Run:
+    """Two camps of units that support their own and oppose the other."""
+    simulation, camp = Simulation("cs"), np.arange(size) % 2 * 2 - 1
+    simulation.new_network([size])
+    simulation.set(nupdates=size, istr=0.4)
+    simulation.run.weights[:] = np.append(np.outer(camp, camp) - np.eye(size), [0.5] * size)
+    return simulation.run
+
+
+def _cycles(start: Run, cycles: int) -> float:
+    run = start.copy()
+    return _nanoseconds(lambda: run.train(cycles)) / cycles
 
 
 def _race(patterns: int, *contenders: Contender) -> list[float]:

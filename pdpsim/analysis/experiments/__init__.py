@@ -7,12 +7,14 @@ from pdpsim.analysis.experiments.factors import conditions_of, parse_levels
 from pdpsim.analysis.experiments.results import report_of, save_runs
 from pdpsim.analysis.experiments.summary import Summary
 from pdpsim.analysis.experiments.sweeps import Sweep, sweep
+from pdpsim.analysis.experiments.tallies import Tally, tally
 
 __all__ = [
     "Condition",
     "Experiment",
     "Summary",
     "Sweep",
+    "Tally",
     "conditions_of",
     "curve_plot",
     "ensemble",
@@ -22,4 +24,5 @@ __all__ = [
     "save_curves",
     "save_runs",
     "sweep",
+    "tally",
 ]

@@ -172,9 +172,9 @@ def _resolved(levels: Levels, program: Program) -> dict[str, Sequence[Value]]:
         name: [values] if isinstance(values, str) or not isinstance(values, Iterable) else [*values]
         for name, values in levels.items()
     }
-    names = list(
-        dict.fromkeys([*FACTORS, *(n for r in PROGRAMS.values() for n in parameters_of(r))])
-    )
+    # Only programs that could take this one's place, so that abbreviations stay short.
+    alike = [program, *(r for r in PROGRAMS.values() if r.takes_targets)]
+    names = list(dict.fromkeys([*FACTORS, *(n for r in alike for n in parameters_of(r))]))
     table: dict[str, Sequence[Value]] = {}
     for word, values in lists.items():
         name = names[choose(word, names, "something to set or vary")]

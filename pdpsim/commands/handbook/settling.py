@@ -2,13 +2,19 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
+from pdpsim.analysis.experiments import Tally, parse_levels
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.formats.table import write_table
 from pdpsim.formats.words import Words
-from pdpsim.model.values import Key, full_name, to_number
+from pdpsim.model.errors import PdpError
+from pdpsim.model.steps import Steps
+from pdpsim.model.values import Key, full_name, to_integer, to_number
 from pdpsim.programs.cs.annealing import Schedule
+from pdpsim.simulation import Simulation
+from pdpsim.simulation.document import Document
 
 BOTH, CS = ("iac", "cs"), ("cs",)
 
@@ -83,3 +89,38 @@ def set_sigma(shell: Shell, unit: str, value: float | None) -> None:
         shell.say(f"sigma = {simulation['sigma'][simulation.network.unit(unit)]:.6g}")
     else:
         simulation.set_sigma(unit, to_number(value))
+
+
+latest_tally: WeakKeyDictionary[Simulation, Tally] = WeakKeyDictionary()
+
+
+def tally_from(document: Document, runs: int, words: list[str]) -> Tally:
+    """What `tally` makes of its arguments."""
+    levels = parse_levels(words)
+    seed = to_integer(",".join(levels.pop("seed")), "a first seed") if "seed" in levels else None
+    return Tally(document, runs, levels, seed)
+
+
+@command("tally", "N [NAME=A,B...]", programs=CS)
+def tally(shell: Shell, runs: int, words: list[str]) -> Steps[None]:
+    """Let the network settle N times, from its own seed up or from seed=S, and count where it
+    ends. The model is left alone. NAME=A sets a parameter for these runs and NAME=A,B compares
+    values. cooling=20,200 stretches the annealing schedule, and the run, to so many cycles."""
+    made = latest_tally[shell.simulation] = tally_from(shell.simulation.document, runs, words)
+    yield from made.running()
+    shell.say(str(made.report()))
+
+
+@command("save tally", "NEWFILE", programs=CS)
+def save_tally(shell: Shell, file: Path) -> None:
+    """Save each run of the latest tally as a spreadsheet or, with .png, .svg or .pdf, its plot."""
+    if (made := latest_tally.get(shell.simulation)) is None:
+        raise PdpError("there is no tally yet: run one first, such as: tally 100")
+    if file.suffix.lower() not in (".png", ".svg", ".pdf"):
+        made.save(file)
+        return
+    from pdpsim.figures import export, report  # Qt is loaded only when something is drawn.
+
+    if not (found := made.report()).plots:
+        raise PdpError("a plot needs a tally that compares numbers, such as: tally 100 istr=.1,2")
+    export.save_figure(report.PlotFigure(found.plots[0], found.caption), file)

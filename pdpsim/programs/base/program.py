@@ -276,6 +276,10 @@ class Program(ABC, Generic[Config, State]):
         """What it can see that keeps this run from learning."""
         yield from ()
 
+    def worth(self, run: Run[Config, State], state: Sequence[int]) -> float:
+        """Its measure with just these units fully on. Only a program that is tallied has one."""
+        raise UnsuitableError(f"{self.title} has no measure of a state")
+
     def activity(self, run: Run[Config, State]) -> str:
         """A few words on what training does next, if there is more to say than the epoch."""
         return ""

@@ -112,7 +112,7 @@ def _update(config: Config, state: State, arrays: Arrays) -> None:
 
 
 @inlined
-def _goodness(config: Config, state: State, arrays: Arrays) -> float:
+def goodness(config: Config, state: State, arrays: Arrays) -> float:
     n_units, inside, outside = len(arrays.net), 0.0, 0.0
     if config.response == HARMONY:
         for atom in range(config.n_features, n_units):
@@ -128,4 +128,4 @@ def _goodness(config: Config, state: State, arrays: Arrays) -> float:
     return inside if config.clamp else config.istr * inside + config.estr * outside
 
 
-kernel = settling_kernel(_update, _goodness)
+kernel = settling_kernel(_update, goodness)

@@ -1,10 +1,12 @@
 """Constraint satisfaction as a program: its parameters, its variables and its files."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 
+from pdpsim.engine.compiler import kernel as entry_point
 from pdpsim.engine.settling import wiring_of
 from pdpsim.model.arrays import Array, Floats
 from pdpsim.model.groups import Group
@@ -17,7 +19,9 @@ from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.variables import Variable
 from pdpsim.programs.cs.annealing import ANNEALING, Schedule
 from pdpsim.programs.cs.explainer import ConstraintExplainer
-from pdpsim.programs.cs.kernel import HARMONY, Config, State, kernel, temperature_at
+from pdpsim.programs.cs.kernel import HARMONY, Config, State, goodness, kernel, temperature_at
+
+_goodness = entry_point(goodness)
 
 
 def sigmas_of(network: Network) -> Floats:
@@ -144,6 +148,12 @@ class ConstraintSatisfaction(Settles[Config, State]):
 
     def epoch_length(self, run: Run[Config, State]) -> int:
         return int(run.settings["nupdates"])
+
+    def worth(self, run: Run[Config, State], state: Sequence[int]) -> float:
+        activation = np.zeros(run.network.n_units)
+        activation[: run.config.n_features] = -1 if run.config.response == HARMONY else 0
+        activation[list(state)] = 1
+        return float(_goodness(run.config, run.state, run.arrays._replace(activation=activation)))
 
     def updating(self, config: Config, unit: int) -> Config:
         return config._replace(chosen=unit)

@@ -19,6 +19,7 @@ from pdpsim.programs import PROGRAMS
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
+from pdpsim.simulation.edits.memory import build_memory
 from pdpsim.simulation.edits.patterns import use_patterns
 from pdpsim.simulation.edits.starting import is_untrained, started_by_any_program, with_new_network
 
@@ -34,6 +35,9 @@ def use_sheet(
     """Take the patterns from a spreadsheet's columns. They get a new model if `hidden` is given,
     or if they are not for the network that is open."""
     choices = choices or Choices()
+    is_of_words = 2 * sum(column.is_numeric for column in sheet.columns) < len(sheet.columns)
+    if document.program.builds_memories and is_of_words and hidden is None and not choices.targets:
+        return build_memory(document, sheet)
     with blame(sheet.source):
         if hidden is None and not choices.targets and lacks_only_targets(document.network, sheet):
             raise PdpError("this table has the network's inputs but no targets: predict answers it")

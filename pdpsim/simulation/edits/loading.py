@@ -15,7 +15,7 @@ from pdpsim.model.network import Network
 from pdpsim.model.parameters import Settings
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.values import full_name
-from pdpsim.programs import PROGRAMS
+from pdpsim.programs import PROGRAMS, program_named
 from pdpsim.programs.base.damage import healed
 from pdpsim.programs.base.program import Program
 from pdpsim.programs.base.run import Run
@@ -53,15 +53,15 @@ def open_network(document: Document, file: File, rule: str | None = None) -> Doc
     if not read.network.n_outputs:
         if read.network.sigmas:
             read.definitions.append(net.Definition("harmony", "1", 1))
-        program = _settler_for(read, [PROGRAMS[rule]] if rule else [document.program])
+        program = _settler_for(read, program_named(rule) if rule else document.program)
         read = read._replace(network=program.grouped(read.network, read.n_inputs))
         start, parts["is_rule_chosen"] = partial(started, document, program), True
     return _with_network_file(document, path, read, start, **parts)
 
 
-def _settler_for(read: net.NetworkFile, preferred: list[Program]) -> Program:
+def _settler_for(read: net.NetworkFile, preferred: Program) -> Program:
     """The first of those that know the most of the file's definitions."""
-    able = [p for p in (*preferred, *PROGRAMS.values()) if not p.learns and p.reads_network_files]
+    able = [p for p in (preferred, *PROGRAMS.values()) if not p.learns and p.reads_network_files]
     return max(able, key=lambda p: sum(d.name.lower() in p.parameters for d in read.definitions))
 
 

@@ -64,7 +64,9 @@ def started_by_any_program(document: Document, network: Network, patterns: Patte
     refusals = []
     for program in dict.fromkeys([document.program, *PROGRAMS.values()]):
         try:
-            return started(document, program, network, patterns)
+            is_for_other = not len(patterns) and program is not document.program
+            given = no_patterns(program, network) if is_for_other else patterns
+            return started(document, program, network, given)
         except UnsuitableError as error:
             refusals.append(error)
     raise refusals[0]

@@ -21,7 +21,9 @@ def set_weight(document: Document, receiver: Key, sender: Key | None, value: flo
     network = document.need_network().network
     if sender is not None and not (document.program.learns or network.is_one_way):
         ends = network.unit(receiver), network.unit(sender)
-        document = connect(document, *ends) if network.place(*ends) is None else document
+        needed = [ends, ends[::-1]] if changes.is_symmetric(document.run) else [ends]
+        if any(network.place(*pair) is None for pair in needed):
+            document = connect(document, *ends)
     places = changes.both_ways(document.run, _places(document, receiver, sender)).ravel()
     run = changes.with_values(document.run, places, to_number(value, "a weight"))
     return document.edited("set bias" if sender is None else "set weight", run)
