@@ -11,8 +11,19 @@ from pdpsim import PdpError, command
 from pdpsim.analysis.experiments import tally
 from pdpsim.cli import main
 
-PETS = "name,kind,food,legs\nRex,dog,meat,4\nTom,cat,fish,4\nFido,Dog,,4\nJo,fish,flakes,0\n"
-RIVALS = "definitions: nunits 4 {} end\nconstraints:\ni -1\ne .5\nend\nnetwork:\n.ie.\ni..e\ne..i\n.ei.\nend\n"
+PETS = """name,kind,food,legs,home,size
+Rex,dog,meat,4,yard,big
+Tom,cat,fish,4,house,small
+Fido,Dog,,4,yard,big
+Jo,fish,flakes,0,house,small
+"""
+RIVALS = """definitions: nunits 4 {} end
+constraints:
+i -1
+e .5
+end
+network: .ie. i..e e..i .ei. end
+"""
 HARMONY = """definitions: nunits 4 ninputs 2 kappa .25 end
 constraints:
 p 1
@@ -225,16 +236,16 @@ def test_a_table_becomes_a_memory():
     sim = pdpsim.Simulation("iac")
     command(sim, "open pets.csv\ninput y Fido 1 end\ntrain 200\nsave table activations a.csv")
     sizes = {group.name: group.size for group in sim.network.groups}
-    assert sizes == {"name": 4, "kind": 3, "food": 3, "legs": 2, "instances": 4}
+    assert sizes == {"name": 4, "kind": 3, "food": 3, "legs": 2, "home": 2, "size": 2, "instances": 4}
     a = dict(zip(sim["uname"], sim["activation"], strict=True))
     assert a["dog"] > 0 > a["cat"]
-    assert a["meat"] > a["food:fish"]
+    assert a["meat"] > 0 > a["food:fish"]
     assert a["legs:4"] > 0
     assert Path("a.csv").read_text().splitlines()[3].startswith("Fido,name,1")
 
 
 def test_a_repeated_name_is_refused_with_its_line():
-    Path("pets.csv").write_text(PETS + "Rex,cat,fish,4\n")
+    Path("pets.csv").write_text(PETS + "Rex,cat,fish,4,yard,big\n")
     with pytest.raises(PdpError, match=r"line 6: .*'Rex' again"):
         command(pdpsim.Simulation(), "build memory pets.csv")
 
@@ -257,7 +268,8 @@ def test_a_network_that_learns_can_follow_one_that_settles(line):
 
 def test_slow_cooling_ends_better(capsys):
     Path("c.str").write_text(
-        "build 3 3\nset weights pool1 pool1 1 set weights pool2 pool2 .7 set weights pool1 pool2 -1\n"
+        "build 3 3\nset weights pool1 pool1 1 set weights pool2 pool2 .7\n"
+        "set weights pool1 pool2 -1\n"
         "set mode boltzmann 1 set nupdates 6 get annealing 2 10 .05 end"
     )
     sim = pdpsim.Simulation("cs")

@@ -62,7 +62,8 @@ def started(document: Document, program: Program, network: Network, patterns: Pa
 def started_by_any_program(document: Document, network: Network, patterns: PatternSet) -> Run:
     """By the program in use if it can, and else by the first that can."""
     refusals = []
-    for program in dict.fromkeys([document.program, *PROGRAMS.values()]):
+    usual = [] if document.program.takes_targets else [PROGRAMS["bp"]]
+    for program in dict.fromkeys([document.program, *usual, *PROGRAMS.values()]):
         try:
             is_for_other = not len(patterns) and program is not document.program
             given = no_patterns(program, network) if is_for_other else patterns
