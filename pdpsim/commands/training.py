@@ -63,7 +63,9 @@ def reporting(shell: Shell, training: Steps[Outcome]) -> Steps[None]:
 
 
 def _telling(shell: Shell, outcome: Outcome) -> Steps[None]:
-    if outcome.ending is Ending.INTERRUPTED or not shell.simulation.program.takes_targets:
+    if outcome.ending is Ending.INTERRUPTED:
+        return  # It would hide the message of the command that ended it, such as `example`.
+    if not shell.simulation.program.takes_targets:
         shell.say(outcome.message)
         return
     verdict = yield from finding_verdict(shell.simulation.document)

@@ -27,8 +27,10 @@ TITLES = {"tree": "cluster tree", "map": "similarity map", "distances": "distanc
 
 
 def _kinds(found: Similarity) -> dict[str, int]:
-    """A number for each value of the colouring label."""
-    return {kind: k for k, kind in enumerate(dict.fromkeys(filter(None, found.items.kinds)))}
+    """A colour for each value of the colouring label. A set has the same one as its curve."""
+    kinds = list(dict.fromkeys(filter(None, found.items.kinds)))
+    order = found.sets if set(kinds) <= set(found.sets) else kinds
+    return {kind: order.index(kind) for kind in kinds}
 
 
 def _dots(points: Floats, number: int | None, label: str = "", names: Sequence[str] = ()) -> Series:

@@ -7,11 +7,14 @@ from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QColor
 
 import pdpsim
+from pdpsim.analysis.hidden.similarity import comparing
 from pdpsim.analysis.tables import TABLES
 from pdpsim.figures.chart import Axis, Chart, Scale, Series
 from pdpsim.figures.curve import CURVES, most_telling
 from pdpsim.figures.export import save_figure, to_image
+from pdpsim.figures.similarity import similarity_figure
 from pdpsim.figures.theme import LIGHT
+from pdpsim.model.steps import finish
 from pdpsim.simulation.snapshot import Snapshot
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -123,3 +126,11 @@ def test_a_chart_is_the_same_from_another_thread():
     thread.start()
     thread.join()
     assert images == [to_image(chart)]
+
+
+def test_a_set_has_one_colour_on_the_curve_and_in_the_tree():
+    snapshot = after("example semantic\ntrain 2")
+    tree = similarity_figure(finish(comparing(snapshot.document)))
+    on_curve = {line.label: line.colour for line in CURVES["right"](snapshot).series}
+    in_tree = {dots.label: dots.colour for dots in tree.series}
+    assert len(in_tree) == 4 and in_tree.items() <= on_curve.items()

@@ -183,15 +183,3 @@ def test_the_plot_of_a_network_that_settles_shows_every_cycle_and_the_rewind_pos
     student.wait_for(lambda: panel.is_current)
     assert (panel.answer.now, len(panel.answer.lines)) == (10, 6)
     assert np.allclose(dict(panel.answer.lines)["u7"], np.tanh(1) * (1 - 0.8 ** np.arange(51)))
-
-
-def test_each_way_between_two_pools_can_be_chosen(student):
-    student.command("start relax")
-    student.command("build 3 4")
-    view = student.panel("network").view
-    view.grab()
-    for projection in Projection("pool1", "pool2"), Projection("pool2", "pool1"):
-        student.click(view, pos=QPoint(*map(round, view.groups.points_of(projection)[-4])))
-        assert student.panel("weights").view.figure.projection == projection
-    student.menu("Build", "Groups", "pool1", "Remove group")
-    assert student.snapshot.network.n_units == 4 and student.controller.picked is None

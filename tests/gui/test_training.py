@@ -138,3 +138,10 @@ def test_a_panel_that_lags_in_training_catches_up_when_it_ends(student):
     student.command("set nepochs 30")
     student.press("train")
     assert panel.model.snapshot.run.epoch == 30
+
+
+def test_an_example_opened_during_training_keeps_its_description(student):
+    student.press("train", settle=False)
+    student.wait_for(lambda: student.run.epoch > 3)
+    student.command("example encoder")
+    assert student.message == examples()["encoder"].about

@@ -62,6 +62,8 @@ class Similarity:
     places: list[Place]
     planes: dict[Frame, Plane]
     trail: list[Frame]
+    sets: list[str]
+    """The pattern sets, in the order that gives each its colour on the learning curve."""
 
     @property
     def names(self) -> list[str]:
@@ -162,7 +164,8 @@ def comparing(
         planes[frame] = plane_of(frame.activations, guide)
         guide = planes[frame].place(frame.activations)
         yield Tick()
-    return Similarity(view, items, places, dict(reversed(planes.items())), list(trail.values()))
+    planes, sets = dict(reversed(planes.items())), list(run.patterns.sets)
+    return Similarity(view, items, places, planes, list(trail.values()), sets)
 
 
 def similarity_of(snapshot: Snapshot) -> Similarity:

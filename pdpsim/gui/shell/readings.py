@@ -17,7 +17,7 @@ from pdpsim.simulation.snapshot import Snapshot
 
 MOST_SETS = 3
 """The tooltip and the `score` command have all of them."""
-MOST_LETTERS = 12
+MOST_LETTERS = 16
 SECONDS_BETWEEN_SCORES = 0.1
 """During training, which a test in every frame would slow down."""
 _TSS = (
@@ -65,7 +65,7 @@ class Readings(QWidget):
         suffix = " right" * (sets != [TRAINING])
         shown = [
             (
-                label[:MOST_LETTERS],
+                label if len(label) <= MOST_LETTERS else f"{label[: MOST_LETTERS - 1]}…",
                 f"{scores[name]}{suffix * (not k)}" if name in scores else "–",
                 meaning,
             )
@@ -148,4 +148,6 @@ def _are_alike(one: Snapshot, other: Snapshot) -> bool:
 def _reading(value: float) -> str:
     if 1e-4 <= abs(value) < 100 and value % 1:
         return f"{value:.4f}"
+    if 1e4 <= abs(value) < 1e9:
+        return f"{value:,.0f}"
     return f"{value:.{2 if abs(value) < 1 else 5}g}"
