@@ -178,6 +178,12 @@ def test_the_weight_table_reads_aloud_and_edits(student):
     assert XOR_BIAS.value(student.run) == 0.75
 
 
+def test_the_weight_table_marks_what_is_cut(student):
+    student.command("lesion connections hidden input 1")
+    model = student.panel("weight-table").model
+    assert model.index(0, 1).data() == "cut" != model.index(2, 2).data()
+
+
 def test_connections_and_units_are_changed_where_they_are_drawn(student):
     skip = Part("weight", 4, 0)
     type_into(student, skip, "1.5")

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QTableView
 
 from pdpsim.analysis.tables import weights_table
-from pdpsim.figures.parts import Part
+from pdpsim.figures.parts import Part, cut_weights
 from pdpsim.figures.weights import Viewport, whole_matrix
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.panel import Panel
@@ -23,6 +23,7 @@ class WeightModel(QAbstractTableModel):
         super().__init__(controller)
         self._controller, self._snapshot = controller, controller.snapshot
         self._whole = Viewport(range(0), range(0))
+        self._is_cut = cut_weights(self._snapshot.run)
 
     def follow(self, snapshot: Snapshot) -> None:
         whole = whole_matrix(snapshot.network)
@@ -32,6 +33,7 @@ class WeightModel(QAbstractTableModel):
         if is_reshaped:
             self.beginResetModel()
         self._snapshot, self._whole = snapshot, whole
+        self._is_cut = cut_weights(snapshot.run)
         if is_reshaped:
             self.endResetModel()
 
@@ -75,6 +77,8 @@ class WeightModel(QAbstractTableModel):
         if role == Role.BackgroundRole:
             return QColor(self._controller.theme.fixed) if is_fixed else None
         text = "" if math.isnan(value) else f"{value:.4f}"
+        if place is not None and self._is_cut[place] and role != Role.EditRole:
+            text, is_fixed = "cut", False
         if role == Role.AccessibleTextRole:
             return f"{part.name(run)}: {text or 'no connection'}{', fixed' * is_fixed}"
         return text
@@ -83,7 +87,7 @@ class WeightModel(QAbstractTableModel):
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
     def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
-        if str(value).strip() not in ("", self.data(index)):
+        if str(value).strip() not in ("", self.data(index, Role.EditRole)):
             number = part_edits.typed_number(str(value))
             command = part_edits.set_command(self._controller, self.part(index), number)
             self._controller.send(command, gesture=object())
