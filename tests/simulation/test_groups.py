@@ -112,3 +112,36 @@ def test_a_stage_trains_on_its_sets_alone_and_scores_them_all():
     }
     pdpsim.command(sim, "stage all\nfrequency 3 second")
     assert np.bincount(sim.patterns.epoch.rows).tolist() == [1] * 4 + [3] * 4
+
+
+def test_a_renamed_group_stays_in_its_figures():
+    sim = model(
+        "add context hidden\nsimilarity output\nplot activations output\nrename output said"
+    )
+    views = sim.document.views
+    assert (views.similarity.group, views.plot.units) == ("said", ("said",))
+
+
+@pytest.mark.parametrize("edit", ["unfreeze weight", "random weights"])
+def test_only_healing_brings_back_what_was_cut(edit):
+    sim = model(f"train 5\nlesion connections output hidden .5\n{edit} output hidden\ntrain 5")
+    assert np.count_nonzero(sim.weights[14:, 8:14]) == 24
+    pdpsim.command(sim, "heal")
+    assert np.count_nonzero(sim.weights[14:, 8:14]) == 48
+
+
+@pytest.mark.parametrize("kind", ["connections", "noise"])
+def test_what_is_frozen_while_damaged_stays_frozen(kind):
+    before = model("train 5").weights[14:, 8:14]
+    sim = model(
+        f"train 5\nlesion {kind} output hidden .5\nfreeze weight output hidden\nheal train 5"
+    )
+    assert np.array_equal(sim.weights[14:, 8:14], before)
+
+
+def test_the_verdict_and_the_diagnosis_tell_of_damage():
+    sim = model("set group hidden relu\nlesion units hidden 1")
+    assert pdpsim.command(sim, "train 5").endswith("The network is damaged.")
+    diagnosis = pdpsim.command(sim, "diagnose")
+    assert diagnosis.startswith("The network is damaged.") and "silenced 6 units" in diagnosis
+    assert "never come on" not in diagnosis

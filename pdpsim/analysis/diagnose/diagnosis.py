@@ -35,6 +35,7 @@ def diagnosing(document: Document) -> Steps[Diagnosis]:
             found += _plateau(case, is_explained=any(finding.advice for finding in found))
         if any(finding.kind in ("plateau", "saturated") for finding in found):
             found += _clamped_biases(case)
+        found[:0] = _damage(case)
     found += overfitting(document)
     if not any(finding.advice for finding in found):
         found.insert(0, _progress(case))
@@ -52,6 +53,18 @@ def _progress(case: Case) -> Finding:
     worst = case.worst(case.results.pss)
     detail = f"{tested}, mostly on {case.names(worst)}. Train on."
     return Finding("learning", "Nothing looks stuck so far.", detail, patterns=case.rows(worst))
+
+
+def _damage(case: Case) -> Iterator[Finding]:
+    if lesion := case.run.network.lesion:
+        silent = f", and silenced {counted(len(lesion.units), 'unit')}" * bool(len(lesion.units))
+        yield Finding(
+            "damaged",
+            "The network is damaged.",
+            f"Lesions have cut or disturbed {len(lesion.places):,} of its weights and biases"
+            f"{silent}. What was cut cannot learn.",
+            "Heal it, or train on to see how much the rest can make up for.",
+        )
 
 
 def _switched_off(case: Case) -> Iterator[Finding]:

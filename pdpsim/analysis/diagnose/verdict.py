@@ -43,6 +43,8 @@ class Verdict:
 def finding_verdict(document: Document) -> Steps[Verdict]:
     run, scores = document.need_patterns(), (yield from current_scores(document))
     kind, sentence = yield from _judging(document, scores)
+    if run.network.lesion and kind != "learned":
+        sentence += " The network is damaged."
     return Verdict(kind, sentence, scores, run.patterns.stage)
 
 

@@ -51,6 +51,26 @@ def healed(run: Run) -> Run:
     return new
 
 
+def uncut(run: Run, places: Ints) -> Ints:
+    """Without those that a lesion holds at 0."""
+    if (lesion := run.network.lesion) is None:
+        return places
+    is_held = ~run.network.learns[places] & (run.weights[places] == 0)
+    return places.compress(~(is_held & np.isin(places, lesion.places)))
+
+
+def healing_to(run: Run, places: Ints, status: Status) -> Run:
+    """Weights that are frozen or unfrozen while they are damaged stay so when they are healed."""
+    if (lesion := run.network.lesion) is None:
+        return run
+    chosen, statuses, values = np.isin(lesion.places, places), lesion.status.copy(), lesion.values
+    statuses[chosen] = status
+    if status == Status.HELD:  # Else momentum would go on moving them.
+        values = np.vstack([values[:1], values[1:] * ~chosen])
+    lesion = replace(lesion, status=statuses, values=values)
+    return _rebuilt(run, replace(run.network, lesion=lesion))
+
+
 def _some(candidates: Ints, count: float, random: Random) -> Ints:
     return np.sort(random.permutation(candidates)[: int(count + 0.5)])
 

@@ -12,6 +12,7 @@ from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.network import ABSENT, Status
 from pdpsim.model.values import Key, choose, full_name, to_integer
 from pdpsim.model.wiring import Rewired
+from pdpsim.programs.base import damage
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
@@ -50,8 +51,11 @@ def resize_group(document: Document, group: str, size: int) -> Document:
 
 def rename_group(document: Document, group: str, name: str) -> Document:
     network = document.need_network().network
-    renamed = projections.rename_group(network, network.group(group), name)
-    return document.edited("rename group", replace(document.run.copy(), network=renamed))
+    old = network.group(group)
+    renamed = projections.rename_group(network, old, name)
+    views = document.views.renamed(old.name, renamed.groups[network.groups.index(old)].name)
+    run = replace(document.run.copy(), network=renamed)
+    return document.edited("rename group", run, views=views)
 
 
 def order_classes(document: Document, column: str, classes: Sequence[str] = ()) -> Document:
@@ -132,13 +136,16 @@ def freeze(
         places = np.array([document.place(receiver, sender)])
     else:
         places = places_of(document, receiver, sender)
-    run = changes.with_status(document.run, places, Status.HELD if frozen else Status.LEARNS)
+    status = Status.HELD if frozen else Status.LEARNS
+    run = changes.with_status(document.run, damage.uncut(document.run, places), status)
+    run = damage.healing_to(run, places, status)
     return document.edited("freeze" if frozen else "unfreeze", run)
 
 
 def randomize(document: Document, receiver: Key, sender: Key, seed: int | None = None) -> Document:
     """Give a projection new weights, drawn as at a reset: from the run's seed, or from this one."""
-    places, run = places_of(document, receiver, sender), document.run
+    run = document.run
+    places = damage.uncut(run, places_of(document, receiver, sender))
     draws = changes.random_for(run, seed).random(run.network.size)
     values = run.program.random_weights(run.network, run.settings, draws)
     for linked in run.network.links:
