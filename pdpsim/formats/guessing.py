@@ -6,8 +6,10 @@ else the one at either end that looks most like an answer. In doubt, the user is
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -32,6 +34,7 @@ _LIKELY_TITLE = re.compile(
     re.IGNORECASE,
 )
 _CLASS_TITLE = re.compile(r"(predict: )?(class|label|species|category|digit|type)", re.IGNORECASE)
+_FREQUENCY_TITLE = re.compile(r"freq(uency)?\.?", re.IGNORECASE)
 _WIDE = 8
 """In a table with more columns than this, being last is too little to decide a tie."""
 
@@ -72,13 +75,20 @@ def guess(sheet: Sheet, network: Network | None = None, given: Choices | None = 
     given = with_marked_columns(sheet, given)
     unused = [k for k in range(len(sheet.columns)) if k not in given.used]
     free = [k for k in unused if k in given.classes or not _is_no_use(sheet, k, unused, given)]
+    if not given.inputs and given.frequency is None and _is_rate(sheet, free, given, network):
+        given = replace(given, frequency=frequency_among(sheet, free))
+        free = [k for k in free if k != given.frequency]
     is_divided = False
     if given.inputs or given.targets:
         targets = list(given.targets or free)
     else:
         found = _as_network_divides(sheet, free, given, network)
         try:
-            targets = _titled_targets(sheet, free) or _target_by_look(sheet, free, given)
+            targets = (
+                _titled_targets(sheet, free)
+                or _attributes(sheet, free)
+                or _target_by_look(sheet, free, given)
+            )
         except UnclearTargetError:
             if not found:
                 raise
@@ -181,6 +191,38 @@ def _titled_targets(sheet: Sheet, free: list[int]) -> list[int]:
     )
 
 
+def frequency_among(sheet: Sheet, columns: Sequence[int]) -> int | None:
+    """The column whose title and numbers could say how often each row comes."""
+    titled = (k for k in columns if _FREQUENCY_TITLE.fullmatch(sheet.columns[k].title))
+    numeric = (k for k in titled if sheet.columns[k].is_numeric)
+    return next((k for k in numeric if not np.any(sheet.columns[k].numbers < 0)), None)
+
+
+def _is_rate(sheet: Sheet, free: list[int], given: Choices, network: Network | None) -> bool:
+    """Beside other quantities, a frequency may be a measurement; and if last, the target."""
+    if (found := frequency_among(sheet, free)) is None or found in given.classes or len(free) < 3:
+        return False
+    others = [sheet.columns[k] for k in free if k != found]
+    has_targets = given.targets or _titled_targets(sheet, free) or found != free[-1]
+    is_alone = all(_is_on_off(column) or not column.is_numeric for column in others)
+    return bool(has_targets and is_alone and not _as_network_divides(sheet, free, given, network))
+
+
+def _is_on_off(column: Column) -> bool:
+    return column.is_numeric and (column.values <= {0, 1} or column.values <= {-1, 1})
+
+
+def _attributes(sheet: Sheet, free: list[int]) -> list[int]:
+    """The on/off columns that end a table whose rows each ask a different question in the text
+    columns before them, such as of an item and a relation."""
+    texts = list(takewhile(lambda k: not sheet.columns[k].is_numeric, free))
+    rest = free[len(texts) :]
+    if len(texts) < 2 or len(rest) < 3 or not all(_is_on_off(sheet.columns[k]) for k in rest):
+        return []
+    questions = set(zip(*(sheet.columns[k].cells() for k in texts), strict=True))
+    return rest if len(questions) == len(sheet.lines) else []
+
+
 def _varies(sheet: Sheet, k: int) -> bool:
     """One of several outputs may be constant, but a lone label that is tells nothing."""
     return len(sheet.columns[k].values) > 1 or sheet.columns[k].title.lower() not in (
@@ -245,7 +287,7 @@ def _is_numbered_classes(sheet: Sheet, k: int) -> bool:
     column = sheet.columns[k]
     if column.title.startswith(marks.TARGET_MARK) or not column.is_numeric:
         return False
-    if column.values <= {0, 1} or column.values <= {-1, 1}:
+    if _is_on_off(column):
         return False
     if _CLASS_TITLE.fullmatch(column.title):
         return not np.any(np.array(list(column.values)) % 1)

@@ -139,6 +139,7 @@ def test_a_target_in_doubt_is_asked_for(student, preview):
     assert [button.text() for button in dialog.candidates] == ["cost", "town"]
     student.click(dialog.candidates[0])
     assert uses(dialog) == ["INPUT", "INPUT classes", "TARGET"] and ok(dialog).isEnabled()
+    assert not dialog.candidates[0].isVisible()
 
 
 def test_two_files_are_paired(student):

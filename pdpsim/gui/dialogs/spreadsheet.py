@@ -20,7 +20,7 @@ from pdpsim.commands import Shell
 from pdpsim.commands.opening import two_tables
 from pdpsim.formats.choices import SINGLE_USES, Choices, Use
 from pdpsim.formats.columns import Imported, to_patterns
-from pdpsim.formats.guessing import guess
+from pdpsim.formats.guessing import frequency_among, guess
 from pdpsim.formats.sheet import FEW_VALUES, Sheet
 from pdpsim.formats.table import READ_SUFFIXES
 from pdpsim.gui.bridge import commands
@@ -193,7 +193,6 @@ class SpreadsheetDialog(CommandDialog):
             button.clicked.connect(partial(self._answer, k))
             self._question.insertWidget(self._question.count() - 1, button)
             self.candidates.append(button)
-        self.form.setRowVisible(self._question, bool(candidates))
         self.model = SheetModel(sheet, choices, self.controller.theme, self)
         self.table.setModel(self.model)
         self.table.selectionModel().selectionChanged.connect(self._show_selection)
@@ -246,6 +245,7 @@ class SpreadsheetDialog(CommandDialog):
 
     def _choose(self, choices: Choices) -> None:
         self.model.choose(choices.settled(self.model.sheet))
+        self.form.setRowVisible(self._question, bool(self.candidates) and not choices.targets)
         self._show_selection()
         self.review()
 
@@ -299,6 +299,7 @@ class SpreadsheetDialog(CommandDialog):
             found.incomplete,
             effect,
             _advice(found),
+            _frequency_remark(sheet, choices),
         ]
         table, targets_file, header, _ = self._source
         hidden = self.hidden.value() if builds else None
@@ -366,6 +367,14 @@ def _is_a_sample(sheet: Sheet, choices: Choices) -> bool:
     """Many rows of measurements, where what matters is how the network does on others like them."""
     is_measured = any(len(sheet.columns[k].values) > FEW_VALUES for k in choices.inputs)
     return is_measured and len(sheet.lines) >= 100 and choices.held_out is None
+
+
+def _frequency_remark(sheet: Sheet, choices: Choices) -> str:
+    if choices.frequency is not None:
+        return f"Each row comes as often as {sheet.heading(choices.frequency)} says."
+    if (k := frequency_among(sheet, choices.inputs)) is None:
+        return ""
+    return f"If {sheet.heading(k)} says how often a row is to come, select it and press Frequency."
 
 
 def _advice(found: Imported) -> str:
