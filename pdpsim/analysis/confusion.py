@@ -26,7 +26,7 @@ def classes_of(run: Run) -> tuple[str, ...]:
 
 def chosen_classes(judge: Judge, values: Floats) -> Ints:
     """Like `judge.class_of`, but a row with no single largest value gets `len(classes)`."""
-    among = values[:, judge.choices[0][0]]
+    among = judge.support(values)
     is_clear = (among == np.fmax.reduce(among, axis=1)[:, None]).sum(axis=1) == 1
     return np.where(is_clear, judge.class_of(values), len(judge.classes))
 

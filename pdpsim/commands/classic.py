@@ -167,7 +167,7 @@ def probe(shell: Shell, values: list[str]) -> Steps[None]:
     encoding = encoding_of(simulation.need_network().network)
     outputs = yield from simulation.tester.probing(typed_values(encoding.inputs, values))
     _report(shell, outputs)
-    if any(column.classes or column.is_scaled for column in encoding.targets):
+    if simulation.run.judge.sides or any(c.classes or c.is_scaled for c in encoding.targets):
         found = answers(simulation.run, outputs[None]).items()
         shell.say("\n".join(f"P{title[1:]}: {spelled(answer)}" for title, (answer,) in found))
 

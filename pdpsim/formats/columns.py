@@ -21,6 +21,8 @@ from pdpsim.model.patterns import PatternSet, check_pattern_count, number_table
 from pdpsim.model.scaling import fitted, picture_shape
 from pdpsim.model.values import listing
 
+_ON_OFF = ({0, 1}, {-1, 1})
+
 
 class Imported(NamedTuple):
     patterns: PatternSet
@@ -143,7 +145,10 @@ def incomplete(sheet: Sheet, rows: Ints) -> str:
 def _unscaled(sheet: Sheet, choices: Choices, rows: Ints) -> Encoding:
     def encoded(k: int) -> EncodedColumn:
         classes = classes_of(sheet, k, rows) if k in choices.classes else ()
-        return EncodedColumn(title_of(sheet.columns[k]), classes, place=k)
+        is_on_off = k in choices.targets and not classes and sheet.columns[k].values in _ON_OFF
+        names = classes_of(sheet, k) if is_on_off else ()
+        sides = (names[0], names[1]) if len(names) == 2 else None
+        return EncodedColumn(title_of(sheet.columns[k]), classes, place=k, sides=sides)
 
     def title(k: int | None) -> str:
         return "" if k is None else sheet.columns[k].title

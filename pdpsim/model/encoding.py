@@ -26,6 +26,8 @@ class EncodedColumn:
     """A number's activation is (number - origin) / unit."""
     place: int = 0
     """Its index in the table, by which a table with no header is matched."""
+    sides: tuple[str, str] | None = None
+    """How the table spells off and on, for a target that is one or the other."""
 
     @property
     def width(self) -> int:

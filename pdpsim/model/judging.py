@@ -54,6 +54,8 @@ class Judge:
     """The outputs that must be within `tolerance` of their target."""
     middle: Floats
     tolerance: Floats
+    sides: tuple[str, ...] = ()
+    """The classes that off and on stand for, if a table's one target is judged by its side."""
 
     @classmethod
     def of(cls, network: Network, kinds: TargetKinds, how: str, tolerance: float) -> Self:
@@ -70,9 +72,9 @@ class Judge:
         for outputs, _ in choices:
             others[outputs] = False
         by_side = others & (how == "side" or (how != "near" and kinds.is_on_off))
-        return cls(
-            tuple(choices), by_side, others & ~by_side, kinds.middle, tolerance * kinds.spread
-        )
+        sides = columns[0].sides if len(columns) == 1 and by_side.all() else None
+        margins = tolerance * kinds.spread
+        return cls(tuple(choices), by_side, others & ~by_side, kinds.middle, margins, sides or ())
 
     def right(self, outputs: Floats, targets: Floats) -> Bools:
         """For each pattern. A tie for the largest, or an output on the middle, is wrong."""
@@ -93,11 +95,17 @@ class Judge:
     @property
     def classes(self) -> tuple[str, ...]:
         """The names of the classes, if the outputs choose among one list of them."""
-        return self.choices[0][1] if len(self.choices) == 1 else ()
+        return self.choices[0][1] if len(self.choices) == 1 else self.sides
+
+    def support(self, values: Floats) -> Floats:
+        """For each row of outputs or of targets, a number for each of `classes`."""
+        if self.sides:
+            return (values - self.middle) * [-1, 1]
+        return values[:, self.choices[0][0]]
 
     def class_of(self, values: Floats) -> Ints:
         """For each row of outputs or of targets, the index in `classes` of the largest."""
-        return np.asarray(np.nan_to_num(values[:, self.choices[0][0]], nan=-np.inf).argmax(axis=1))
+        return np.asarray(np.nan_to_num(self.support(values), nan=-np.inf).argmax(axis=1))
 
     def __str__(self) -> str:
         demands = ["the largest output is the target's class"] * bool(self.choices)

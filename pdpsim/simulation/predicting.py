@@ -37,10 +37,13 @@ def answers(run: Run, outputs: Floats) -> dict[str, Cells]:
     targets, judge = encoding_of(run.network).targets, run.judge
     if judge.classes and not any(c.classes or c.is_scaled for c in targets):
         return {"predicted": [judge.classes[k] for k in judge.class_of(outputs)]}
-    found = [
+    found: list[Cells] = [
         [value if isinstance(value, str) else float(f"{value:.6g}") for value in values]
         for values in column_values(targets, outputs)
     ]
+    for k, unit in enumerate(np.cumsum([column.width for column in targets]) - 1):
+        if (sides := targets[k].sides) and judge.by_side[unit]:
+            found[k] = [sides[int(is_on)] for is_on in outputs[:, unit] > judge.middle[unit]]
     titles = [column.title for column in targets]
     if "" in titles or len({*titles}) < len(titles):
         titles = [str(k + 1) for k in range(len(titles))]

@@ -162,3 +162,41 @@ def test_a_first_column_of_text_is_doubted_when_the_last_is_the_only_count(folde
     (folder / "snails.csv").write_text("\n".join(["sex,length,width,weight,rings", *rows]))
     with pytest.raises(pdpsim.PdpError, match="sex or rings"):
         pdpsim.open("snails.csv")
+
+
+@pytest.mark.parametrize("off, on", [("no", "yes"), ("0", "1"), ("-1", "1"), ("FALSE", "TRUE")])
+def test_an_on_off_target_is_answered_as_its_class(off, on):
+    Path("buys.csv").write_text(f"age,buys\n20,{off}\n25,{off}\n31,{off}\n60,{on}\n72,{on}")
+    after("open buys.csv\ntrain\nsave project buys.pdp")
+    sim = after("open buys.pdp\nsave table confusion counts.csv")
+    assert sim.network.n_outputs == 1
+    assert sim.predict("buys.csv").column() == [off, off, off, on, on]
+    assert pdpsim.command(sim, "probe 70").endswith(f"Predicted: {on}")
+    counts = Path("counts.csv").read_text().split()[-2:]
+    assert counts == [f"training,{off},3,0", f"training,{on},0,2"]
+    assert 0.5 < after("set mode judge near", sim).predict("buys.csv").column()[-1] < 1
+
+
+ATTRIBUTES = """item,relation,grow,fly,bark,red
+oak,can,1,0,0,0
+oak,has,0,0,1,0
+robin,can,1,1,0,0
+robin,has,0,0,0,1
+"""
+
+
+def test_attributes_that_follow_from_the_text_columns_are_the_targets():
+    Path("facts.csv").write_text(ATTRIBUTES)
+    sim = after("open facts.csv\ntrain")
+    assert sim.network.output_labels == ("grow", "fly", "bark", "red")
+    assert sim.predict("facts.csv").column("predicted fly") == ["0", "0", "1", "0"]
+
+
+@pytest.mark.parametrize("values, is_frequency", [("0 1 0 1", True), (".2 3 7.5 1", False)])
+def test_a_frequency_among_on_off_columns_is_no_input(values, is_frequency):
+    rows = zip([5, 1, 2, 9], values.split(), [0, 0, 1, 1], strict=True)
+    text = "".join(f"{often},{value},{on},{on},{1 - on}\n" for often, value, on in rows)
+    Path("verbs.csv").write_text(f"Frequency,in1,in2,out1,out2\n{text}")
+    patterns = after("open verbs.csv").patterns
+    assert patterns.frequency.tolist() == ([5, 1, 2, 9] if is_frequency else [1] * 4)
+    assert patterns.widths == (3 - is_frequency, 2)
