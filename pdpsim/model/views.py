@@ -1,7 +1,7 @@
 """The figures that a user has chosen to look at. They are undone and saved with the model."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, Self
+from dataclasses import dataclass
+from typing import Literal
 
 SimilarityKind = Literal["tree", "map", "distances"]
 PlotKind = Literal["error", "right", "activations"]
@@ -38,15 +38,3 @@ class Views:
     plot: PlotView | None = None
     front: Literal["", "similarity", "plot"] = ""
     """The one that was chosen last, which the model opens on."""
-
-    def renamed(self, old: str, new: str) -> Self:
-        """The same figures, after a group has been given another name."""
-        similarity, plot = self.similarity, self.plot
-        if similarity:
-            names = similarity.group, similarity.by, similarity.colour
-            group, by, colour = (new if name == old else name for name in names)
-            similarity = replace(similarity, group=group, by=by, colour=colour)
-        if plot:
-            by, *units = (new if name == old else name for name in (plot.by, *plot.units))
-            plot = replace(plot, by=by, units=tuple(units))
-        return replace(self, similarity=similarity, plot=plot)

@@ -106,6 +106,7 @@ class WeightTablePanel(Panel):
         self.model = WeightModel(controller)
         self.table = with_properties(QTableView(), accessibleName="Weights", tabKeyNavigation=False)
         self.table.setModel(self.model)
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.selectionModel().currentChanged.connect(self._select)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
