@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pdpsim.formats import choices as marks
+from pdpsim.formats.cells import cell_number
 from pdpsim.formats.choices import Choices
 from pdpsim.formats.columns import title_of
 from pdpsim.formats.guessing import with_marked_columns
@@ -136,5 +137,9 @@ def pattern_table(
     if len(patterns.test_rows):
         extras[marks.HELD_OUT] = patterns.held_out
     header = ["name", *titles[:split], *(mark + title for title in titles[split:]), *extras]
-    columns = [patterns.names, *column_values(encoding.columns, table), *extras.values()]
+    values = column_values(encoding.columns, table)
+    for k, column in enumerate(encoding.columns):
+        words = {cell_number(side, False): side for side in column.sides or () if side.isalpha()}
+        values[k] = [words.get(float(value), value) for value in values[k]] if words else values[k]
+    columns = [patterns.names, *values, *extras.values()]
     return header, map(list, zip(*columns, strict=True))

@@ -174,6 +174,8 @@ def test_an_on_off_target_is_answered_as_its_class(off, on):
     assert pdpsim.command(sim, "probe 70").endswith(f"Predicted: {on}")
     counts = Path("counts.csv").read_text().split()[-2:]
     assert counts == [f"training,{off},3,0", f"training,{on},0,2"]
+    after("save patterns again.csv", sim)
+    assert after("open again.csv").run.judge.classes == (off, on)
     assert 0.5 < after("set mode judge near", sim).predict("buys.csv").column()[-1] < 1
 
 
