@@ -144,4 +144,14 @@ def test_the_verdict_and_the_diagnosis_tell_of_damage():
     assert pdpsim.command(sim, "train 5").endswith("The network is damaged.")
     diagnosis = pdpsim.command(sim, "diagnose")
     assert diagnosis.startswith("The network is damaged.") and "silenced 6 units" in diagnosis
-    assert "never come on" not in diagnosis
+    assert "never come on" not in diagnosis and "exactly alike" not in diagnosis
+
+
+def test_softmax_cannot_turn_two_outputs_on():
+    sim = model("set group output softmax\nset env tpattern 0 1 1")
+    assert "Impossible: some patterns need several outputs on" in pdpsim.command(sim, "train 20")
+
+
+def test_what_a_stage_has_not_taught_is_no_overfitting():
+    sim = model("label list early 0 1 2\nhold out 6 7\nstage early")
+    assert pdpsim.command(sim, "train 300").endswith("Learned.")

@@ -62,6 +62,17 @@ def _out_of_range(case: Case) -> Iterator[Finding]:
             "Scale the targets into that range, or use the pattern associator's linear outputs.",
             case.rows(beyond),
         )
+    is_shared = (
+        case.function.is_normalised and sum(g.is_output for g in case.run.network.groups) < 2
+    )
+    if is_shared and len(several := np.flatnonzero((targets > 0.5).sum(axis=1) > 1)):
+        yield Finding(
+            "out of range",
+            "Some patterns need several outputs on, which softmax cannot give.",
+            f"Softmax outputs add up to 1, but more is asked for in {case.names(several)}.",
+            "Make the outputs logistic.",
+            case.rows(several),
+        )
 
 
 def _contradictory_groups(case: Case) -> list[list[int]]:

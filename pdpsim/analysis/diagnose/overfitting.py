@@ -17,7 +17,9 @@ _REMEDIES = "fewer hidden units or more training patterns"
 
 
 def overfitting(document: Document) -> Iterator[Finding]:
-    timeline, now = document.timeline, document.run.epochs_done
+    timeline, now, patterns = document.timeline, document.run.epochs_done, document.patterns
+    if len(patterns.training_rows) + len(patterns.test_rows) < len(patterns):
+        return  # In a stage, the test set has kinds of pattern that are not being taught.
     tests, trained = timeline.course_of(TEST, now), dict(timeline.course_of(TRAINING, now))
     tests = [(e, score) for e, score in tests if e in trained and RIGHT.name in score.values]
     if len(tests) < 2 or not document.on_timeline:

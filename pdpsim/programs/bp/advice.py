@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pdpsim.model.activations import RELU
+from pdpsim.model.activations import LOGISTIC, RELU
 from pdpsim.model.errors import counted
 from pdpsim.model.projections import projections_of
 from pdpsim.model.values import listing
@@ -24,7 +24,7 @@ def twins(case: Case) -> Iterator[Finding]:
     units, groups = range(network.n_units), dict[bytes, list[str]]()
     arrays = run.weights, run.rates, run.state.gradients.dweight
     tables = [(network.matrix(a, units, units), a[network.n_slots :]) for a in arrays]
-    for unit in network.hidden:
+    for unit in (unit for unit in network.hidden if not network.silenced[unit]):
         wiring = np.hstack([np.hstack([w[unit], w[:, unit], b[unit]]) for w, b in tables]) + 0.0
         groups.setdefault(wiring.tobytes(), []).append(network.labels[unit])
     if len(twins := max(groups.values(), key=len, default=[])) > 1:
@@ -49,9 +49,10 @@ def saturation(case: Case) -> Iterator[Finding]:
         return
     row, output = np.unravel_index(np.abs(case.errors * stuck).argmax(), stuck.shape)
     a, rows = outputs[row, output], np.flatnonzero(stuck.any(axis=1))
+    own = LOGISTIC if function.is_normalised else function  # Against its own net input, the same.
     detail = (
         f"It gives {a:.4f} where the target is {case.results.targets[row, output]:g}. Its slope "
-        f"there, {function.slope_formula}, is only {function.slope(a):.2g}, so the error hardly "
+        f"there, {own.slope_formula}, is only {own.slope(a):.2g}, so the error hardly "
         "moves the weights. "
     )
     if stuck.sum() > 1:

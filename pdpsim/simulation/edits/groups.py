@@ -11,6 +11,7 @@ from pdpsim.model.errors import PdpError
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.network import ABSENT, Status
 from pdpsim.model.values import Key, choose, full_name, to_integer
+from pdpsim.model.views import Views
 from pdpsim.model.wiring import Rewired
 from pdpsim.programs.base import damage
 from pdpsim.programs.base.run import Run
@@ -53,9 +54,22 @@ def rename_group(document: Document, group: str, name: str) -> Document:
     network = document.need_network().network
     old = network.group(group)
     renamed = projections.rename_group(network, old, name)
-    views = document.views.renamed(old.name, renamed.groups[network.groups.index(old)].name)
+    views = _renamed(document.views, old.name, renamed.groups[network.groups.index(old)].name)
     run = replace(document.run.copy(), network=renamed)
     return document.edited("rename group", run, views=views)
+
+
+def _renamed(views: Views, old: str, new: str) -> Views:
+    """The same figures, after a group has been given another name."""
+    similarity, plot = views.similarity, views.plot
+    if similarity:
+        names = similarity.group, similarity.by, similarity.colour
+        group, by, colour = (new if name == old else name for name in names)
+        similarity = replace(similarity, group=group, by=by, colour=colour)
+    if plot:
+        by, *units = (new if name == old else name for name in (plot.by, *plot.units))
+        plot = replace(plot, by=by, units=tuple(units))
+    return replace(views, similarity=similarity, plot=plot)
 
 
 def order_classes(document: Document, column: str, classes: Sequence[str] = ()) -> Document:
