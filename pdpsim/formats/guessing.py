@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
-from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -86,7 +85,7 @@ def guess(sheet: Sheet, network: Network | None = None, given: Choices | None = 
         try:
             targets = (
                 _titled_targets(sheet, free)
-                or _attributes(sheet, free)
+                or _attributes(sheet, free, given)
                 or _target_by_look(sheet, free, given)
             )
         except UnclearTargetError:
@@ -212,15 +211,19 @@ def _is_on_off(column: Column) -> bool:
     return column.is_numeric and (column.values <= {0, 1} or column.values <= {-1, 1})
 
 
-def _attributes(sheet: Sheet, free: list[int]) -> list[int]:
+def _attributes(sheet: Sheet, free: list[int], given: Choices) -> list[int]:
     """The on/off columns that end a table whose rows each ask a different question in the text
-    columns before them, such as of an item and a relation."""
-    texts = list(takewhile(lambda k: not sheet.columns[k].is_numeric, free))
-    rest = free[len(texts) :]
+    columns before them, such as of an item and a relation. The other way round, it is in doubt."""
+    texts = [k for k in free if not sheet.columns[k].is_numeric]
+    rest = [k for k in free if k not in texts]
     if len(texts) < 2 or len(rest) < 3 or not all(_is_on_off(sheet.columns[k]) for k in rest):
         return []
-    questions = set(zip(*(sheet.columns[k].cells() for k in texts), strict=True))
-    return rest if len(questions) == len(sheet.lines) else []
+    if len(set(zip(*(sheet.columns[k].cells() for k in texts), strict=True))) < len(sheet.lines):
+        return []
+    if texts[0] > rest[-1]:
+        choices = replace(given, inputs=tuple(free)).settled(sheet)
+        raise UnclearTargetError(sheet, [*texts[::-1][:4], rest[0]], choices)
+    return rest if texts[-1] < rest[0] else []
 
 
 def _varies(sheet: Sheet, k: int) -> bool:
