@@ -202,3 +202,21 @@ def test_a_frequency_among_on_off_columns_is_no_input(values, is_frequency):
     patterns = after("open verbs.csv").patterns
     assert patterns.frequency.tolist() == ([5, 1, 2, 9] if is_frequency else [1] * 4)
     assert patterns.widths == (3 - is_frequency, 2)
+
+
+@pytest.mark.parametrize(
+    "edit", ["rename hidden code", "order classes item robin", "order classes relation has"]
+)
+def test_similarity_at_an_earlier_epoch_outlives_edits_that_change_no_weight(edit):
+    Path("facts.csv").write_text(ATTRIBUTES)
+    sim = after("open facts.csv\ntrain 20\nsimilarity hidden epochs=10\nsave table distances a.csv")
+    after(f"{edit}\nsave table distances b.csv", sim)
+    before, now = (np.genfromtxt(file, delimiter=",")[1:, 1:] for file in ("a.csv", "b.csv"))
+    assert np.allclose(before, now)
+
+
+def test_attributes_before_the_text_columns_are_asked_about():
+    lines = (",".join(reversed(line.split(","))) for line in ATTRIBUTES.split())
+    Path("facts.csv").write_text("\n".join(lines))
+    with pytest.raises(PdpError, match="which column is the target"):
+        after("open facts.csv")

@@ -1,7 +1,7 @@
 """How alike a group's activations are for different patterns, now and at earlier epochs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from pdpsim.analysis.hidden.geometry import Plane, Tree, distances_between, plan
 from pdpsim.analysis.hidden.items import Items, chosen_view, items_of
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError
+from pdpsim.model.network import Network
+from pdpsim.model.patterns import PatternSet
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.model.table import Row, Table
 from pdpsim.model.views import SimilarityView
@@ -188,17 +190,35 @@ def _recalling(
     run, last_source = None, None
     for epoch in epochs:
         source = timeline.source_of(epoch)
-        if source is None or view.group not in source.network.parts:
+        if source is None or not (group := _name_in(source.network, document.network, view.group)):
             continue
         frame = next((f for f in known if f.epoch == epoch and f.source is source), None)
         if frame is None:
             run = yield from timeline.recalling(epoch, run if source is last_source else None)
             last_source = source
             is_same = run.patterns is document.patterns
-            then = run if is_same else with_patterns(run, document.patterns)
-            frame = Frame(epoch, (yield from _averaging(then, view.group, items)), source)
+            then = run if is_same else with_patterns(run, _patterns_for(run.network, document.run))
+            frame = Frame(epoch, (yield from _averaging(then, group, items)), source)
         found[epoch] = frame
     return found
+
+
+def _name_in(earlier: Network, network: Network, group: str) -> str:
+    """What a group was called, if it has been renamed since. Empty if it was not there."""
+    if group in earlier.parts:
+        return group
+    gone = (name for name in earlier.parts if name not in network.parts)
+    return next((name for name in gone if earlier.parts[name] == network.parts[group]), "")
+
+
+def _patterns_for(earlier: Network, run: Run) -> PatternSet:
+    """The run's patterns, with the input classes in the order that an earlier network had."""
+    order = np.arange(run.network.n_inputs)
+    for title, (column, units) in run.network.class_columns.items():
+        old, old_units = earlier.class_columns.get(title, (column, units))
+        if units == old_units and units.start < len(order) and {*old.classes} == {*column.classes}:
+            order[units] = [units[column.classes.index(name)] for name in old.classes]
+    return replace(run.patterns, inputs=run.patterns.inputs.take(order, axis=1))
 
 
 def _averaging(run: Run, group: str, items: Items) -> Steps[Floats]:
