@@ -220,3 +220,10 @@ def test_attributes_before_the_text_columns_are_asked_about():
     Path("facts.csv").write_text("\n".join(lines))
     with pytest.raises(PdpError, match="which column is the target"):
         after("open facts.csv")
+
+
+def test_a_scale_that_comes_too_late_is_not_ignored_in_silence():
+    sim = after("import shells.csv scale=none\ntrain 5")
+    assert "hidden=N" in pdpsim.command(sim, "diagnose")
+    assert "was not used" in pdpsim.command(sim, "import shells.csv scale=range")
+    assert after("import shells.csv hidden=4", sim).patterns.inputs.max() == 1

@@ -21,7 +21,8 @@ def unscaled_inputs(case: Case) -> Iterator[Finding]:
             "The inputs are not scaled.",
             f"{run.network.labels[int(largest.argmax())]} reaches {largest.max():,.4g}. Inputs so "
             f"large {effect}, and drown out the smaller ones.",
-            "Open the table again, and have its columns scaled.",
+            "Open the table again and build a new network for it, with its columns scaled (in a "
+            "command, import it with hidden=N).",
         )
 
 

@@ -50,7 +50,13 @@ def with_sheet(
     found = read_for(run, sheet, choices, may_scale=may_scale)
     network = run.network if _match(run, sheet, choices) else _described(run.network, found)
     run = changes.with_patterns(replace(run, network=network), found.patterns)
-    return document.edited("open patterns", run).saying(found.summary, found.incomplete)
+    new = document.edited("open patterns", run).saying(found.summary, found.incomplete)
+    if choices.scale not in ("auto", found.encoding.scale):
+        return new.saying(
+            f"scale={choices.scale} was not used, as a trained network keeps its scales. To build "
+            "a new one, add hidden=N."
+        )
+    return new
 
 
 def add_test_sheet(document: Document, sheet: Sheet, choices: Choices | None = None) -> Document:
