@@ -155,3 +155,9 @@ def test_softmax_cannot_turn_two_outputs_on():
 def test_what_a_stage_has_not_taught_is_no_overfitting():
     sim = model("label list early 0 1 2\nhold out 6 7\nstage early")
     assert pdpsim.command(sim, "train 300").endswith("Learned.")
+
+
+@pytest.mark.parametrize("edit", ['label list "" early', "remove patterns 0 1"])
+def test_a_stage_ends_with_its_set(edit):
+    sim = model(f"label list early 0 1\nstage early\n{edit}")
+    assert "early" not in pdpsim.command(sim, "train 1")

@@ -30,6 +30,9 @@ def set_patterns(
 
 
 def use_patterns(document: Document, patterns: PatternSet, label: str = "set patterns") -> Document:
+    stage = tuple(name for name in patterns.stage if name in patterns.labelled_sets)
+    if stage != patterns.stage:  # Its labels, or its patterns, have gone.
+        patterns = replace(patterns, stage=stage)
     return document.edited(label, changes.with_patterns(document.need_network(), patterns))
 
 
