@@ -236,7 +236,15 @@ def test_a_table_becomes_a_memory():
     sim = pdpsim.Simulation("iac")
     command(sim, "open pets.csv\ninput y Fido 1 end\ntrain 200\nsave table activations a.csv")
     sizes = {group.name: group.size for group in sim.network.groups}
-    assert sizes == {"name": 4, "kind": 3, "food": 3, "legs": 2, "home": 2, "size": 2, "instances": 4}
+    assert sizes == {
+        "name": 4,
+        "kind": 3,
+        "food": 3,
+        "legs": 2,
+        "home": 2,
+        "size": 2,
+        "instances": 4,
+    }
     a = dict(zip(sim["uname"], sim["activation"], strict=True))
     assert a["dog"] > 0 > a["cat"]
     assert a["meat"] > 0 > a["food:fish"]
