@@ -34,6 +34,30 @@ def remove_hidden(shell: Shell, unit: str) -> None:
     shell.simulation.remove_hidden_unit(unit)
 
 
+@command("add unit", "NAME [GROUP]")
+def add_unit(shell: Shell, name: str, group: str | None) -> None:
+    """Add a unit with no connections to a network that settles: to this pool, or to the last."""
+    shell.simulation.add_unit(name, group)
+
+
+@command("remove unit", "UNIT")
+def remove_unit(shell: Shell, unit: str) -> None:
+    """Remove a unit and its connections from a network that settles."""
+    shell.simulation.remove_unit(unit)
+
+
+@command("move unit", "UNIT X X")
+def move_unit(shell: Shell, unit: str, across: float, down: float) -> None:
+    """Say where a unit of a network that settles is drawn: across and down, each from 0 to 100."""
+    shell.simulation.move_unit(unit, (across, down))
+
+
+@command("clear inputs")
+def clear_inputs(shell: Shell) -> None:
+    """Take every input from outside away, in a network that settles."""
+    shell.simulation.set_inputs({}, clear=True)
+
+
 @command("add connection", "RECEIVER SENDER")
 def add_connection(shell: Shell, receiver: str, sender: str) -> None:
     """Connect two units, with a weight of 0; or two groups, with weights as at a reset."""

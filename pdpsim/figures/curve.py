@@ -1,5 +1,6 @@
 """The learning curves."""
 
+from pdpsim.programs.base.program import Program
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from textwrap import shorten
@@ -57,6 +58,10 @@ def mean_error_curve(snapshot: Snapshot, *, log: bool = False) -> Chart:
     return chart
 
 
+def curve_title(program: Program) -> str:
+    return "Learning curve" if program.learns else program.measure.name.capitalize()
+
+
 def learning_curve(snapshot: Snapshot, *, log: bool = False) -> Chart:
     """The program's own measure, as it ran."""
     timeline, measure = snapshot.document.timeline, snapshot.program.measure
@@ -68,7 +73,7 @@ def learning_curve(snapshot: Snapshot, *, log: bool = False) -> Chart:
         series.append(replace(test, label="test set", colour=1, dash=1))
     up = _error_axis(measure.label, log) if measure.better == "lower" else Axis(measure.label)
     chart = _chart(snapshot, series, up)
-    chart.id, chart.title = "curve", "learning curve"
+    chart.id, chart.title = "curve", curve_title(snapshot.program).lower()
     chart.make_table = lambda: curves.curve_table(snapshot)
     if goal := snapshot.run.goal:
         chart.y_marks = {goal: "goal"}

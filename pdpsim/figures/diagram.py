@@ -1,5 +1,6 @@
 """The network diagram: units shaded by activation, and connections as thick as their weights."""
 
+from pdpsim.model.arrays import Bools
 import math
 from functools import lru_cache
 
@@ -28,12 +29,6 @@ MOST_THICK_LINKS = 100
 
 MOST_UNITS, MOST_LINKS = 12, 160
 """In a group, and in all, for a network to be drawn unit by unit."""
-
-
-def network_diagram(snapshot: Snapshot, selected: Part | None = None) -> PartFigure:
-    if is_drawn_as_groups(snapshot.network):
-        return GroupDiagram(snapshot)
-    return Diagram(snapshot, selected)
 
 
 @lru_cache(maxsize=2)
@@ -79,12 +74,17 @@ class Diagram(PartFigure):
             inset = (box.width() - 1.9 * box.height()) / 2
             box.adjust(inset, 0, -inset, 0)
         self._origin = box.topLeft()
-        self._layout = layout = lay_out(network, box.width(), box.height(), em)
+        layout = lay_out(network, box.width(), box.height(), em)
         self._shows_biases = layout.radius > _ROOMY * em
+        self._paint_laid_out(painter, rect, layout, theme)
+
+    def _paint_laid_out(self, painter: QPainter, rect: QRectF, layout: Layout, theme: Theme) -> None:
+        self._layout, em = layout, theme.em
         painter.translate(self._origin)
         self._paint_links(painter, layout, theme)
         for unit in layout.centres:
             self._paint_unit(painter, layout, unit, theme)
+            self._paint_name(painter, layout, unit, theme)
         painter.translate(-self._origin)
         self._paint_key(
             painter,
@@ -100,8 +100,7 @@ class Diagram(PartFigure):
         values = run.weights[layout.places] / weight_scale(run)
         levels = np.sign(values) * np.ceil(np.abs(values) * (_LEVELS if thickest else _LEVELS // 3))
         levels /= _LEVELS if thickest else _LEVELS // 3
-        is_picked = chosen is not None and chosen.unit in run.network.receivers
-        dimmed = is_picked & (layout.receivers != (chosen.unit if chosen else -1))
+        dimmed = self._dimmed(layout)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         looks = set(zip(levels.tolist(), dimmed.tolist(), strict=True))
         for level, is_dimmed in sorted(looks, key=lambda look: (not look[1], abs(look[0]))):
@@ -122,17 +121,22 @@ class Diagram(PartFigure):
                 painter.drawPath(_path(layout.links[k]))
         for k in np.flatnonzero(cut_weights(run)[layout.places]):
             spot = QPointF(*layout.links[k].points[9])
-            cross_out(painter, _around(spot, theme.em / 2, theme.em / 2), theme)
+            cross_out(painter, around(spot, theme.em / 2, theme.em / 2), theme)
         if chosen and chosen.sender is not None and (box := self.rect_of(chosen)):
             box.translate(-self._origin)
             painter.fillRect(box, QColor(theme.paper))
             painter.setFont(theme.font(0.88))
             draw_text(painter, box, number(chosen.value(run)), theme.ink)
 
+    def _dimmed(self, layout: Layout) -> Bools:
+        """The links that stand back, so that those to the selected unit can be followed."""
+        unit = self.selected.unit if self.selected else -1
+        return np.asarray((unit in self.snapshot.network.receivers) & (layout.receivers != unit))
+
     def _paint_unit(self, painter: QPainter, layout: Layout, unit: int, theme: Theme) -> None:
         run, em, radius = self.snapshot.shown, theme.em, layout.radius
         network, centre = run.network, QPointF(*layout.centres[unit])
-        value, circle = float(run.arrays.activation[unit]), _around(centre, radius, radius)
+        value, circle = float(run.arrays.activation[unit]), around(centre, radius, radius)
         background, ink = theme.shade_and_ink(value)
         painter.setPen(QPen(QColor(theme.muted), 1))
         painter.setBrush(background)
@@ -144,10 +148,14 @@ class Diagram(PartFigure):
             draw_number(painter, circle, value, ink, whole=True)
         if unit in network.receivers and self._shows_biases:
             place = np.array([[network.n_slots + unit]])
-            cell = Cells(run.weights[place], place >= 0, ~network.learns[place])
+            cell = Cells(run.weights[place], place >= 0, ~network.learns[place] & run.program.learns)
             draw_cells(
                 painter, self._bias_rect(layout, unit), cell, weight_scale(run), "squares", theme
             )
+
+    def _paint_name(self, painter: QPainter, layout: Layout, unit: int, theme: Theme) -> None:
+        network, em, radius = self.snapshot.network, theme.em, layout.radius
+        circle = around(centre := QPointF(*layout.centres[unit]), radius, radius)
         if (room := layout.room[layout.layer_of[unit]]) < 0.85 * em:
             return
         painter.setFont(theme.font(min(1.0, max(0.78, room / em * 0.65))))
@@ -162,7 +170,7 @@ class Diagram(PartFigure):
         elif room > 2 * radius + 1.3 * em:
             draw_text(
                 painter,
-                _around(centre - QPointF(0, radius + 0.6 * em), 3 * em, em),
+                around(centre - QPointF(0, radius + 0.6 * em), 3 * em, em),
                 name,
                 theme.ink,
             )
@@ -188,13 +196,16 @@ class Diagram(PartFigure):
             )
             x += 3 * theme.em + theme.width_of(text, 0.85)
         rect.setLeft(x)
-        notes = functions or ["small square: bias"] * self._shows_biases
+        notes = functions or self._notes()
         draw_text(painter, rect, ", ".join(notes), theme.ink if functions else theme.muted, LEFT)
+
+    def _notes(self) -> list[str]:
+        return ["small square: bias"] * self._shows_biases
 
     @staticmethod
     def _bias_rect(layout: Layout, unit: int) -> QRectF:
         centre = QPointF(*layout.centres[unit]) + QPointF(1.15, 0.7) * layout.radius
-        return _around(centre, layout.radius * 0.45, layout.radius * 0.45)
+        return around(centre, layout.radius * 0.45, layout.radius * 0.45)
 
     def rect_of(self, part: Part) -> QRectF | None:
         layout = self._layout
@@ -204,11 +215,11 @@ class Diagram(PartFigure):
             return self._bias_rect(layout, part.unit).translated(self._origin)
         if part.sender is None:
             centre = QPointF(*layout.centres[part.unit]) + self._origin
-            return _around(centre, layout.radius + 2, layout.radius + 2)
+            return around(centre, layout.radius + 2, layout.radius + 2)
         for link in layout.links:
             if (link.receiver, link.sender) == (part.unit, part.sender):
                 size = max(12.0, layout.radius)
-                return _around(QPointF(*link.points[15]) + self._origin, size * 1.4, size * 0.6)
+                return around(QPointF(*link.points[15]) + self._origin, size * 1.4, size * 0.6)
         return None
 
     def part_at(self, point: QPointF) -> Part | None:
@@ -231,7 +242,7 @@ class Diagram(PartFigure):
         return Part("weight", nearest.receiver, nearest.sender) if distance.min() < 6 else None
 
 
-def _around(centre: QPointF, half_width: float, half_height: float) -> QRectF:
+def around(centre: QPointF, half_width: float, half_height: float) -> QRectF:
     return QRectF(
         centre.x() - half_width, centre.y() - half_height, 2 * half_width, 2 * half_height
     )

@@ -10,6 +10,8 @@ from pdpsim.model.network import Network
 from pdpsim.model.wiring import depths
 
 _BENDS = (0, 1, -1, 2, -2, 3, -3)
+_MOST_ROUTED = 120
+"""More links than this are all straight, since finding a way for each would take too long."""
 _ALONG = np.linspace(0, 1, 25)[:, None]
 
 
@@ -105,12 +107,32 @@ def _ring(network: Network, width: float, height: float, em: float) -> Layout:
     return Layout(centres, radius, links, depth, [2 * radius], width)
 
 
+@lru_cache(maxsize=2)
+def lay_out_freely(
+    network: Network, pairs: tuple[tuple[int, int], ...], width: float, height: float, em: float
+) -> Layout:
+    """Each unit at its own position, with a link for each of these receivers and senders."""
+    points = np.array(network.drawn_at) * (width, height) / 100
+    gaps = np.linalg.norm(points[:, None] - points, axis=2)
+    nearest = float(gaps[np.triu_indices(len(points), 1)].min(initial=width))
+    radius = min(1.3 * em, max(0.5 * em, nearest * 0.33))
+    centres = {unit: (x, y) for unit, (x, y) in enumerate(points.tolist())}
+    known, is_few = set(pairs), len(pairs) <= _MOST_ROUTED
+    links = [
+        # Of two links between the same units, one has to bend.
+        _route(network, r, s, centres, radius, _BENDS[s > r and (s, r) in known :] if is_few else (0,))
+        for r, s in pairs
+    ]
+    return Layout(centres, radius, links, np.zeros(len(points), np.int64), [height], width)
+
+
 def _links(
     network: Network, centres: dict[int, tuple[float, float]], radius: float, depth: Ints
 ) -> list[Link]:
     receivers = (unit for unit in centres if unit in network.receivers)
     pairs = [(r, int(s)) for r in receivers for s in network.senders(r) if s in centres]
-    return [_route(network, r, s, centres, radius, depth) for r, s in pairs]
+    bends = [(0,) if depth[r] == depth[s] + 1 else _BENDS[s > r :] for r, s in pairs]
+    return [_route(network, *pair, centres, radius, b) for pair, b in zip(pairs, bends, strict=True)]
 
 
 def _route(
@@ -119,18 +141,15 @@ def _route(
     sender: int,
     centres: dict[int, tuple[float, float]],
     radius: float,
-    depth: Ints,
+    bends: tuple[int, ...],
 ) -> Link:
     """Straight if it can be; else with the least bend that keeps it clear of other units."""
     start, end = np.array(centres[sender]), np.array(centres[receiver])
     if receiver == sender:  # A loop, out to the right and back.
         controls, rim = [start + np.array([4 * radius, 0])], np.array([0, radius * 0.8])
         start, end = start - rim, end + rim
-    elif depth[receiver] == depth[sender] + 1:
-        controls = [(start + end) / 2]
     else:
         across = (end - start)[::-1] * (1, -1) / max(1.0, float(np.hypot(*(end - start))))
-        bends = _BENDS[1:] if sender > receiver else _BENDS
         controls = [(start + end) / 2 + across * bend * radius * 2.2 for bend in bends]
     curves = [
         (1 - _ALONG) ** 2 * start + 2 * _ALONG * (1 - _ALONG) * control + _ALONG**2 * end

@@ -143,7 +143,7 @@ def _mark_fixed(painter: QPainter, tiles: Floats, theme: Theme) -> None:
             fill_rects(painter, arms, theme.ink)
 
 
-def draw_legend(painter: QPainter, rect: QRectF, scale: float, style: Style, theme: Theme) -> None:
+def draw_legend(painter: QPainter, rect: QRectF, scale: float, style: Style, theme: Theme, *, marks_fixed: bool = True) -> None:
     """The scale, then how a fixed, a zero and an absent weight look."""
     side, x = rect.height(), rect.x()
     painter.setFont(theme.font(0.85))
@@ -167,7 +167,8 @@ def draw_legend(painter: QPainter, rect: QRectF, scale: float, style: Style, the
     label("+" + number(scale, whole=True))
     if rect.right() - x > theme.em * 14:
         x += theme.em
-        sample([0], fixed=True)
-        label("fixed")
-        x += theme.em / 2
+        if marks_fixed:
+            sample([0], fixed=True)
+            label("fixed")
+            x += theme.em / 2
         label("blank: no connection")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pdpsim.figures.confusion import confusion_matrix
 from pdpsim.figures.curve import CURVES
-from pdpsim.figures.diagram import network_diagram
+from pdpsim.figures.network import network_diagram
 from pdpsim.figures.figure import Figure
 from pdpsim.figures.hidden import hidden_activations
 from pdpsim.figures.mistakes import gallery

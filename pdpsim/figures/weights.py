@@ -4,6 +4,7 @@ The senders' activations run along the top. Each row ends with its receiver's bi
 activation, target and delta.
 """
 
+from pdpsim.figures.pools import mark_input
 import math
 from functools import lru_cache
 from typing import NamedTuple
@@ -94,11 +95,13 @@ class WeightMatrix(PartFigure):
         scale, grid = weight_scale(run), self.grid
         rows, columns = _sampled(self.rows, grid.height()), _sampled(self.columns, grid.width())
         places, present, fixed = places_in(network, rows, columns)
+        learns = run.program.learns  # Where nothing learns, no weight is marked as fixed.
+        fixed = fixed & learns
         draw_cells(
             painter, grid, Cells(run.weights[places], present, fixed), scale, self.style, theme
         )
         biases = network.n_slots + np.array(rows)[:, None]
-        cells = Cells(run.weights[biases], biases >= 0, ~network.learns[biases])
+        cells = Cells(run.weights[biases], biases >= 0, ~network.learns[biases] & learns)
         draw_cells(painter, self._row_end["bias"], cells, scale, self.style, theme)
         if network.lesion:
             is_cut = cut_weights(run)
@@ -111,7 +114,7 @@ class WeightMatrix(PartFigure):
         is_fine = min(grid.width() / len(columns), grid.height() / len(rows)) < SMALLEST_SQUARE_CELL
         legend = QRectF(rect.x() + theme.em / 2, grid.bottom() + theme.em * 0.6, 0, theme.em * 1.2)
         legend.setRight(rect.right())
-        draw_legend(painter, legend, scale, "heat" if is_fine else self.style, theme)
+        draw_legend(painter, legend, scale, "heat" if is_fine else self.style, theme, marks_fixed=learns)
 
     def _lay_out(self, rect: QRectF, theme: Theme) -> None:
         em, labels = theme.em, self.snapshot.network.labels
@@ -159,7 +162,9 @@ class WeightMatrix(PartFigure):
         for unit in columns:
             box = self._sender_rect(unit).adjusted(0, 0, -2, 0)
             shaded_number(painter, box, activation[unit], theme)
-            if unit < self.snapshot.network.n_inputs:  # Outlined like a field: it can be typed in.
+            if not self.snapshot.program.learns:
+                mark_input(painter, box, 2, self.snapshot.run.arrays.external[unit], theme)
+            elif unit < self.snapshot.network.n_inputs:  # Outlined like a field to type in.
                 painter.setPen(QColor(theme.muted))
                 painter.setBrush(QColor(0, 0, 0, 0))
                 painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 2, 2)

@@ -42,6 +42,7 @@ _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _HEADER = "project.json"
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**61)]
+PerCent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 
 class _Stamp(msgspec.Struct):
@@ -55,6 +56,7 @@ class NetworkHeader(msgspec.Struct):
     constraints: tuple[Constraint, ...]
     own_rates: dict[Count, Annotated[float, msgspec.Meta(ge=0, le=1e6)]]
     encoding: Encoding | None = None
+    positions: tuple[tuple[PerCent, PerCent] | None, ...] = ()
     layers_unknown: bool = False
     """Whether the hidden group has still to be divided into layers, as after format 1."""
     sigmas: tuple[Annotated[float, msgspec.Meta(ge=0, le=MAX_MAGNITUDE)], ...] = ()

@@ -68,6 +68,10 @@ class Lesion:
     """A row of their weights before, and a row for each of the program's per-place arrays."""
 
 
+Position = tuple[float, float]
+"""Across and down a drawing, each from 0 to 100."""
+
+
 @dataclass(frozen=True, eq=False)
 class Network:
     """Never changed in place, so that the undo history can share it."""
@@ -89,6 +93,8 @@ class Network:
     encoding: Encoding | None = None
     """What its inputs and outputs stand for, if they were made from a table's columns."""
     lesion: Lesion | None = None
+    positions: tuple[Position | None, ...] = ()
+    """Where each unit is drawn, in a network with no layers. Those with none stand on a ring."""
     sigmas: tuple[float, ...] = ()
     """Each unit's strength as a knowledge atom, in harmony theory. With none, all are 1."""
     lists_biases: bool = True
@@ -258,6 +264,14 @@ class Network:
     def is_recurrent(self) -> bool:
         """Whether any unit hears from itself or from a later unit."""
         return any(np.any(self.senders(unit) >= unit) for unit in self.receivers)
+
+    @cached_property
+    def drawn_at(self) -> tuple[Position, ...]:
+        """A position for every unit."""
+        turns = (np.arange(self.n_units) + 0.5) * 2 * np.pi / self.n_units
+        ring = np.round(50 + np.column_stack([40 * np.sin(turns), -50 * np.cos(turns)]), 1)
+        own = self.positions or (None,) * self.n_units
+        return tuple(at or (x, y) for at, (x, y) in zip(own, ring.tolist(), strict=True))
 
     def unit(self, key: Key) -> int:
         return locate(key, self.labels, "unit")

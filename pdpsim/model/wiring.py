@@ -198,6 +198,7 @@ def rebuilt(old: Network, groups: Sequence[Group], old_units: Ints, added: Array
     new = replace(
         new,
         names=tuple(old.names[unit] if unit >= 0 else "" for unit in old_units),
+        positions=tuple(old.positions[u] if u >= 0 else None for u in old_units if old.positions),
         constraints=old.constraints,
         encoding=old.encoding,
         sigmas=tuple(old.sigmas[unit] if unit >= 0 else 1.0 for unit in old_units if old.sigmas),

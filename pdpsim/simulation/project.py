@@ -70,6 +70,7 @@ def save_project(path: Path, document: Document) -> None:
             network.constraints,
             dict(network.own_rates),
             network.encoding,
+            positions=network.positions,
             sigmas=network.sigmas,
             lists_biases=network.lists_biases,
             is_one_way=network.is_one_way,
@@ -195,6 +196,7 @@ def _network(archive: Archive) -> Network:
         "a weight's constraint is unknown",
     )
     expect(len(header.sigmas) in (0, n_units), "a sigma is missing")
+    expect(len(header.positions) in (0, n_units), "a unit's position is missing")
     if encoding := header.encoding:
         expect(
             encoding.widths == (network.n_inputs, network.n_outputs)
@@ -205,6 +207,7 @@ def _network(archive: Archive) -> Network:
     network = replace(
         network,
         names=header.names,
+        positions=header.positions,
         constraints=header.constraints,
         own_rates=header.own_rates,
         encoding=encoding,

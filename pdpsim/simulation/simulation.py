@@ -26,6 +26,7 @@ from pdpsim.simulation.document import Document, HasDocument
 from pdpsim.simulation.editor import Editor
 from pdpsim.simulation.edits import (
     damage,
+    drawing,
     environment,
     groups,
     importing,
@@ -173,6 +174,9 @@ class Simulation(HasDocument):
 
     new_network = _edit(network_edits.new_network)
     build_memory = _edit(memory.build_memory)
+    add_unit = _edit(drawing.add_unit)
+    remove_unit = _edit(drawing.remove_unit)
+    move_unit = _edit(drawing.move_unit)
     add_hidden_unit = _edit(network_edits.add_hidden_unit)
     remove_hidden_unit = _edit(network_edits.remove_hidden_unit)
     connect = _edit(groups.connect)

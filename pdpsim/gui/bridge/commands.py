@@ -17,7 +17,7 @@ from pdpsim.figures.parts import Part
 from pdpsim.formats.choices import Choices
 from pdpsim.formats.sheet import Sheet
 from pdpsim.model.errors import PdpError
-from pdpsim.model.network import Network
+from pdpsim.model.network import Network, Position
 from pdpsim.model.parameters import Parameter, Value, spelled
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.projections import Piece, Projection
@@ -223,6 +223,32 @@ def set_shape(group: str, shape: tuple[int, int] | None) -> CommandLine:
 
 def add_hidden() -> CommandLine:
     return _line("add hidden")
+
+
+def new_model(program: str, build_line: CommandLine) -> CommandLine:
+    """An empty model of another kind."""
+    return together([_line("start", program), build_line])
+
+
+def build_memory(path: Path) -> CommandLine:
+    return _line("build memory", path)
+
+
+def add_unit(name: str, group: str, position: Position | None) -> CommandLine:
+    line = _line("add unit", name, group)
+    return together([line, _line("move unit", name, *map(exact, position))]) if position else line
+
+
+def remove_unit(network: Network, unit: int) -> CommandLine:
+    return _line("remove unit", _name_or_number(network.labels, unit))
+
+
+def move_unit(network: Network, unit: int, position: Position) -> CommandLine:
+    return _line("move unit", _name_or_number(network.labels, unit), *map(exact, position))
+
+
+def clear_inputs() -> CommandLine:
+    return _line("clear inputs")
 
 
 def remove_hidden(network: Network, unit: int) -> CommandLine:

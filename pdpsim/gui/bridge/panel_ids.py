@@ -14,6 +14,7 @@ PanelId = Literal[
     "confusion",
     "mistakes",
     "patterns",
+    "annealing",
     "arithmetic",
     "diagnosis",
     "hidden",

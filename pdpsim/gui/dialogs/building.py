@@ -1,5 +1,7 @@
 """Dialogs that build a network and generate patterns. Each ends in a command."""
 
+from pdpsim.programs import PROGRAMS
+from pdpsim.programs.base.program import Program
 import random
 import re
 
@@ -16,7 +18,7 @@ from pdpsim.gui.dialogs.command_dialog import CommandDialog
 from pdpsim.gui.widgets.basics import plain_label
 from pdpsim.gui.widgets.wheel import ComboBox
 from pdpsim.model import generators, wiring
-from pdpsim.model.errors import counted
+from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.values import to_integer
 
@@ -24,20 +26,64 @@ from pdpsim.model.values import to_integer
 class NewNetworkDialog(CommandDialog):
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, controller, "New network")
-        network = controller.snapshot.network
-        self.inputs = self.number_box("&Inputs", network.n_inputs or 2, 1, MAX_UNITS)
+        network, present = controller.snapshot.network, controller.snapshot.program
+        self.kind = ComboBox()
+        # The rules that learn from targets all take the same networks.
+        layered = present if present.takes_targets else PROGRAMS["bp"]
+        self.kind.addItem("Layers that learn from targets", layered.name)
+        for program in PROGRAMS.values():
+            if program.has_weights and not program.takes_targets:
+                self.kind.addItem(program.title, program.name)
+        self.kind.setCurrentIndex(self.kind.findData(present.name) if present.has_weights else 0)
+        self.kind.currentIndexChanged.connect(self._fit_kind)
+        self.form.addRow("&Kind", self.kind)
+        inputs = network.n_inputs if network.n_outputs else 2
+        self.inputs = self.number_box("&Inputs", inputs, 1, MAX_UNITS)
         self.hidden = QLineEdit("2", placeholderText="none")
         self.hidden.textChanged.connect(self.review)
         self.form.addRow("&Hidden layers", self.hidden)
-        self.form.addRow("", plain_label("The size of each, such as 3, or 1 1 for two.", "muted"))
+        self._hint = plain_label("The size of each, such as 3, or 1 1 for two.", "muted")
+        self.form.addRow("", self._hint)
         self.outputs = self.number_box("O&utputs", network.n_outputs or 1, 1, MAX_UNITS)
+        self.units = self.number_box("&Units", 4, 1, MAX_UNITS)
         self.skip = QCheckBox("&Skip links: each layer hears from all earlier layers")
         self.chain = QCheckBox("C&hain: each hidden unit hears from those before it")
         for box in self.skip, self.chain:
             box.toggled.connect(self.review)
             self.form.addRow(box)
+        self._fit_kind()
+        (self.inputs if _has_outputs(self._program) else self.units).setFocus()
+
+    @property
+    def _program(self) -> Program:
+        return PROGRAMS[self.kind.currentData()]
+
+    def _fit_kind(self) -> None:
+        has_outputs = _has_outputs(self._program)
+        for field in self.hidden, self._hint, self.skip, self.chain:
+            self.form.setRowVisible(field, self._program.takes_targets)
+        for box in self.inputs, self.outputs:
+            self.form.setRowVisible(box, has_outputs)
+        self.form.setRowVisible(self.units, not has_outputs)
+        self.review()
+        self.adjustSize()
 
     def plan(self) -> tuple[CommandLine, str]:
+        program = self._program
+        line, summary = self._layers() if program.takes_targets else self._plain(program)
+        is_same_kind = program is self.controller.snapshot.program
+        return line if is_same_kind else commands.new_model(program.name, line), summary
+
+    def _plain(self, program: Program) -> tuple[CommandLine, str]:
+        boxes = (self.inputs, self.outputs) if _has_outputs(program) else (self.units,)
+        sizes = [box.value() for box in boxes]
+        network = program.new_network(sizes, skip=False, chain=False)
+        summary = f"A network of {counted(network.n_units, 'unit')}."
+        if program.is_wired_by_hand:
+            summary += " In the Network panel, drag from one unit to another to join them."
+        return commands.build(sizes, skip=False, chain=False), summary
+
+    def _layers(self) -> tuple[CommandLine, str]:
         words = re.findall(r"[^\s,x×]+", self.hidden.text())
         hidden = [to_integer(word, "a layer's size") for word in words]
         sizes = [self.inputs.value(), *filter(None, hidden), self.outputs.value()]
@@ -50,6 +96,13 @@ class NewNetworkDialog(CommandDialog):
             fits = patterns.widths == (sizes[0], sizes[-1])
             summary += " The patterns stay." if fits else " The present patterns will not fit it."
         return commands.build(sizes, skip=skip, chain=chain), summary
+
+
+def _has_outputs(program: Program) -> bool:
+    try:
+        return bool(program.new_network([2, 2], skip=False, chain=False).n_outputs)
+    except PdpError:  # It takes only one size.
+        return False
 
 
 class GenerateDialog(CommandDialog):

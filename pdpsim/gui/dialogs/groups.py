@@ -1,5 +1,7 @@
 """Dialogs that add, change and damage groups and projections. Each ends in a command."""
 
+from itertools import count
+from pdpsim.model.network import Position
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QHBoxLayout,
@@ -46,6 +48,21 @@ class AddGroupDialog(_NamingDialog):
     def plan(self) -> tuple[CommandLine, str]:
         summary = "Then drag from one group to another in the Network panel to connect them."
         return commands.add_group(self.typed_name(), self.count.value()), summary
+
+
+class AddUnitDialog(_NamingDialog):
+    def __init__(self, parent: QWidget, controller: Controller, position: Position | None = None) -> None:
+        network, self._position = controller.snapshot.network, position
+        name = next(f"u{k}" for k in count(network.n_units + 1) if f"u{k}" not in network.labels)
+        super().__init__(parent, controller, "Add a unit", name)
+        self.pool = ComboBox()
+        self.pool.addItems([group.name for group in network.groups])
+        self.form.addRow("&Pool", self.pool)
+        self.form.setRowVisible(self.pool, len(network.groups) > 1)
+
+    def plan(self) -> tuple[CommandLine, str]:
+        summary = "Then drag from one unit to another to join them, and type the weight."
+        return commands.add_unit(self.typed_name(), self.pool.currentText(), self._position), summary
 
 
 class RenameDialog(_NamingDialog):

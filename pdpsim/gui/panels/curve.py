@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
-from pdpsim.figures.curve import CURVES, most_telling
+from pdpsim.figures.curve import CURVES, curve_title, most_telling
 from pdpsim.figures.figure import Figure, Notice
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
@@ -49,7 +49,7 @@ class CurvePanel(Panel):
             Slider(Qt.Orientation.Horizontal), accessibleName="Timeline"
         )
         self.timeline.setToolTip(
-            tooltip("Drag back to any epoch. You can change things there and train on.")
+            tooltip("Drag back to any point of the run. You can change things there and go on.")
         )
         self.timeline.sliderPressed.connect(self._begin_rewind)
         self.timeline.valueChanged.connect(self._rewind)
@@ -62,6 +62,9 @@ class CurvePanel(Panel):
         layout.addWidget(self.timeline)
         self.column.addWidget(self.view)
         self.column.addWidget(row)
+
+    def title_for(self, snapshot: Snapshot) -> str:
+        return curve_title(snapshot.program)
 
     def refresh(self, snapshot: Snapshot) -> None:
         timeline, shown = snapshot.document.timeline, self._shown(snapshot)

@@ -57,6 +57,10 @@ class Panel(QWidget):
         """Whether the panel has a tab at all for this model."""
         return True
 
+    def title_for(self, snapshot: Snapshot) -> str:
+        """For a panel that shows different things for different models."""
+        return self.title
+
     def export_actions(self) -> list[QAction]:
         return []
 

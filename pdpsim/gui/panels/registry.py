@@ -1,5 +1,6 @@
 """The panels, in the order of their tabs."""
 
+from pdpsim.gui.panels.annealing import AnnealingPanel
 from pdpsim.gui.panels.console import ConsolePanel
 from pdpsim.gui.panels.curve import CurvePanel
 from pdpsim.gui.panels.draw import DrawPanel
@@ -28,6 +29,7 @@ PANELS: list[type[Panel]] = [
     ConfusionPanel,
     MistakesPanel,
     PatternsPanel,
+    AnnealingPanel,
     ArithmeticPanel,
     DiagnosisPanel,
     HiddenUnitsPanel,

@@ -46,6 +46,8 @@ class Area(TabWidget):
     def _show_tabs(self) -> None:
         for k, panel in enumerate(self.panels):
             applies_to = panel.applies_to(self._controller.snapshot)
+            if (title := panel.title_for(self._controller.snapshot)) != self.tabText(k):
+                self.setTabText(k, title)
             if applies_to != self.isTabVisible(k):
                 if k == self.currentIndex() and not applies_to:
                     self.setCurrentIndex(0)

@@ -56,6 +56,13 @@ class Files(QObject):
 
         choose_files(self._window, "Answer new rows", self._controller.folder, TABLES, answer)
 
+    def choose_and_build_memory(self) -> None:
+        def build(paths: list[Path]) -> None:
+            self._controller.stop_and_send(commands.build_memory(paths[0].absolute()))
+
+        title = "A table with a row for each individual: its name, then its properties"
+        choose_files(self._window, title, self._controller.folder, TABLES, build)
+
     def _opened(self, path: Path) -> None:
         self._remember(path)
         if path.suffix.lower() == ".tem":

@@ -1,11 +1,13 @@
 """The menu bar, which `app.start` adds to the main window."""
 
+import re
+from pdpsim.programs.base.program import Program
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from pdpsim.analysis.studies import by_source
@@ -15,7 +17,7 @@ from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.panel_ids import PanelId
 from pdpsim.gui.dialogs.building import GenerateDialog, NewNetworkDialog, SubsetDialog, fresh_seed
 from pdpsim.gui.dialogs.group_menus import fill_menu
-from pdpsim.gui.dialogs.groups import AddGroupDialog
+from pdpsim.gui.dialogs.groups import AddGroupDialog, AddUnitDialog
 from pdpsim.gui.dialogs.spreadsheet import open_pasted
 from pdpsim.gui.dialogs.text import TextDialog
 from pdpsim.gui.shell.appearance import SCHEMES
@@ -55,6 +57,18 @@ def add_menus(window: MainWindow) -> None:
     _help_menu(window)
 
 
+def _show_when(window: MainWindow, suits: Callable[[Program], bool], *entries: QAction) -> None:
+    """These entries are there only for the programs that they mean something for."""
+
+    def follow() -> None:
+        is_shown = suits(window.controller.snapshot.program)
+        for entry in entries:
+            entry.setVisible(is_shown)
+
+    window.controller.changed.connect(follow)
+    follow()
+
+
 def _file_menu(window: MainWindow) -> None:
     menu, files = window.menuBar().addMenu("&File"), window.files
     menu.addAction(action(menu, "&Open…", files.choose_and_open, Keys.Open))
@@ -63,9 +77,10 @@ def _file_menu(window: MainWindow) -> None:
     predict = action(menu, "Answer new ro&ws…", files.choose_and_predict, "Ctrl+Shift+O")
     menu.addAction(predict)
 
+    _show_when(window, lambda program: program.takes_targets, predict)
+
     def offer_answers() -> None:
-        snapshot = window.controller.snapshot
-        predict.setEnabled(bool(snapshot.network.n_units) and snapshot.program.takes_targets)
+        predict.setEnabled(bool(window.controller.snapshot.network.n_units))
 
     window.controller.changed.connect(offer_answers)
     offer_answers()
@@ -173,8 +188,11 @@ def _build_menu(window: MainWindow) -> None:
     menu.addAction(
         action(menu, "&New network…", lambda: NewNetworkDialog(window, controller).open(), Keys.New)
     )
+    menu.addAction(action(menu, "New memor&y from a table…", window.files.choose_and_build_memory))
+    menu.addSeparator()
     add = action(menu, "&Add a hidden unit", partial(send, commands.add_hidden()))
-    menu.addAction(add)
+    add_unit = action(menu, "&Add a unit…", lambda: AddUnitDialog(window, controller).open())
+    menu.addActions([add, add_unit])
     remove, rename = menu.addMenu("&Remove a hidden unit"), menu.addMenu("Rena&me a unit")
     menu.addSeparator()
     add_group = action(menu, "Add a gr&oup…", lambda: AddGroupDialog(window, controller).open())
@@ -182,14 +200,10 @@ def _build_menu(window: MainWindow) -> None:
     groups, projections = menu.addMenu("Gro&ups"), menu.addMenu("&Projections")
     menu.addAction(heal := action(menu, "H&eal", partial(send, commands.heal())))
     menu.addSeparator()
-    menu.addAction(
-        action(
-            menu, "&Generate patterns…", lambda: GenerateDialog(window, controller).open(), "Ctrl+G"
-        )
+    generate = action(
+        menu, "&Generate patterns…", lambda: GenerateDialog(window, controller).open(), "Ctrl+G"
     )
-    menu.addAction(
-        action(menu, "Patterns from te&xt…", lambda: TextDialog(window, controller).open())
-    )
+    text = action(menu, "Patterns from te&xt…", lambda: TextDialog(window, controller).open())
     on_patterns = [
         action(
             menu, "Make the &targets random", lambda: send(commands.random_targets(fresh_seed()))
@@ -198,11 +212,17 @@ def _build_menu(window: MainWindow) -> None:
         action(menu, "Train on a random &subset…", lambda: SubsetDialog(window, controller).open()),
         action(menu, "Train on a&ll patterns again", partial(send, commands.hold_in_all())),
     ]
-    menu.addActions(on_patterns)
+    menu.addActions([generate, text, *on_patterns])
+    _show_when(window, lambda p: p.takes_targets, add, remove.menuAction(), text, on_patterns[0])
+    _show_when(window, lambda p: p.learns, generate, *on_patterns[1:])
+    _show_when(window, lambda p: p.is_wired_by_hand, add_unit)
+    _show_when(window, lambda p: p.takes_targets or p.is_wired_by_hand, add_group)
+    submenus = (submenu.menuAction() for submenu in (rename, groups, projections))
+    _show_when(window, lambda p: p.has_weights, heal, *submenus)
 
     def fit_model() -> None:
         network, patterns = controller.snapshot.network, controller.snapshot.patterns
-        for entry in add, add_group:
+        for entry in add, add_unit, add_group:
             entry.setEnabled(bool(network.n_units))
         heal.setEnabled(network.lesion is not None)
         _list_pieces(groups, window, list(drawn_parts(network)))
@@ -252,7 +272,13 @@ def _train_menu(window: MainWindow) -> None:
         controller.stop()
         controller.train(commands.train(UNTIL_SOLVED))
 
-    menu.addActions([first, action(menu, "Train &until solved", until_solved, "Shift+F5"), *others])
+    solve = action(menu, "Train &until solved", until_solved, "Shift+F5")
+    menu.addActions([first, solve, *others])
+    _show_when(window, lambda program: program.uses("ecrit"), solve)
+    # The T is its shortcut in both Train and Settle.
+    controller.changed.connect(
+        lambda: menu.setTitle(re.sub("(?i)t", r"&\g<0>", controller.snapshot.program.verb, count=1))
+    )
     menu.addSeparator()
     menu.addAction(action(menu, "&Faster", lambda: speed.setValue(speed.value() + 1), "Ctrl+."))
     menu.addAction(action(menu, "S&lower", lambda: speed.setValue(speed.value() - 1), "Ctrl+,"))
@@ -267,6 +293,8 @@ def _experiment_menus(window: MainWindow) -> None:
         menu.addAction(action(menu, text, partial(windows.open_experiment, factor)))
     menu.addSeparator()
     menu.addAction(action(menu, "Sweep the &damage…", windows.open_sweep))
+    _show_when(window, lambda program: program.takes_targets, *menu.actions())
+    _show_when(window, lambda program: program.takes_targets, menu.menuAction())
 
     menu = window.menuBar().addMenu("&Studies")
     menu.setToolTipsVisible(True)
@@ -311,7 +339,10 @@ def _view_menu(window: MainWindow) -> None:
 
     def enable_panels() -> None:
         for panel, entry in entries.items():
-            entry.setEnabled(panel.applies_to(window.controller.snapshot))
+            snapshot = window.controller.snapshot
+            entry.setEnabled(panel.applies_to(snapshot))
+            entry.setVisible(panel.applies_to(snapshot))
+            entry.setText(panel.title_for(snapshot))
 
     menu.aboutToShow.connect(tick)
     window.controller.changed.connect(enable_panels)

@@ -14,7 +14,7 @@ from pdpsim.gui.widgets.basics import plain_label, sentence, tooltip, with_prope
 from pdpsim.gui.widgets.part_edits import describe, describe_piece
 from pdpsim.simulation.snapshot import Snapshot
 
-PREPARING = "Preparing the learning rule. This takes a few seconds, the first time only…"
+PREPARING = "Preparing the model. This takes a few seconds, the first time only…"
 
 
 class MessageBar(QWidget):

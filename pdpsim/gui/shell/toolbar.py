@@ -1,5 +1,6 @@
 """The toolbar: train, step, test, reset and speed."""
 
+from pdpsim.programs.base.program import Program
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QToolBar, QToolButton
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity, Speed
-from pdpsim.gui.widgets.basics import action, plain_label, with_properties
+from pdpsim.gui.widgets.basics import action, explain, plain_label, with_properties
 from pdpsim.gui.widgets.icons import icon
 from pdpsim.gui.widgets.wheel import Slider
 from pdpsim.model.errors import counted
@@ -19,13 +20,22 @@ SPEEDS = (
     *(Speed(rate, "epoch") for rate in (5, 20, 100, 500, 3000)),
     Speed(0),
 )
+SETTLING_SPEEDS = (*(Speed(rate, "epoch") for rate in (1, 2, 3, 5, 10, 20, 100, 1000)), Speed(0))
+"""As many as `SPEEDS`, but slower, since a network settles in a few dozen cycles."""
 USUAL_SPEED = SPEEDS.index(Speed(100))
 _STEPS = {
     "pattern": ("F6", "Learn from the next pattern."),
     "epoch": ("F7", "Learn from each pattern once."),
+    "update": ("F6", "Update one unit, chosen by chance."),
     "cycle": ("F7", "Let activation spread for one cycle."),
     "stage": ("F8", "Go on to the end of this stage."),
 }
+_MEANINGS = {
+    "train": ("Start or stop training.", "Let the network settle from where it stands, or stop it."),
+    "reset": ("Go back to the same starting weights.", "Put every unit back at rest. Weights and inputs stay."),
+    "new": ("Start again from other random weights.", "Put every unit back at rest, to settle with other luck."),
+}
+"""For a program that learns, and for one that settles."""
 
 
 class Toolbar(QToolBar):
@@ -33,9 +43,10 @@ class Toolbar(QToolBar):
         super().__init__("Training", movable=False)
         self.toggleViewAction().setVisible(False)
         self._controller = controller
+        self._program: Program | None = None
         send, stop_and_send = controller.send, controller.stop_and_send
         self.entries: dict[str, QAction] = {
-            "train": action(self, "Train", self._train_or_stop, "F5", "Start or stop training."),
+            "train": action(self, "Train", self._train_or_stop, "F5"),
             "continue": action(
                 self, "Continue", controller.worker.resume, "F4", "Go on to the next pause."
             ),
@@ -55,14 +66,12 @@ class Toolbar(QToolBar):
                 "Reset",
                 partial(stop_and_send, commands.reset()),
                 "Ctrl+R",
-                "Go back to the same starting weights.",
             ),
             "new": action(
                 self,
                 "New start",
                 partial(stop_and_send, commands.new_start()),
                 "Ctrl+Shift+R",
-                "Start again from other random weights.",
             ),
         }
         for name, entry in self.entries.items():
@@ -107,15 +116,29 @@ class Toolbar(QToolBar):
     def _step(self, size: str) -> None:
         self._controller.stop_and_send(commands.step(size))
 
-    def _set_speed(self, position: int) -> None:
-        self._controller.set_speed(SPEEDS[position])
-        self._enable()
+    def _set_speed(self) -> None:
+        program = self._controller.snapshot.program
+        speed = (SPEEDS if program.learns else SETTLING_SPEEDS)[self.speed.value()]
+        self._controller.set_speed(speed)
+        unit = speed[1] if program.learns else program.axis
+        self._speed_label.setText(f"{counted(int(speed[0]), unit)}/s" if speed[0] else "flat out")
+
+    def _fit(self, program: Program) -> None:
+        self._program = program
+        for name, (learning, settling) in _MEANINGS.items():
+            explain(self.entries[name], learning if program.learns else settling)
+        for name in _STEPS:
+            self.entries[name].setVisible(name in program.steps)
+        self.entries["test"].setVisible(program.learns)
+        self.entries["new"].setVisible(program.uses("seed"))
+        self._set_speed()
 
     def _apply_theme(self) -> None:
         theme, is_busy = self._controller.theme, self._controller.activity is not Activity.IDLE
         for name, entry in self.entries.items():
             shapes = {
                 "continue": "train",
+                "update": "pattern",
                 "cycle": "epoch",
                 "train": "stop" if is_busy else "train",
             }
@@ -129,15 +152,11 @@ class Toolbar(QToolBar):
 
     def _enable(self) -> None:
         run, activity = self._controller.snapshot.run, self._controller.activity
-        program, (rate, unit) = run.program, SPEEDS[self.speed.value()]
+        if (program := run.program) is not self._program:
+            self._fit(program)
         self.entries["train"].setText(program.verb if activity is Activity.IDLE else "Stop")
-        self.entries["test"].setVisible(program.learns)
-        unit_shown = unit if program.learns else program.axis
-        self._speed_label.setText(f"{counted(int(rate), unit_shown)}/s" if rate else "flat out")
         for name, entry in self.entries.items():
             needs_patterns = program.learns and name not in ("reset", "new")
             needs = len(run.patterns) if needs_patterns else run.network.n_units
             entry.setEnabled(bool(needs) or (name == "train" and activity is not Activity.IDLE))
-            if name in _STEPS:
-                entry.setVisible(name in run.program.steps)
         self.entries["continue"].setVisible(activity is Activity.WAITING)

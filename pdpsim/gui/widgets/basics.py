@@ -97,9 +97,14 @@ def action(
     if shortcut is not None:
         made.setShortcut(QKeySequence(shortcut))
     if help_text:
-        keys = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        made.setToolTip(tooltip(f"{help_text} ({keys})" if keys else help_text))
+        explain(made, help_text)
     return made
+
+
+def explain(entry: QAction, help_text: str) -> None:
+    """Give it a tooltip that ends with its shortcut."""
+    keys = entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    entry.setToolTip(tooltip(f"{help_text} ({keys})" if keys else help_text))
 
 
 class IconButton(QToolButton):

@@ -1,5 +1,6 @@
 """What the user can do with a part of the network (a weight, a bias or a unit's value)."""
 
+from pdpsim.simulation.changes import is_symmetric
 import math
 from functools import partial
 
@@ -32,6 +33,14 @@ def describe(controller: Controller, part: Part) -> str:
     run = controller.snapshot.shown
     value, place = part.value(run), part.place(run.network)
     text = f"{part.name(run)}: {'none' if math.isnan(value) else format(value, '.6g')}"
+    if place is not None and not run.program.learns:
+        both = " It is the same both ways." * (part.kind == "weight" and is_symmetric(run))
+        return f"{text}\nType a number, drag up or down, or turn the wheel.{both}"
+    if part.is_input(run.network) and not run.program.learns:
+        given = run.arrays.external[part.unit]
+        text += f", with an input of {given:g}" * bool(given and part.kind == "activation")
+        click = "takes its input away" if given else "gives it input (Shift: negative)"
+        return f"{text}\nA click {click}. Or type a value."
     if place is not None:
         fixed = "" if run.network.learns[place] else " (fixed)"
         fixed = " (cut by a lesion)" if run.network.lesion and cut_weights(run)[place] else fixed
@@ -75,19 +84,20 @@ def set_command(controller: Controller, part: Part, value: str) -> CommandLine:
     return commands.set_weight(snapshot.network, part, value)
 
 
-def toggle_command(controller: Controller, part: Part) -> CommandLine:
+def toggle_command(controller: Controller, part: Part, on: float = 1) -> CommandLine:
     """Turn an input on or off."""
     run = controller.snapshot.shown
+    if not run.program.learns:
+        return set_command(controller, part, exact(0 if run.arrays.external[part.unit] else on))
     uses_minus_one = run.encoded.inputs[:100].min(initial=0) == -1 and not run.encoded.copy_backs
     off = -1.0 if uses_minus_one else run.program.off
-    part = part if run.program.learns else part._replace(kind="input")
-    return set_command(controller, part, exact(off if part.value(run) > 0.5 else 1))
+    return set_command(controller, part, exact(off if part.value(run) > 0.5 else on))
 
 
 def freeze_command(controller: Controller, part: Part) -> CommandLine | None:
     """Freeze what learns, and unfreeze what does not."""
     network = controller.snapshot.network
-    if (place := part.place(network)) is None:
+    if (place := part.place(network)) is None or not controller.snapshot.program.learns:
         return None
     return (commands.freeze if network.learns[place] else commands.unfreeze)(network, part)
 
@@ -96,8 +106,11 @@ def part_actions(parent: QWidget, controller: Controller, part: Part) -> list[QA
     """The entries of a part's context menu."""
     network = controller.snapshot.network
     name, place = menu_text(network.labels[part.unit]), part.place(network)
-    lines = {}
-    if place is not None and network.learns[place]:
+    lines, run = {}, controller.snapshot.run
+    if place is not None and not run.program.learns:
+        if value := part.value(run):
+            lines["Reverse the sign"] = commands.set_weight(network, part, exact(-value))
+    elif place is not None and network.learns[place]:
         lines["Freeze\tF"] = commands.freeze(network, part)
     elif place is not None:
         lines["Let it learn\tF"] = commands.unfreeze(network, part)
@@ -107,12 +120,14 @@ def part_actions(parent: QWidget, controller: Controller, part: Part) -> list[QA
         lines["Remove this connection"] = commands.remove_connection(network, part)
     elif part.unit in network.hidden:
         lines[f"Remove {name}"] = commands.remove_hidden(network, part.unit)
+    elif run.program.is_wired_by_hand:
+        lines[f"Remove {name}"] = commands.remove_unit(network, part.unit)
     actions = [action(parent, text, partial(controller.send, line)) for text, line in lines.items()]
     if part.kind != "weight":
         actions.append(
             action(parent, f"Rename {name}…", lambda: rename_unit(parent, controller, part.unit))
         )
-    if controller.snapshot.program.explainer and not part.is_input(network):
+    if run.program.explainer and part.unit in network.receivers:
         actions.append(
             action(parent, "Show the arithmetic", lambda: controller.show_panel("arithmetic"))
         )

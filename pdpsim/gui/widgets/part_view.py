@@ -175,6 +175,10 @@ class PartView(FigureView):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if part and part_edits.can_set(self.controller, part):
             edits.append(action(self, "Type a value\tEnter", lambda: self.begin_typing(part)))
+        if part and part.kind == "activation" and self.controller.snapshot.program.is_wired_by_hand:
+            if self.controller.snapshot.program.has_biases:
+                bias = Part("bias", part.unit)
+                edits.append(action(self, "Type its bias", lambda: self.begin_typing(bias)))
         if part:
             edits += part_edits.part_actions(self, self.controller, part)
         menu.addActions(edits)
@@ -236,7 +240,9 @@ class PartView(FigureView):
     def begin_typing(self, part: Part, text: str = "") -> None:
         if not part_edits.can_set(self.controller, part):
             return
-        em, value = self.controller.theme.em, part.value(self.controller.snapshot.shown)
+        run, em = self.controller.snapshot.shown, self.controller.theme.em
+        takes_input = part.is_input(run.network) and not run.program.learns
+        value = (part._replace(kind="input") if takes_input else part).value(run)
         box = QRectF(0, 0, 5.5 * em, 1.9 * em)
         box.moveCenter((self.rect_of(part) or QRectF(self.rect())).center())
         box.moveLeft(max(0.0, min(box.x(), self.width() - box.width())))

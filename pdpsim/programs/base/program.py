@@ -160,6 +160,18 @@ class Program(ABC, Generic[Config, State]):
         """Whether its units are only ever +1 or -1, so that whole numbers are usual."""
         return self.off < 0
 
+    @property
+    def is_wired_by_hand(self) -> bool:
+        """Whether the user makes its units and their weights one by one."""
+        return self.has_weights and not self.learns
+
+    def uses(self, parameter: str) -> bool:
+        return parameter in self.parameters and parameter not in self.unused
+
+    def has_temperature(self, settings: Settings) -> bool:
+        """Whether its units now follow the schedule in its `annealing` setting."""
+        return False
+
     def defaults(self) -> Settings:
         return {name: p.default for name, p in self.parameters.items() if not p.stands_for}
 

@@ -1,0 +1,59 @@
+"""Adding, moving and removing single units, in a network with no layers."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pdpsim.model import wiring
+from pdpsim.model.errors import PdpError
+from pdpsim.model.limits import MAX_UNITS, check_limit
+from pdpsim.model.network import Network, Position, Status
+from pdpsim.model.projections import checked_name
+from pdpsim.model.values import Key, to_number
+from pdpsim.simulation.document import Document
+from pdpsim.simulation.edits.network import rewired
+
+
+def add_unit(document: Document, name: str, group: str | None = None) -> Document:
+    """Add a unit with no connections to a pool (by default, to the last)."""
+    old = _pooled(document)
+    check_limit(old.n_units + 1, MAX_UNITS, "units")
+    pool, name = old.group(group) if group else old.groups[-1], checked_name(old, name)
+    unit = old.spans[pool].stop
+    groups = [g.resized(g.size + (g == pool)) for g in old.groups]
+    change = wiring.rebuilt(old, groups, np.insert(np.arange(old.n_units), unit, -1), [])
+    network = change.network.with_status(np.array([change.network.n_slots + unit]), Status.LEARNS)
+    network = replace(network, names=(*old.labels[:unit], name, *old.labels[unit:]))
+    return rewired(document, "add unit", change._replace(network=network))
+
+
+def remove_unit(document: Document, unit: Key) -> Document:
+    """Remove a unit of a pool, with its connections."""
+    old = _pooled(document)
+    unit = old.unit(unit)
+    if old.n_units == 1:
+        raise PdpError("the last unit has to stay")
+    sizes = {group: group.size - (unit in units) for group, units in old.spans.items()}
+    groups = [group.resized(size) for group, size in sizes.items() if size]
+    named = replace(old, names=old.labels)  # Else u3 would become u2.
+    change = wiring.rebuilt(named, groups, np.delete(np.arange(old.n_units), unit), [])
+    return rewired(document, "remove unit", change)
+
+
+def move_unit(document: Document, unit: Key, position: Position) -> Document:
+    """Say where a unit is drawn: across and down, each from 0 to 100."""
+    network = _pooled(document)
+    x, y = (to_number(value, "a position") for value in position)
+    if not (0 <= x <= 100 and 0 <= y <= 100):
+        raise PdpError(f"expected a position with both numbers from 0 to 100, found {x:g} {y:g}")
+    positions = list(network.drawn_at)
+    positions[network.unit(unit)] = x, y
+    moved = replace(network, positions=tuple(positions))
+    return document.edited("move unit", replace(document.run.copy(), network=moved))
+
+
+def _pooled(document: Document) -> Network:
+    run = document.need_network()
+    if not run.program.is_wired_by_hand:
+        raise PdpError(f"the units of {run.program.title} cannot be added or moved one by one")
+    return run.network
