@@ -11,12 +11,8 @@ from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.network import ABSENT, Status
-<<<<<<< HEAD
 from pdpsim.model.values import Key, choose, full_name, to_integer, to_number
-=======
-from pdpsim.model.values import Key, choose, full_name, to_integer
 from pdpsim.model.views import Views
->>>>>>> main
 from pdpsim.model.wiring import Rewired
 from pdpsim.programs.base import damage
 from pdpsim.programs.base.run import Run
