@@ -26,6 +26,7 @@ def drawn_pairs(run: Run) -> tuple[tuple[int, int], ...]:
 
 
 class ConstraintDiagram(Diagram):
+    _dimmed_thickness = 0.12
     _box = QRectF()
     """The positions from 0 to 100."""
 
@@ -45,19 +46,22 @@ class ConstraintDiagram(Diagram):
         self._paint_laid_out(painter, rect, layout, theme)
 
     def _dimmed(self, layout: Layout) -> Bools:
-        """With nothing selected, the links that stand out are those between active units."""
+        """With nothing selected, links between pools stand back, so that each pool's shape shows."""
         ends = np.array([(link.receiver, link.sender) for link in layout.links], int).reshape(-1, 2)
         if part := self.selected:
             if part.sender is None:
                 return np.asarray((ends != part.unit).all(axis=1))
             return np.asarray(~np.isin(ends, (part.unit, part.sender)).all(axis=1))
-        is_on = self.snapshot.shown.arrays.activation > 0.5
-        return np.asarray(is_on.any() & ~is_on[ends].all(axis=1))
+        stops = [units.stop for units in self.snapshot.network.spans.values()]
+        crosses = np.ptp(np.searchsorted(stops, ends, "right"), axis=1) > 0
+        return np.asarray(crosses & ~crosses.all())
 
     def _paint_name(self, painter: QPainter, layout: Layout, unit: int, theme: Theme) -> None:
         run, em, radius = self.snapshot.shown, theme.em, layout.radius
         centre, name = QPointF(*layout.centres[unit]), run.network.labels[unit]
-        mark_input(painter, around(centre, radius, radius), radius, run.arrays.external[unit], theme)
+        mark_input(
+            painter, around(centre, radius, radius), radius, run.arrays.external[unit], theme
+        )
         width = min(theme.width_of(name, _NAME_SCALE), 8 * em) + 4
         box = around(centre - QPointF(0, radius + 0.65 * em), width / 2, em / 2)
         ground = QColor(theme.paper)

@@ -1,6 +1,5 @@
 """The learning curves."""
 
-from pdpsim.programs.base.program import Program
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from textwrap import shorten
@@ -16,6 +15,7 @@ from pdpsim.figures.theme import LIGHT
 from pdpsim.model.curve import Curve
 from pdpsim.model.measures import Score
 from pdpsim.model.patterns import TEST, TRAINING
+from pdpsim.programs.base.program import Program
 from pdpsim.simulation.changes import traits_of
 from pdpsim.simulation.snapshot import Snapshot
 from pdpsim.simulation.timeline import EarlierRun, Sample, differing

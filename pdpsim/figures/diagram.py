@@ -1,6 +1,5 @@
 """The network diagram: units shaded by activation, and connections as thick as their weights."""
 
-from pdpsim.model.arrays import Bools
 import math
 from functools import lru_cache
 
@@ -11,11 +10,11 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from pdpsim.figures.damage import cross_out
 from pdpsim.figures.diagram_layout import Layout, Link, lay_out
 from pdpsim.figures.figure import LEFT, RIGHT, draw_number, draw_text, number
-from pdpsim.figures.group_diagram import GroupDiagram
 from pdpsim.figures.marks import Cells, draw_cells, draw_lines
 from pdpsim.figures.parts import Part, PartFigure, cut_weights, weight_scale
 from pdpsim.figures.theme import Theme
 from pdpsim.model.activations import LOGISTIC
+from pdpsim.model.arrays import Bools
 from pdpsim.model.network import Network
 from pdpsim.model.projections import drawn_parts, projections_of
 from pdpsim.simulation.snapshot import Snapshot
@@ -51,6 +50,8 @@ def is_drawn_as_groups(network: Network) -> bool:
 class Diagram(PartFigure):
     id = "network"
     title = "network"
+    _dimmed_thickness = 1.0
+    """How much of its thickness a link keeps while it stands back."""
 
     def __init__(self, snapshot: Snapshot, selected: Part | None = None) -> None:
         self.snapshot, self.selected = snapshot, selected
@@ -78,7 +79,9 @@ class Diagram(PartFigure):
         self._shows_biases = layout.radius > _ROOMY * em
         self._paint_laid_out(painter, rect, layout, theme)
 
-    def _paint_laid_out(self, painter: QPainter, rect: QRectF, layout: Layout, theme: Theme) -> None:
+    def _paint_laid_out(
+        self, painter: QPainter, rect: QRectF, layout: Layout, theme: Theme
+    ) -> None:
         self._layout, em = layout, theme.em
         painter.translate(self._origin)
         self._paint_links(painter, layout, theme)
@@ -109,7 +112,8 @@ class Diagram(PartFigure):
                 1.0, (0.36 if thickest else -0.1) + max(abs(level), 0.2 * (not thickest))
             )
             colour.setAlphaF(strength * (0.35 if is_dimmed else 1))
-            pen = QPen(colour, 0.8 + thickest * abs(level) if thickest else 0)
+            thickness = thickest * abs(level) * (self._dimmed_thickness if is_dimmed else 1)
+            pen = QPen(colour, 0.8 + thickness if thickest else 0)
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             if level < 0:
                 dash = 7 / max(1.0, pen.widthF())
@@ -148,7 +152,9 @@ class Diagram(PartFigure):
             draw_number(painter, circle, value, ink, whole=True)
         if unit in network.receivers and self._shows_biases:
             place = np.array([[network.n_slots + unit]])
-            cell = Cells(run.weights[place], place >= 0, ~network.learns[place] & run.program.learns)
+            cell = Cells(
+                run.weights[place], place >= 0, ~network.learns[place] & run.program.learns
+            )
             draw_cells(
                 painter, self._bias_rect(layout, unit), cell, weight_scale(run), "squares", theme
             )

@@ -120,7 +120,9 @@ def lay_out_freely(
     known, is_few = set(pairs), len(pairs) <= _MOST_ROUTED
     links = [
         # Of two links between the same units, one has to bend.
-        _route(network, r, s, centres, radius, _BENDS[s > r and (s, r) in known :] if is_few else (0,))
+        _route(
+            network, r, s, centres, radius, _BENDS[s > r and (s, r) in known :] if is_few else (0,)
+        )
         for r, s in pairs
     ]
     return Layout(centres, radius, links, np.zeros(len(points), np.int64), [height], width)
@@ -132,7 +134,9 @@ def _links(
     receivers = (unit for unit in centres if unit in network.receivers)
     pairs = [(r, int(s)) for r in receivers for s in network.senders(r) if s in centres]
     bends = [(0,) if depth[r] == depth[s] + 1 else _BENDS[s > r :] for r, s in pairs]
-    return [_route(network, *pair, centres, radius, b) for pair, b in zip(pairs, bends, strict=True)]
+    return [
+        _route(network, *pair, centres, radius, b) for pair, b in zip(pairs, bends, strict=True)
+    ]
 
 
 def _route(

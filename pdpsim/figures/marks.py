@@ -143,7 +143,15 @@ def _mark_fixed(painter: QPainter, tiles: Floats, theme: Theme) -> None:
             fill_rects(painter, arms, theme.ink)
 
 
-def draw_legend(painter: QPainter, rect: QRectF, scale: float, style: Style, theme: Theme, *, marks_fixed: bool = True) -> None:
+def draw_legend(
+    painter: QPainter,
+    rect: QRectF,
+    scale: float,
+    style: Style,
+    theme: Theme,
+    *,
+    marks_fixed: bool = True,
+) -> None:
     """The scale, then how a fixed, a zero and an absent weight look."""
     side, x = rect.height(), rect.x()
     painter.setFont(theme.font(0.85))

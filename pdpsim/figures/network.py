@@ -22,7 +22,9 @@ def drawings_of(snapshot: Snapshot) -> list[Drawing]:
     if network.n_units > MOST_LINED:
         return ["names", "groups"]
     is_small = len(network.groups) == 1 and network.n_units <= MOST_UNITS
-    first: list[Drawing] = ["lines", "names"] if network.positions or is_small else ["names", "lines"]
+    first: list[Drawing] = (
+        ["lines", "names"] if network.positions or is_small else ["names", "lines"]
+    )
     return [*first, "groups"]
 
 

@@ -55,7 +55,9 @@ def _flowed(network: Network, width: float, theme: Theme, scale: float, numbers:
         titles[group.name] = QRectF(x, y, pitch * min(columns, len(units)), 1.25 * em)
         for k in range(len(units)):
             row, column = divmod(k, columns)
-            cells.append(QRectF(x + column * pitch, y + (1.3 + 1.7 * row) * em, pitch - 3, 1.7 * em - 3))
+            cells.append(
+                QRectF(x + column * pitch, y + (1.3 + 1.7 * row) * em, pitch - 3, 1.7 * em - 3)
+            )
         x, bottom = titles[group.name].right() + em, cells[-1].bottom() + 0.4 * em
     return _Layout(scale, numbers, titles, cells, bottom)
 
@@ -104,7 +106,9 @@ class PoolDiagram(PartFigure):
             mark_input(painter, self._cells[unit], 3, run.arrays.external[unit], theme)
         key = "Click a unit to give it input, and again to take it away."
         if chosen:
-            key = f"Solid outlines excite {run.network.labels[chosen.unit]}; dashed ones inhibit it."
+            key = (
+                f"Solid outlines excite {run.network.labels[chosen.unit]}; dashed ones inhibit it."
+            )
         painter.setFont(theme.font(0.85))
         line = QRectF(area.x(), area.bottom(), area.width(), 1.4 * em)
         draw_text(painter, line, key, theme.muted, LEFT)

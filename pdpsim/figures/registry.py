@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from pdpsim.figures.confusion import confusion_matrix
 from pdpsim.figures.curve import CURVES
-from pdpsim.figures.network import network_diagram
 from pdpsim.figures.figure import Figure
 from pdpsim.figures.hidden import hidden_activations
 from pdpsim.figures.mistakes import gallery
+from pdpsim.figures.network import network_diagram
 from pdpsim.figures.pictures import Pictures
 from pdpsim.figures.planes import decision_regions, hidden_unit_space
 from pdpsim.figures.screen import TemplateScreen

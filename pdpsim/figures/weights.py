@@ -4,7 +4,6 @@ The senders' activations run along the top. Each row ends with its receiver's bi
 activation, target and delta.
 """
 
-from pdpsim.figures.pools import mark_input
 import math
 from functools import lru_cache
 from typing import NamedTuple
@@ -33,6 +32,7 @@ from pdpsim.figures.parts import (
     unit_values,
     weight_scale,
 )
+from pdpsim.figures.pools import mark_input
 from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Bools, Ints
 from pdpsim.model.network import Network
@@ -114,7 +114,9 @@ class WeightMatrix(PartFigure):
         is_fine = min(grid.width() / len(columns), grid.height() / len(rows)) < SMALLEST_SQUARE_CELL
         legend = QRectF(rect.x() + theme.em / 2, grid.bottom() + theme.em * 0.6, 0, theme.em * 1.2)
         legend.setRight(rect.right())
-        draw_legend(painter, legend, scale, "heat" if is_fine else self.style, theme, marks_fixed=learns)
+        draw_legend(
+            painter, legend, scale, "heat" if is_fine else self.style, theme, marks_fixed=learns
+        )
 
     def _lay_out(self, rect: QRectF, theme: Theme) -> None:
         em, labels = theme.em, self.snapshot.network.labels

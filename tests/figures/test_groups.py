@@ -6,9 +6,10 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
 
 import pdpsim
-from pdpsim.figures.diagram import is_drawn_as_groups, network_diagram
+from pdpsim.figures.diagram import is_drawn_as_groups
 from pdpsim.figures.export import to_image
 from pdpsim.figures.group_diagram import GroupDiagram
+from pdpsim.figures.network import network_diagram
 from pdpsim.figures.parts import Part
 from pdpsim.figures.projection import ProjectionWeights
 from pdpsim.figures.theme import LIGHT

@@ -38,6 +38,13 @@ EXAMPLES = {
     "similarity": ("similarity", SimilarityView("hidden")),
     "plot": ("plot", PlotView("error")),
     "settle": ("cycle",),
+    "new_model": ("start", "cs", "build 4"),
+    "build_memory": ("build memory", FILE),
+    "add_unit": ("add unit", "rain", "pool", None),
+    "remove_unit": ("remove unit", NETWORK, 2),
+    "move_unit": ("move unit", NETWORK, 2, (10, 20)),
+    "clear_inputs": ("clear inputs",),
+    "tally": ("tally", 10, ["cooling=2,20"]),
     "set_input": ("give input", NETWORK, 1, "1"),
     "set_activation": ("set group", "hidden", "tanh"),
     "add_group": ("add group", "extra", 3),
@@ -115,7 +122,7 @@ def test_every_builder_reaches_its_command(builder):
     expected, *arguments = EXAMPLES[builder]
     options = arguments.pop() if arguments and isinstance(arguments[-1], dict) else {}
     line = getattr(commands, builder)(*arguments, **options)
-    assert command_in(line, PROGRAMS["chir"]) == expected
+    assert command_in(line, PROGRAMS["cs" if builder == "tally" else "chir"]) == expected
 
 
 @pytest.mark.parametrize("program", PROGRAMS.values(), ids=PROGRAMS)

@@ -164,7 +164,9 @@ def test_a_group_takes_another_function_from_the_window(student, name, f):
 def test_each_way_between_two_pools_can_be_chosen(student):
     student.command("start relax")
     student.command("build 3 4")
-    view = student.panel("network").view
+    panel = student.panel("network")
+    student.qtbot.keyClick(panel.chooser, "g")
+    view = panel.view
     view.grab()
     for projection in Projection("pool1", "pool2"), Projection("pool2", "pool1"):
         student.click(view, pos=QPoint(*map(round, view.groups.points_of(projection)[-4])))

@@ -17,7 +17,9 @@ from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.limits import check_limit
 from pdpsim.model.parameters import Value, spelled
 from pdpsim.model.steps import Steps, Tick, finish
+from pdpsim.model.table import Table
 from pdpsim.model.values import full_name, listing, to_integer
+from pdpsim.programs.base.program import Program
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.programs.cs.annealing import ANNEALING, Schedule
@@ -68,7 +70,7 @@ class Tally:
         self, document: Document, runs: int, levels: Levels | None = None, seed: int | None = None
     ) -> None:
         run, self.title = document.need_network(), document.title
-        if not can_tally(run):
+        if not can_tally(run.program):
             raise PdpError(
                 f"a tally is for networks that settle by chance, not {run.program.title}"
             )
@@ -168,6 +170,9 @@ class Tally:
         ]
 
     def save(self, file: str | Path) -> None:
+        write_table(file, *self.table())
+
+    def table(self) -> Table:
         """A row for each run."""
         first = self.conditions[0]
         labels = first.start.network.labels
@@ -183,11 +188,11 @@ class Tally:
             for e in c.ends
         )
         header = ["condition", *first.values, "seed", first.start.program.measure.name, "units on"]
-        write_table(file, header, rows)
+        return Table(header, rows)
 
 
-def can_tally(run: Run) -> bool:
-    return ANNEALING.name in run.program.parameters
+def can_tally(program: Program) -> bool:
+    return ANNEALING.name in program.parameters
 
 
 def tally(

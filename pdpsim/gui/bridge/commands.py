@@ -146,6 +146,10 @@ def ensemble(runs: int, levels: Iterable[str]) -> CommandLine:
     return _line("ensemble", runs, *levels)
 
 
+def tally(runs: int, levels: Iterable[str]) -> CommandLine:
+    return _line("tally", runs, *levels)
+
+
 def replay(seed: int, condition: str, study: str | None) -> CommandLine:
     """Without a study, the run is one of the latest experiment's."""
     return _line("replay", seed, condition, *([study] if study else []))

@@ -1,7 +1,5 @@
 """Dialogs that build a network and generate patterns. Each ends in a command."""
 
-from pdpsim.programs import PROGRAMS
-from pdpsim.programs.base.program import Program
 import random
 import re
 
@@ -21,6 +19,8 @@ from pdpsim.model import generators, wiring
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.values import to_integer
+from pdpsim.programs import PROGRAMS
+from pdpsim.programs.base.program import Program
 
 
 class NewNetworkDialog(CommandDialog):

@@ -1,7 +1,7 @@
 """Dialogs that add, change and damage groups and projections. Each ends in a command."""
 
 from itertools import count
-from pdpsim.model.network import Position
+
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QHBoxLayout,
@@ -20,6 +20,7 @@ from pdpsim.gui.widgets.wheel import ComboBox
 from pdpsim.model.errors import counted
 from pdpsim.model.groups import free_name
 from pdpsim.model.limits import MAX_UNITS
+from pdpsim.model.network import Position
 from pdpsim.model.projections import Piece, Projection, checked_name
 from pdpsim.simulation.edits.groups import classes_as_met
 
@@ -51,7 +52,9 @@ class AddGroupDialog(_NamingDialog):
 
 
 class AddUnitDialog(_NamingDialog):
-    def __init__(self, parent: QWidget, controller: Controller, position: Position | None = None) -> None:
+    def __init__(
+        self, parent: QWidget, controller: Controller, position: Position | None = None
+    ) -> None:
         network, self._position = controller.snapshot.network, position
         name = next(f"u{k}" for k in count(network.n_units + 1) if f"u{k}" not in network.labels)
         super().__init__(parent, controller, "Add a unit", name)
@@ -62,7 +65,9 @@ class AddUnitDialog(_NamingDialog):
 
     def plan(self) -> tuple[CommandLine, str]:
         summary = "Then drag from one unit to another to join them, and type the weight."
-        return commands.add_unit(self.typed_name(), self.pool.currentText(), self._position), summary
+        return commands.add_unit(
+            self.typed_name(), self.pool.currentText(), self._position
+        ), summary
 
 
 class RenameDialog(_NamingDialog):

@@ -23,10 +23,13 @@ class Comparison(QWidget):
 
     changed = Signal()
 
-    def __init__(self, controller: Controller, nothing: str) -> None:
-        """`nothing` is the entry that compares nothing."""
+    def __init__(
+        self, controller: Controller, nothing: str, usual: Mapping[str, str] | None = None
+    ) -> None:
+        """`nothing` is the entry that compares nothing, and `usual` has values to start with."""
         super().__init__()
         self._controller, self._nothing = controller, nothing
+        self._usual = usual or {}
         self._subjects: Mapping[str, Subject] = {}
         self.subject = with_properties(
             ComboBox(), accessibleName="What to compare", maxVisibleItems=24
@@ -88,7 +91,8 @@ class Comparison(QWidget):
             self._column.addWidget(tick)
         self.typed.setVisible(bool(subject and not choices))
         if subject and not choices:
-            self.typed.setText(", ".join(dict.fromkeys(_suggestions(subject, document))))
+            around = ", ".join(dict.fromkeys(_suggestions(subject, document)))
+            self.typed.setText(self._usual.get(self.name, around))
         self.setToolTip(tooltip(subject.meaning) if subject else "")
         self.changed.emit()
 
@@ -97,7 +101,7 @@ def _choices(subject: Subject) -> dict[str, str]:
     if isinstance(subject, Parameter) and isinstance(subject.default, bool):
         return {"0": "off", "1": "on"}
     if subject.name == "rule":
-        return {name: program.title for name, program in PROGRAMS.items()}
+        return {name: program.title for name, program in PROGRAMS.items() if program.takes_targets}
     return {choice: shown(subject.name, choice) for choice in subject.choices}
 
 

@@ -8,7 +8,8 @@ from pdpsim.analysis.studies import Study
 from pdpsim.commands.experiments import latest
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments.damage import SweepDialog
-from pdpsim.gui.experiments.windows import ExperimentWindow, StudyWindow
+from pdpsim.gui.experiments.tally import TallyDialog
+from pdpsim.gui.experiments.windows import ExperimentWindow, StudyWindow, bring_forward
 
 
 class OpenWindows(QObject):
@@ -23,6 +24,7 @@ class OpenWindows(QObject):
         self.experiment: ExperimentWindow | None = None
         self.studies: dict[str, StudyWindow] = {}
         self.sweep: SweepDialog | None = None
+        self.tally: TallyDialog | None = None
         main.installEventFilter(self)
 
     def open_experiment(self, compare: str = "") -> None:
@@ -33,9 +35,11 @@ class OpenWindows(QObject):
 
     def open_sweep(self) -> None:
         self.sweep = self.sweep or SweepDialog(self._main, self._controller)
-        self.sweep.show()
-        self.sweep.raise_()
-        self.sweep.activateWindow()
+        bring_forward(self.sweep)
+
+    def open_tally(self) -> None:
+        self.tally = self.tally or TallyDialog(self._main, self._controller)
+        bring_forward(self.tally)
 
     def open_study(self, study: Study) -> None:
         if study.name not in self.studies:
@@ -53,8 +57,9 @@ class OpenWindows(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # A close may be called off, but hiding follows only one that was not.
         if event.type() == QEvent.Type.Hide and not event.spontaneous():
-            windows: list[QWidget | None] = [self.experiment, self.sweep, *self.studies.values()]
-            self.experiment, self.sweep, self.studies = None, None, {}
+            windows: list[QWidget | None] = [self.experiment, self.sweep, self.tally]
+            windows += self.studies.values()
+            self.experiment, self.sweep, self.tally, self.studies = None, None, None, {}
             for window in filter(None, windows):
                 window.close()
                 window.deleteLater()

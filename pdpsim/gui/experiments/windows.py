@@ -82,7 +82,7 @@ class ResultsWindow(QWidget):
         )
 
     def bring_forward(self) -> None:
-        _bring_forward(self)
+        bring_forward(self)
 
     def replay_command(self, experiment: Experiment, entry: Entry) -> CommandLine:
         # `replay` looks in the latest experiment, so this one becomes the latest.
@@ -116,7 +116,7 @@ class ResultsWindow(QWidget):
         if self.controller.activity is not Activity.IDLE:
             self.controller.stop()
         self.controller.train(self.replay_command(self.progress.experiment, entry))
-        _bring_forward(self._main)
+        bring_forward(self._main)
 
     def _on_message(self, message: Message) -> None:
         """How an export went is told in the main window, which this one may be hiding."""
@@ -124,7 +124,7 @@ class ResultsWindow(QWidget):
             self.progress.say(message.text, is_error=message.is_bad)
 
 
-def _bring_forward(window: QWidget) -> None:
+def bring_forward(window: QWidget) -> None:
     window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
     window.show()
     window.raise_()

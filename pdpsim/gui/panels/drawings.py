@@ -1,22 +1,23 @@
 """The panels that are just one drawing in which weights can be set."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-
-from pdpsim.figures.network import Drawing, drawings_of, network_diagram
-from pdpsim.figures.group_diagram import GroupDiagram
-from pdpsim.gui.bridge import commands
-from pdpsim.gui.widgets.wheel import ComboBox
 from PySide6.QtWidgets import QToolButton
-from collections.abc import Callable
+
 from pdpsim.figures.figure import Figure, Notice
+from pdpsim.figures.group_diagram import GroupDiagram
+from pdpsim.figures.network import Drawing, drawings_of, network_diagram
 from pdpsim.figures.pictures import Pictures, has_pictures
 from pdpsim.figures.screen import TemplateScreen
+from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
-from pdpsim.gui.panels.unit_view import UnitView
 from pdpsim.gui.panels.panel import Panel
+from pdpsim.gui.panels.unit_view import UnitView
 from pdpsim.gui.widgets.basics import IconButton, with_properties
 from pdpsim.gui.widgets.part_view import PartView
+from pdpsim.gui.widgets.wheel import ComboBox
 from pdpsim.simulation.snapshot import Snapshot
 
 

@@ -1,7 +1,6 @@
 """The menu bar, which `app.start` adds to the main window."""
 
 import re
-from pdpsim.programs.base.program import Program
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.metadata import version
@@ -10,6 +9,7 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
+from pdpsim.analysis.experiments.tallies import can_tally
 from pdpsim.analysis.studies import by_source
 from pdpsim.commands.lessons import lessons, manual_pages
 from pdpsim.formats.files import read_text, write_text
@@ -29,6 +29,7 @@ from pdpsim.gui.widgets.part_edits import rename_unit
 from pdpsim.gui.widgets.prompts import choose_files, choose_save_path
 from pdpsim.gui.widgets.reader import Manual
 from pdpsim.model.projections import Piece, drawn_parts, projections_of
+from pdpsim.programs.base.program import Program
 
 Keys = QKeySequence.StandardKey
 PANEL_KEYS: tuple[PanelId, ...] = (
@@ -294,7 +295,9 @@ def _experiment_menus(window: MainWindow) -> None:
     menu.addSeparator()
     menu.addAction(action(menu, "Sweep the &damage…", windows.open_sweep))
     _show_when(window, lambda program: program.takes_targets, *menu.actions())
-    _show_when(window, lambda program: program.takes_targets, menu.menuAction())
+    menu.addAction(tally := action(menu, "&Tally where runs end…", windows.open_tally, "Ctrl+T"))
+    _show_when(window, can_tally, tally)
+    _show_when(window, lambda p: p.takes_targets or can_tally(p), menu.menuAction())
 
     menu = window.menuBar().addMenu("&Studies")
     menu.setToolTipsVisible(True)

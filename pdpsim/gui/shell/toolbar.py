@@ -1,6 +1,5 @@
 """The toolbar: train, step, test, reset and speed."""
 
-from pdpsim.programs.base.program import Program
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -14,6 +13,7 @@ from pdpsim.gui.widgets.basics import action, explain, plain_label, with_propert
 from pdpsim.gui.widgets.icons import icon
 from pdpsim.gui.widgets.wheel import Slider
 from pdpsim.model.errors import counted
+from pdpsim.programs.base.program import Program
 
 SPEEDS = (
     *(Speed(rate, "pattern") for rate in (1, 3, 10)),
@@ -31,9 +31,18 @@ _STEPS = {
     "stage": ("F8", "Go on to the end of this stage."),
 }
 _MEANINGS = {
-    "train": ("Start or stop training.", "Let the network settle from where it stands, or stop it."),
-    "reset": ("Go back to the same starting weights.", "Put every unit back at rest. Weights and inputs stay."),
-    "new": ("Start again from other random weights.", "Put every unit back at rest, to settle with other luck."),
+    "train": (
+        "Start or stop training.",
+        "Let the network settle from where it stands, or stop it.",
+    ),
+    "reset": (
+        "Go back to the same starting weights.",
+        "Put every unit back at rest. Weights and inputs stay.",
+    ),
+    "new": (
+        "Start again from other random weights.",
+        "Put every unit back at rest, to settle with other luck.",
+    ),
 }
 """For a program that learns, and for one that settles."""
 

@@ -1,6 +1,5 @@
 """What the user can do with a part of the network (a weight, a bias or a unit's value)."""
 
-from pdpsim.simulation.changes import is_symmetric
 import math
 from functools import partial
 
@@ -21,6 +20,7 @@ from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.groups import Group
 from pdpsim.model.projections import Piece, Projection
 from pdpsim.model.values import exact, to_pattern_value
+from pdpsim.simulation.changes import is_symmetric
 
 
 def typed_number(text: str) -> str:

@@ -132,6 +132,7 @@ class Program(ABC, Generic[Config, State]):
     """Whether it can work on a network with context groups."""
     can_silence_outputs: ClassVar[bool] = False
     """Whether its kernel heeds `Network.silenced`. Other units are silent by their cut weights."""
+    has_biases: ClassVar[bool] = True
     is_symmetric: ClassVar[bool] = False
     """Whether an edit of a weight is also made to the weight that leads back."""
     builds_memories: ClassVar[bool] = False

@@ -30,7 +30,7 @@ def sigmas_of(network: Network) -> Floats:
 
 def _temperature(run: Run) -> Array:
     """The schema model has no use for one, and shows the first."""
-    cycle = 0 if RESPONSE.read(run.settings) == "schema" else run.epoch
+    cycle = run.epoch if run.program.has_temperature(run.settings) else 0
     return np.array([temperature_at(Schedule.parse(run.settings[ANNEALING.name]), cycle)])
 
 
@@ -142,6 +142,9 @@ class ConstraintSatisfaction(Settles[Config, State]):
         if run.config.clamp and run.config.response != HARMONY:
             outside = run.arrays.external
             np.copyto(run.arrays.activation, outside > 0, where=outside != 0)
+
+    def has_temperature(self, settings: Settings) -> bool:
+        return RESPONSE.read(settings) != "schema"
 
     def is_sound(self, run: Run[Config, State]) -> bool:
         return bool(0 <= run.state.latest["unit"][0] < run.network.n_units)

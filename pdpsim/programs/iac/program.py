@@ -58,6 +58,7 @@ class InteractiveActivation(Settles[Config, State]):
     saved: ClassVar = {"excitation": "excitation", "inhibition": "inhibition"}
     unused = (*Settles.unused, "seed")
     builds_memories = True
+    has_biases = False
 
     def configure(self, network: Network, settings: Settings) -> Config:
         check_limit(network.n_units**2, MAX_WEIGHTS, "pairs of units")
