@@ -46,7 +46,7 @@ class ConstraintDiagram(Diagram):
         self._paint_laid_out(painter, rect, layout, theme)
 
     def _dimmed(self, layout: Layout) -> Bools:
-        """With nothing selected, links between pools stand back, so that each pool's shape shows."""
+        """With nothing selected, links between pools stand back, to show each pool's shape."""
         ends = np.array([(link.receiver, link.sender) for link in layout.links], int).reshape(-1, 2)
         if part := self.selected:
             if part.sender is None:

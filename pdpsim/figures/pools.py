@@ -102,7 +102,7 @@ class PoolDiagram(PartFigure):
             heard = run.network.matrix(run.weights, range(chosen.unit, chosen.unit + 1), units)[0]
         for unit in units:
             self._paint_unit(painter, unit, heard[unit], layout, theme)
-        for unit in np.flatnonzero(run.arrays.external):
+        for unit in np.flatnonzero(run.arrays.external).tolist():
             mark_input(painter, self._cells[unit], 3, run.arrays.external[unit], theme)
         key = "Click a unit to give it input, and again to take it away."
         if chosen:

@@ -49,6 +49,7 @@ def _upright_axis(course: TimeCourse) -> Axis:
     """It stays still in training, unless the values would be too small to see."""
     show, values = course.view.show, np.nan_to_num([line for _, line in course.lines])
     low = max(-1.0, np.floor(values.min())) if values.min() >= -1 else None
+    low = -0.25 if -0.25 <= values.min() < 0 else low  # Units that rest just below 0.
     high = (
         100
         if show == "right"

@@ -97,5 +97,5 @@ def test_the_sweep_dialog_gives_what_python_does(student):
     student.wait_for(lambda: dialog.status.text() == "Done.")
     sim = student.controller.worker.shell.simulation
     same = sweep(sim, "connections", "hidden", "input", seed=1)
-    assert list(dialog.sweep.table().rows) == list(same.table().rows)
+    assert list(dialog.job.table().rows) == list(same.table().rows)
     assert np.array_equal(student.run.weights, before)

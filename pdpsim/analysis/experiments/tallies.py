@@ -17,7 +17,7 @@ from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.limits import check_limit
 from pdpsim.model.parameters import Value, spelled
 from pdpsim.model.steps import Steps, Tick, finish
-from pdpsim.model.table import Table
+from pdpsim.model.table import Row, Table
 from pdpsim.model.values import full_name, listing, to_integer
 from pdpsim.programs.base.program import Program
 from pdpsim.programs.base.run import Run
@@ -176,7 +176,7 @@ class Tally:
         """A row for each run."""
         first = self.conditions[0]
         labels = first.start.network.labels
-        rows = (
+        rows: Iterable[Row] = (
             [
                 c.label,
                 *map(spelled, c.values.values()),

@@ -175,7 +175,7 @@ class Worker(Host):
 
     def choose_rule(self, startup: Path, programs: list[str]) -> str:
         titles = [PROGRAMS[name].title for name in programs]
-        if answer := self._ask(f"Which learning rule is {startup.name} for?", titles):
+        if answer := self._ask(f"Which kind of model is {startup.name} for?", titles):
             return programs[titles.index(answer)]
         raise PdpError("not opened, since no rule was chosen", startup)
 

@@ -1,5 +1,6 @@
 """The annealing schedule, whose milestones are dragged or typed."""
 
+from pdpsim.gui.bridge.worker import Message
 from dataclasses import replace
 
 import numpy as np
@@ -149,7 +150,7 @@ class AnnealingPanel(Panel):
         row.addWidget(plain_label("Double-click adds a point", "muted"))
         self.column.addWidget(self.view)
         self.column.addLayout(row)
-        controller.message_posted.connect(lambda message: message.is_bad and self.follow())
+        controller.message_posted.connect(self._revert)
 
     def applies_to(self, snapshot: Snapshot) -> bool:
         return snapshot.program.has_temperature(snapshot.run.settings)
@@ -161,6 +162,10 @@ class AnnealingPanel(Panel):
 
     def export_actions(self) -> list[QAction]:
         return self.view.export_actions()
+
+    def _revert(self, message: Message) -> None:
+        if message.is_bad:  # A refused schedule must not stay in its field.
+            self.follow()
 
     def _typed(self) -> None:
         if self.field.isModified():

@@ -175,10 +175,10 @@ class PartView(FigureView):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if part and part_edits.can_set(self.controller, part):
             edits.append(action(self, "Type a value\tEnter", lambda: self.begin_typing(part)))
-        if part and part.kind == "activation" and self.controller.snapshot.program.is_wired_by_hand:
-            if self.controller.snapshot.program.has_biases:
-                bias = Part("bias", part.unit)
-                edits.append(action(self, "Type its bias", lambda: self.begin_typing(bias)))
+        program = self.controller.snapshot.program
+        if part and part.kind == "activation" and program.is_wired_by_hand and program.has_biases:
+            bias = Part("bias", part.unit)
+            edits.append(action(self, "Type its bias", lambda: self.begin_typing(bias)))
         if part:
             edits += part_edits.part_actions(self, self.controller, part)
         menu.addActions(edits)

@@ -50,7 +50,7 @@ class ArithmeticPanel(PagePanel[Explanation]):
 def _explaining(snapshot: Snapshot, part: Part | None, next_step: bool) -> Steps[Explanation]:
     if part is None:
         raise PdpError(
-            "select a weight, a bias or any of a unit's values in the Weights panel, and its "
+            "select a weight, a bias or any of a unit's values in Weights or Network, and its "
             "equation is shown here with the present numbers"
         )
     return (yield from explaining(snapshot.run, *part, next_step=next_step))
