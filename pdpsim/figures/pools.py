@@ -130,8 +130,9 @@ class PoolDiagram(PartFigure):
         name, inner = run.network.labels[unit], cell.adjusted(0.4 * em, 0, -0.2 * em, 0)
         draw_text(painter, inner, name, ink, LEFT)
         if layout.has_numbers:
-            figures = number(value).replace("0.", ".") if abs(value) < 1 else number(value, 1)
-            draw_text(painter, inner, figures, ink if value > 0 else theme.muted, RIGHT)
+            figures = number(value, whole=True)
+            figures = figures.replace("0.", ".") if abs(value) < 1 else figures
+            draw_text(painter, inner, figures, theme.muted if -0.25 < value <= 0 else ink, RIGHT)
         if run.network.silenced[unit]:
             cross_out(painter, cell, theme)
 
@@ -150,4 +151,4 @@ class PoolDiagram(PartFigure):
 
     def rect_of(self, part: Part) -> QRectF | None:
         is_unit = part.sender is None and part.unit < len(self._cells)
-        return self._cells[part.unit].adjusted(-1, -1, 1, 1) if is_unit else None
+        return self._cells[part.unit].adjusted(-2, -2, 2, 2) if is_unit else None

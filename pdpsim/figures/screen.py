@@ -19,6 +19,7 @@ _KINDS: dict[str, Kind] = {
     "netinput": "net",
     "activation": "activation",
     "input": "activation",
+    "extinput": "input",
     "delta": "delta",
 }
 

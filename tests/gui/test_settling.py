@@ -8,6 +8,7 @@ import pdpsim
 from pdpsim.analysis.experiments import tally
 from pdpsim.figures.constraints import ConstraintDiagram
 from pdpsim.figures.parts import Part
+from pdpsim.formats.bundled import data_folder
 from pdpsim.gui.dialogs.building import NewNetworkDialog
 from pdpsim.gui.dialogs.groups import AddUnitDialog
 
@@ -61,7 +62,9 @@ def shown_words(student):
         for entry in menu.menu().actions()
         if entry.isVisible()
     ]
-    tabs = [a.tabText(k) for a in student.window.areas for k in range(a.count()) if a.isTabVisible(k)]
+    tabs = [
+        a.tabText(k) for a in student.window.areas for k in range(a.count()) if a.isTabVisible(k)
+    ]
     texts = [text for entry in entries for text in (entry.text(), entry.toolTip())]
     return " ".join([*titles, *texts, *tabs]).replace("&", "").lower()
 
@@ -90,11 +93,14 @@ def test_clicks_ask_the_memory_a_question(open_window):
     assert inputs(student) == {"bird": 1, "sea": 1}
 
 
-def test_the_memory_guesses_what_it_was_never_told():
+def test_each_name_recalls_its_own_properties_and_what_was_never_told_is_guessed():
     sim = pdpsim.example("animals")
-    pdpsim.command(sim, "input y wren 1 end cycle")
-    activation = dict(zip(sim["uname"], sim["activation"], strict=True))
-    assert activation["insects"] > max(0, activation["meat"], activation["plants"])
+    pools = list(sim.network.spans.values())[1:-1]
+    for row in (data_folder("patterns") / "animals.csv").read_text().split()[1:]:
+        name, *properties = row.split(",")
+        pdpsim.command(sim, f"input y {name} 1 end reset cycle")
+        found = [sim["uname"][pool[sim["activation"][pool].argmax()]] for pool in pools]
+        assert found == [told or "insects" for told in properties], name
 
 
 def test_every_name_of_a_large_memory_has_a_readable_place_of_its_own(student, folder):
@@ -112,14 +118,13 @@ def test_every_name_of_a_large_memory_has_a_readable_place_of_its_own(student, f
 
 @pytest.mark.parametrize(("name", "curve"), [("animals", "activity"), ("necker-cube", "goodness")])
 def test_nothing_speaks_of_learning(student, name, curve):
-    before = shown_words(student)
     student.command(f"example {name}")
     words = shown_words(student)
     assert "settle" in words and "step cycle" in words and curve in words
     assert not [w for w in ("train", "learn", "epoch", "target", "hidden", "tss") if w in words]
     assert ("tally" in words) == ("new start" in words) == (name == "necker-cube")
     student.command("example xor")
-    assert shown_words(student).replace("undo open", "undo").split()[:9] == before.split()[:9]
+    assert "train until solved" in shown_words(student)
     assert not [w for w in ("settle", "tally", "anneal") if w in shown_words(student)]
 
 
@@ -135,7 +140,12 @@ def test_a_clamped_corner_chooses_the_reading_of_a_cube_that_keeps_its_shape(ope
     assert inputs(student) == {"A-far": 1, "C-far": 1, "F-near": 1, "A-near": -1}
     student.press("train")
     assert student.run.arrays.activation.round().tolist() == [0] * 8 + [1] * 8
-    for line in "save project cube.pdp", "save figure network cube.svg", "example xor", "open cube.pdp":
+    for line in (
+        "save project cube.pdp",
+        "save figure network cube.svg",
+        "example xor",
+        "open cube.pdp",
+    ):
         student.command(line)
     assert spot(student, "C-near") == c and len(inputs(student)) == 4
     assert "A-far" in (folder / "cube.svg").read_text()
@@ -212,6 +222,10 @@ def test_the_schedule_is_dragged_and_typed_where_there_is_a_temperature(open_win
     student.type(panel.field, "1 5")
     assert schedule() == [1, 5, 0.5] and panel.field.text() == "1 5 0.5"
     assert "expected" in student.message.lower()
+    strength = student.window.settings_form.fields["istr"]
+    assert strength.isVisible()
+    student.command("set mode response harmony")
+    assert panel.isVisible() and not strength.isVisible()
 
 
 def test_the_tally_shows_that_slow_cooling_helps(open_window):

@@ -1,6 +1,5 @@
 """The annealing schedule, whose milestones are dragged or typed."""
 
-from pdpsim.gui.bridge.worker import Message
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +13,7 @@ from pdpsim.figures.figure import Figure
 from pdpsim.figures.readout import Reading
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.bridge.worker import Message
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.widgets.basics import Field, action, plain_label, pop_up, tooltip, with_properties
 from pdpsim.gui.widgets.figure_view import FigureView
@@ -31,6 +31,7 @@ class ScheduleView(FigureView):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.scales: tuple[Scale, Scale] | None = None
         self._dragged: tuple[Schedule, int] | None = None
         """The schedule as the drag found it, and the milestone's number in it."""

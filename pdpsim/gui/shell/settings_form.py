@@ -153,6 +153,7 @@ class SettingsForm(QScrollArea):
                 field.setCurrentIndex(field.findData(value))
             elif not field.isModified():
                 field.setText(spelled(value))
+        self._show_more()
 
     def _build(self, program: Program) -> None:
         for field in self.fields.values():
@@ -184,7 +185,6 @@ class SettingsForm(QScrollArea):
                 label.setToolTip(field.toolTip())
             self.setTabOrder(previous, field)
             previous = field
-        self._show_more()
 
     def _field(self, parameter: Parameter) -> Control:
         send = self._controller.send
@@ -222,6 +222,9 @@ class SettingsForm(QScrollArea):
     def _show_more(self) -> None:
         more = self.more_button.isChecked()
         self.more_button.setText("Fewer settings ▴" if more else "More settings ▾")
+        run = self._controller.snapshot.run
+        idle = run.program.idle_parameters(run.settings)
         for name, field in self.fields.items():
             assert self._rule is not None
-            self._form.setRowVisible(field, more or self._rule.parameters[name].shown == "always")
+            is_asked_for = more or self._rule.parameters[name].shown == "always"
+            self._form.setRowVisible(field, is_asked_for and name not in idle)

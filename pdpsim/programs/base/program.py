@@ -169,6 +169,10 @@ class Program(ABC, Generic[Config, State]):
     def uses(self, parameter: str) -> bool:
         return parameter in self.parameters and parameter not in self.unused
 
+    def idle_parameters(self, settings: Settings) -> tuple[str, ...]:
+        """Those that do nothing in the present mode, and that the window leaves out for now."""
+        return ()
+
     def has_temperature(self, settings: Settings) -> bool:
         """Whether its units now follow the schedule in its `annealing` setting."""
         return False

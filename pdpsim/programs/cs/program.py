@@ -143,6 +143,9 @@ class ConstraintSatisfaction(Settles[Config, State]):
             outside = run.arrays.external
             np.copyto(run.arrays.activation, outside > 0, where=outside != 0)
 
+    def idle_parameters(self, settings: Settings) -> tuple[str, ...]:
+        return ("istr", "estr", "clamp") if settings["harmony"] else ("kappa",)
+
     def has_temperature(self, settings: Settings) -> bool:
         return RESPONSE.read(settings) != "schema"
 
