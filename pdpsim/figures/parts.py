@@ -73,7 +73,8 @@ def unit_values(run: Run, kind: Kind) -> Floats:
 def row_end(program: Program) -> tuple[Kind, ...]:
     """What is shown of each receiver, after its weights."""
     if not program.learns:
-        return "bias", "input", "net", "activation"
+        state: tuple[Kind, ...] = ("input", "net", "activation")
+        return ("bias", *state) if program.has_biases else state
     taught: tuple[Kind, ...] = ("target", "delta") if program.takes_targets else ()
     return "bias", "net", "activation", *taught
 

@@ -18,7 +18,8 @@ def neighbour(run: Run, part: Part | None, down: int, across: int) -> Part:
     if part.unit not in rows:
         unit = min(max(part.unit + across, 0), rows.start - 1)
         return Part("weight", rows[0], unit) if down > 0 else Part("activation", unit)
-    column = len(columns) + ends.index(part.kind) if part.sender is None else part.sender
+    end = ends.index(part.kind) if part.kind in ends else 0
+    column = len(columns) + end if part.sender is None else part.sender
     if part.unit + down < rows.start:
         return Part("activation", min(column, rows.start - 1)) if rows.start else part
     unit = min(part.unit + down, rows[-1])

@@ -235,7 +235,10 @@ class PartView(FigureView):
         if part is None or part.is_input(network) or down or self.controller.picked:
             self._move(down, across)
         else:
-            self.controller.select(next_weight(network, part, across))
+            found = next_weight(network, part, across)
+            if found.kind == "bias" and not self.controller.snapshot.program.has_biases:
+                found = next_weight(network, found, across)
+            self.controller.select(found)
 
     def begin_typing(self, part: Part, text: str = "") -> None:
         if not part_edits.can_set(self.controller, part):

@@ -51,6 +51,10 @@ NO_PATTERNS = (
     "There are no patterns yet. Open a pattern file or a spreadsheet, paste cells here, "
     "press + to type one, or choose Build ▸ Generate patterns."
 )
+NO_CUES = (
+    "A pattern here is a set of inputs that you can give all at once. Press + to type one, or just "
+    "click units in the Network panel."
+)
 SMALLEST_LIKELY_PICTURE = 25
 
 
@@ -133,6 +137,7 @@ class PatternsPanel(Panel):
             self.table.header.arrange()
         if is_reshaped or snapshot.patterns is not old.patterns:
             self._size_columns()
+        self.hint.setText(NO_PATTERNS if snapshot.program.learns else NO_CUES)
         self.hint.setVisible(not len(snapshot.patterns))
         self.add_button.setEnabled(bool(snapshot.network.n_units))
         first = snapshot.network.groups[:1]
