@@ -36,7 +36,18 @@ def network_of(startup: Path) -> Path | None:
 def template_for(startup: Path) -> Path | None:
     """Its namesake, or else that of its network: LIN.STR loads 8X8.NET, and so uses 8X8.TEM."""
     network = network_of(startup)
-    return beside(startup, ".tem") or (beside(network, ".tem") if network else None)
+    return beside(startup, ".tem") or (beside(network, ".tem") if network else _borrowed(startup))
+
+
+def _borrowed(startup: Path) -> Path | None:
+    """The template of the likest start-up file that gives the same sizes: BSB8.STR uses LH8.TEM."""
+    words, shared = _words(startup), {}
+    sizes = _declared_sizes(words)
+    for other in sorted(startup.parent.glob("*.[sS][tT][rR]")) if sizes else []:
+        with suppress(PdpError):
+            if (template := beside(other, ".tem")) and _declared_sizes(_words(other)) == sizes:
+                shared[template] = len({*words} & {*_words(other)})
+    return max(shared, key=shared.__getitem__, default=None)
 
 
 def startup_for(template: Path) -> Path | None:
