@@ -34,10 +34,16 @@ def remove_hidden(shell: Shell, unit: str) -> None:
     shell.simulation.remove_hidden_unit(unit)
 
 
-@command("add unit", "NAME [GROUP]")
-def add_unit(shell: Shell, name: str, group: str | None) -> None:
-    """Add a unit with no connections to a network that settles: to this pool, or to the last."""
-    shell.simulation.add_unit(name, group)
+@command("add unit", "NAME [GROUP] [X] [X]")
+def add_unit(
+    shell: Shell, name: str, group: str | None, across: float | None, down: float | None
+) -> None:
+    """Add a unit with no connections to a network that settles: to this pool, or to the last. Two
+    numbers say where it is drawn, as for `move unit`."""
+    if across is not None and down is None:
+        raise PdpError("expected two numbers for a position: across and down")
+    position = None if across is None or down is None else (across, down)
+    shell.simulation.add_unit(name, group, position)
 
 
 @command("remove unit", "UNIT")

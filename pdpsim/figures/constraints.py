@@ -71,6 +71,8 @@ class ConstraintDiagram(Diagram):
         draw_text(painter, box, name, theme.ink)
 
     def _notes(self) -> list[str]:
+        if self._layout and not self._layout.links:
+            return ["Drag from one unit to another to join them."]
         biases = self.snapshot.shown.weights[self.snapshot.network.n_slots :]
         shared = self.snapshot.program.has_biases and not self._shows_biases and biases[0]
         return ["thick ring: input", *([f"every bias: {shared:g}"] if shared else super()._notes())]

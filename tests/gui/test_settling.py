@@ -160,10 +160,12 @@ def test_constraints_are_drawn_from_nothing(student):
     student.settle()
     view = network_view(student)
     assert isinstance(view.figure, ConstraintDiagram)
+    first = spot(student, "u1")
     student.qtbot.mouseDClick(view, LEFT, pos=(empty := QPoint(view.width() // 2, 70)))
     student.type(student.shown(AddUnitDialog).name, "rain")
     assert (spot(student, "rain") - empty).manhattanLength() < 6
-    drag(student, view, spot(student, "rain"), spot(student, "u1"))
+    assert spot(student, "u1") == first
+    drag(student, view, spot(student, "rain"), first)
     student.wait_for(view.field.isVisible)
     student.type(view.field, "-2")
     assert weight(student, "rain", "u1") == weight(student, "u1", "rain") == -2
@@ -193,6 +195,14 @@ def test_a_bad_edit_of_a_unit_changes_nothing(line):
     with pytest.raises(pdpsim.PdpError):
         pdpsim.command(sim, line)
     assert sim.network is network
+
+
+def test_a_new_unit_finds_room_among_placed_ones():
+    sim = pdpsim.example("necker-cube")
+    before = sim.network.drawn_at
+    pdpsim.command(sim, "add unit extra")
+    assert sim.network.drawn_at[:-1] == before
+    assert np.linalg.norm(np.subtract(before, sim.network.drawn_at[-1]), axis=1).min() > 15
 
 
 def test_the_schedule_is_dragged_and_typed_where_there_is_a_temperature(open_window):

@@ -239,8 +239,7 @@ def build_memory(path: Path) -> CommandLine:
 
 
 def add_unit(name: str, group: str, position: Position | None) -> CommandLine:
-    line = _line("add unit", name, group)
-    return together([line, _line("move unit", name, *map(exact, position))]) if position else line
+    return _line("add unit", name, group, *map(exact, position or ()))
 
 
 def remove_unit(network: Network, unit: int) -> CommandLine:

@@ -14,16 +14,22 @@ from pdpsim.simulation.document import Document
 from pdpsim.simulation.edits.network import rewired
 
 
-def add_unit(document: Document, name: str, group: str | None = None) -> Document:
+def add_unit(
+    document: Document, name: str, group: str | None = None, position: Position | None = None
+) -> Document:
     """Add a unit with no connections to a pool (by default, to the last)."""
     old = _pooled(document)
     check_limit(old.n_units + 1, MAX_UNITS, "units")
     pool, name = old.group(group) if group else old.groups[-1], checked_name(old, name)
     unit = old.spans[pool].stop
+    if position or old.positions:  # The others stay where they are.
+        old = replace(old, positions=old.drawn_at)
     groups = [g.resized(g.size + (g == pool)) for g in old.groups]
     change = wiring.rebuilt(old, groups, np.insert(np.arange(old.n_units), unit, -1), [])
     network = change.network.with_status(np.array([change.network.n_slots + unit]), Status.LEARNS)
     network = replace(network, names=(*old.labels[:unit], name, *old.labels[unit:]))
+    if old.positions:
+        network = _placed(network, unit, position or _emptiest(old.drawn_at))
     return rewired(document, "add unit", change._replace(network=network))
 
 
@@ -43,13 +49,23 @@ def remove_unit(document: Document, unit: Key) -> Document:
 def move_unit(document: Document, unit: Key, position: Position) -> Document:
     """Say where a unit is drawn: across and down, each from 0 to 100."""
     network = _pooled(document)
+    moved = _placed(network, network.unit(unit), position)
+    return document.edited("move unit", replace(document.run.copy(), network=moved))
+
+
+def _placed(network: Network, unit: int, position: Position) -> Network:
     x, y = (to_number(value, "a position") for value in position)
     if not (0 <= x <= 100 and 0 <= y <= 100):
         raise PdpError(f"expected a position with both numbers from 0 to 100, found {x:g} {y:g}")
     positions = list(network.drawn_at)
-    positions[network.unit(unit)] = x, y
-    moved = replace(network, positions=tuple(positions))
-    return document.edited("move unit", replace(document.run.copy(), network=moved))
+    positions[unit] = x, y
+    return replace(network, positions=tuple(positions))
+
+
+def _emptiest(taken: tuple[Position, ...]) -> Position:
+    spots = np.mgrid[10:91:10, 10:91:10].reshape(2, -1).T
+    x, y = spots[np.linalg.norm(spots[:, None] - taken, axis=2).min(axis=1).argmax()]
+    return float(x), float(y)
 
 
 def _pooled(document: Document) -> Network:

@@ -29,9 +29,8 @@ def new_network(
     sizes = [to_integer(size, "a layer's size", 1) for size in sizes]
     network = document.program.new_network(sizes, skip=skip, chain=chain)
     run = started_by_any_program(document, network, patterns_for(document, network))
-    return with_new_network(
-        document, "new network", run, title=wiring.shape(network), template=None
-    )
+    title = wiring.shape(network) + " units" * (not network.n_outputs)
+    return with_new_network(document, "new network", run, title=title, template=None)
 
 
 def built_to_fit(document: Document, patterns: PatternSet, hidden: int, title: str) -> Document:
