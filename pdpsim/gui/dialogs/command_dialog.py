@@ -34,7 +34,12 @@ class CommandDialog(QDialog):
         self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        self.accepted.connect(lambda: controller.stop_and_send(self.plan()[0]))
+        self.accepted.connect(self._carry_out)
+
+    def _carry_out(self) -> None:
+        # The model may have changed since the form was last reviewed.
+        with self.controller.reporting():
+            self.controller.stop_and_send(self.plan()[0])
 
     def plan(self) -> tuple[CommandLine, str]:
         """The command and its summary. Raises PdpError while the form is not right."""
