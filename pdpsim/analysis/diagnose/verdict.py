@@ -73,7 +73,7 @@ def _judging(document: Document, scores: Scores) -> Steps[tuple[str, str]]:
         return "untrained", "Training has not begun."
     if gain > 0:
         return "improving", "Still improving: train again to go on."
-    return "unclear", "No better of late, but it is too early to call it stuck."
+    return "unclear", "No better of late: train again to see whether it is stuck."
 
 
 def _recent_gain(document: Document, tss: float) -> float:
