@@ -54,7 +54,8 @@ class Document:
 
     @classmethod
     def empty(cls, program: Program) -> Self:
-        return cls(Run.start(program, NO_NETWORK, PatternSet.empty(0, 0), program.defaults()))
+        nothing = NO_NETWORK, PatternSet.empty(0, 0)
+        return cls(program.built_in() or Run.start(program, *nothing, program.defaults()))
 
     def edited(self, label: str, run: Run | None = None, **parts: Any) -> Self:
         """The document with some parts replaced. It gets a run of its own, free to be trained."""

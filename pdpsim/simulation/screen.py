@@ -11,6 +11,8 @@ from pdpsim.model.template import FIRST_ROW, MAX_SIDE, Item, Template
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.variables import Variable
 
+_VARYING = ("patterns", "list")
+"""The shapes of variable whose length is not fixed by the network."""
 _NEGATIVE_DIGITS = str.maketrans("0123456789", "oabcdefghi")
 
 
@@ -100,7 +102,7 @@ def check_fit(template: Template, run: Run) -> None:
             if len(index) != len(sizes):
                 kinds = "a single value", "a vector", "a matrix"
                 problem = f"shows {kinds[len(index)]}, but {item.variable} is {kinds[len(sizes)]}"
-            elif variable.shape != "patterns" and any(map(int.__ge__, index, sizes)):
+            elif variable.shape not in _VARYING and any(map(int.__ge__, index, sizes)):
                 problem = (
                     f"asks for {item.variable} {','.join(map(str, index))}, "
                     f"but in this network the last is {sizes[0] - 1}"

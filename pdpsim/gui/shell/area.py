@@ -13,7 +13,7 @@ from pdpsim.model.views import Views
 class Area(TabWidget):
     def __init__(self, controller: Controller, panels: list[Panel]) -> None:
         super().__init__()
-        self._controller, self.panels = controller, panels
+        self._controller, self.panels = controller, list(panels)
         self._views: Views | None = None
         self.export_button = IconButton(controller, "export", "Copy or save this panel")
         self.export_button.clicked.connect(self._offer_exports)
@@ -21,7 +21,7 @@ class Area(TabWidget):
         self.enlarge_button.setCheckable(True)
         corner, self._tools = QWidget(), []
         corner.setObjectName("tools")
-        row = _tight_row(corner)
+        row = self._tool_row = _tight_row(corner)
         for panel in panels:
             self.addTab(panel, panel.title)
             self._tools.append(holder := QWidget())
@@ -39,19 +39,41 @@ class Area(TabWidget):
         controller.changed.connect(self._show_tabs)
         self._show_tools()
 
+    def take_over(self, panel: Panel, other: "Area") -> None:
+        """Move a panel here from another area."""
+        k = other.panels.index(panel)
+        holder = other._tools.pop(k)
+        del other.panels[k]
+        other.removeTab(k)
+        self.panels.append(panel)
+        self._tools.append(holder)
+        self._tool_row.insertWidget(0, holder)
+        self.addTab(panel, panel.title)
+        for area in self, other:
+            area._show_tabs()
+            area._show_tools()
+
+    def show_first(self) -> None:
+        self.setCurrentIndex(next(filter(self.isTabVisible, range(self.count())), 0))
+
     def _show_tools(self) -> None:
         for k, holder in enumerate(self._tools):
             holder.setVisible(k == self.currentIndex())
 
     def _show_tabs(self) -> None:
+        suits = [panel.applies_to(self._controller.snapshot) for panel in self.panels]
+        arrivals = [
+            k for k, is_wanted in enumerate(suits) if is_wanted and not self.isTabVisible(k)
+        ]
+        for k in arrivals:
+            self.setTabVisible(k, True)
+        if any(suits) and not suits[self.currentIndex()]:
+            self.setCurrentIndex(suits.index(True))
         for k, panel in enumerate(self.panels):
-            applies_to = panel.applies_to(self._controller.snapshot)
-            if applies_to != self.isTabVisible(k):
-                if k == self.currentIndex() and not applies_to:
-                    self.setCurrentIndex(0)
-                self.setTabVisible(k, applies_to)
-                if applies_to and panel.comes_forward:
-                    self.setCurrentIndex(k)
+            if not suits[k] and self.isTabVisible(k):
+                self.setTabVisible(k, False)
+            elif k in arrivals and panel.comes_forward:
+                self.setCurrentIndex(k)
         self._show_chosen()
 
     def _show_chosen(self) -> None:

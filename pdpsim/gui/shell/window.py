@@ -58,6 +58,7 @@ class MainWindow(QMainWindow):
         self._discarded: list[Experiment] = []
         self._assemble()
         controller.changed.connect(self._show_title)
+        controller.changed.connect(self._fill_empty_area)
         controller.message_posted.connect(self._on_message)
         controller.question_posted.connect(self._ask)
         controller.panel_wanted.connect(self.show_panel)
@@ -104,6 +105,15 @@ class MainWindow(QMainWindow):
             )
             (panel.focusProxy() or next((w for w in focusable if w.isVisible()), panel)).setFocus()
 
+    def _fill_empty_area(self) -> None:
+        """The time course moves to an area for which this model has no other panel."""
+        snapshot, spare = self.controller.snapshot, self.panels["plot"]
+        corners = dict(zip(get_args(Corner), self.areas, strict=True))
+        used = {p.corner for p in self.panels.values() if p is not spare and p.applies_to(snapshot)}
+        wanted = corners[next((corner for corner in corners if corner not in used), spare.corner)]
+        if spare not in wanted.panels:
+            wanted.take_over(spare, next(area for area in self.areas if spare in area.panels))
+
     def toggle_sidebar(self) -> None:
         self.sidebar.setVisible(not self.sidebar.isVisible())
 
@@ -111,7 +121,7 @@ class MainWindow(QMainWindow):
         self.sidebar.show()
         for area in self.areas:
             area.enlarge_button.setChecked(False)
-            area.setCurrentIndex(0)
+            area.show_first()
         for name, splitter in self._splitters.items():
             splitter.setSizes(_USUAL_SHARES[name])
 

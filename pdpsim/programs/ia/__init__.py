@@ -1,0 +1,1 @@
+"""The interactive activation model of reading (McClelland and Rumelhart, 1981)."""
