@@ -1,6 +1,7 @@
 """Building with whole groups, and with the projections between them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +11,14 @@ from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.network import ABSENT, Status
+<<<<<<< HEAD
+from pdpsim.model.values import Key, choose, full_name, to_integer, to_number
+=======
 from pdpsim.model.values import Key, choose, full_name, to_integer
+from pdpsim.model.views import Views
+>>>>>>> main
 from pdpsim.model.wiring import Rewired
+from pdpsim.programs.base import damage
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
@@ -50,8 +57,24 @@ def resize_group(document: Document, group: str, size: int) -> Document:
 
 def rename_group(document: Document, group: str, name: str) -> Document:
     network = document.need_network().network
-    renamed = projections.rename_group(network, network.group(group), name)
-    return document.edited("rename group", replace(document.run.copy(), network=renamed))
+    old = network.group(group)
+    renamed = projections.rename_group(network, old, name)
+    views = _renamed(document.views, old.name, renamed.groups[network.groups.index(old)].name)
+    run = replace(document.run.copy(), network=renamed)
+    return document.edited("rename group", run, views=views)
+
+
+def _renamed(views: Views, old: str, new: str) -> Views:
+    """The same figures, after a group has been given another name."""
+    similarity, plot = views.similarity, views.plot
+    if similarity:
+        names = similarity.group, similarity.by, similarity.colour
+        group, by, colour = (new if name == old else name for name in names)
+        similarity = replace(similarity, group=group, by=by, colour=colour)
+    if plot:
+        by, *units = (new if name == old else name for name in (plot.by, *plot.units))
+        plot = replace(plot, by=by, units=tuple(units))
+    return replace(views, similarity=similarity, plot=plot)
 
 
 def order_classes(document: Document, column: str, classes: Sequence[str] = ()) -> Document:
@@ -97,6 +120,21 @@ def classes_as_met(run: Run, title: str) -> list[int]:
 
 def connect(document: Document, receiver: Key, sender: Key) -> Document:
     """Connect two units, with a weight of 0; or two groups, with weights as at a reset."""
+    new = _connected(document, receiver, sender)
+    if changes.is_symmetric(new.run):
+        with suppress(PdpError):  # The way back may be there already.
+            return _connected(new, sender, receiver)
+    return new
+
+
+def set_weights(document: Document, receiver: Key, sender: Key, value: float) -> Document:
+    """Give one value to all the connections between two groups, or within one."""
+    places = changes.both_ways(document.run, places_of(document, receiver, sender)).ravel()
+    run = changes.with_values(document.run, places, to_number(value, "a weight"))
+    return document.edited("set weights", run)
+
+
+def _connected(document: Document, receiver: Key, sender: Key) -> Document:
     network = document.need_network().network
     receivers, senders = network.units_named(receiver), network.units_named(sender)
     if _are_units(document, receiver, sender):
@@ -112,6 +150,7 @@ def disconnect(document: Document, receiver: Key, sender: Key) -> Document:
     places, network = places_of(document, receiver, sender), document.network
     if network.lesion:
         raise PdpError("the network is damaged: heal it before you change its wiring")
+    places = changes.both_ways(document.run, places).ravel()
     letter, status = network.letter.copy(), network.status.copy()
     letter[places], status[places] = ABSENT, Status.FIXED  # The slots stay, so weight files fit.
     run = changes.with_status(document.run, places, Status.HELD)
@@ -132,18 +171,23 @@ def freeze(
         places = np.array([document.place(receiver, sender)])
     else:
         places = places_of(document, receiver, sender)
-    run = changes.with_status(document.run, places, Status.HELD if frozen else Status.LEARNS)
+    status = Status.HELD if frozen else Status.LEARNS
+    run = changes.with_status(document.run, damage.uncut(document.run, places), status)
+    run = damage.healing_to(run, places, status)
     return document.edited("freeze" if frozen else "unfreeze", run)
 
 
 def randomize(document: Document, receiver: Key, sender: Key, seed: int | None = None) -> Document:
     """Give a projection new weights, drawn as at a reset: from the run's seed, or from this one."""
-    places, run = places_of(document, receiver, sender), document.run
+    run = document.run
+    places = damage.uncut(run, places_of(document, receiver, sender))
     draws = changes.random_for(run, seed).random(run.network.size)
     values = run.program.random_weights(run.network, run.settings, draws)
     for linked in run.network.links:
         values[linked] = values[linked[0]]
-    return document.edited("randomize", changes.with_values(run, places, values[places]))
+    pairs = changes.both_ways(run, places)
+    drawn = np.tile(values[pairs.min(axis=0)], len(pairs))
+    return document.edited("randomize", changes.with_values(run, pairs.ravel(), drawn))
 
 
 def places_of(document: Document, receiver: Key, sender: Key | None) -> Ints:
