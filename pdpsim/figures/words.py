@@ -20,6 +20,7 @@ from pdpsim.simulation.snapshot import Snapshot
 Stroke = tuple[int, int]
 """A position, and a stroke's number."""
 MOST_WORDS, MOST_LETTERS = 30, 6
+_KEY = "pale bars: the peak"
 
 
 class WordsFigure(PartFigure):
@@ -63,8 +64,8 @@ class WordsFigure(PartFigure):
         heading = QRectF(rect.x(), rect.y(), 4 * width, line)
         draw_text(painter, heading, self._caption(0), self._ink_of(0, theme), LEFT)
         foot = QRectF(rect.x(), bottom, rect.width(), line)
-        draw_text(painter, foot, "pale bars: the peak", theme.muted, RIGHT)
-        foot.setRight(foot.right() - theme.width_of("pale bars: the peak") - em)
+        if self._rows and theme.width_of(self.verdict() + _KEY, 1.2) < foot.width():
+            draw_text(painter, foot, _KEY, theme.muted, RIGHT)
         above = QRectF(rect.x(), bottom - line, 4 * width, line)
         draw_text(painter, above, self.earlier(), theme.muted, LEFT)
         painter.setFont(theme.font(bold=True))
@@ -95,12 +96,12 @@ class WordsFigure(PartFigure):
 
     def _caption(self, field: int) -> str:
         if not self.fields:
-            return "Nothing is shown yet"
+            return "Type four letters after Show, and press Enter"
         onset = self.fields[field][0]
         if field == len(self.fields) - 1:
-            return f"{'Then,' if field else 'Shown'} from cycle {onset:,}"
+            return f"From cycle {onset:,}"
         last = self.fields[field + 1][0] - 1
-        return f"{'Then' if field else 'Shown'} in cycles {onset:,} to {last:,}"
+        return f"Cycles {onset:,} to {last:,}"
 
     def _paint_later_field(self, painter: QPainter, heading: QRectF, theme: Theme) -> None:
         field, height = max(1, self._field_on_show), 2.1 * heading.height()

@@ -48,9 +48,14 @@ def test_typing_rubbing_out_and_undo(student, panel):
     until_read(student)
     assert fields_of(student.run) == [(1, "WORK"), (16, "####")]
     assert choice_of(student.run) == (2, "R", "G")
+    assert panel.display.selectedText() == "WORK"
     student.click(panel.view, pos=panel.view.figure.middle_of((3, 11)).toPoint())
     until_read(student)
     assert student.run.state.trial.rubbed.nonzero() == ([3], [11])
+    student.type(panel.mask_onset, "20")
+    until_read(student)
+    assert fields_of(student.run)[1] == (20, "####") and student.run.state.trial.rubbed[3, 11]
+    student.menu("Edit", "Undo")
     student.menu("Edit", "Undo")
     assert not student.run.state.trial.rubbed.any()
     assert (student.run.epoch, panel.display.text()) == (40, "WORK")
@@ -75,3 +80,14 @@ def test_a_bar_leads_to_its_arithmetic(student, panel):
     student.click(panel.view, pos=cave.center().toPoint())
     page = student.window.panels["arithmetic"].page
     student.wait_for(lambda: "net input of cave" in page.toPlainText())
+
+
+def test_the_1988_start_offers_the_published_strengths(student):
+    student.command("start ia")
+    panel = student.panel("reading")
+    assert panel.published.isVisible()
+    student.click(panel.published)
+    student.click(panel.samples["Word"])
+    until_read(student)
+    assert not panel.published.isVisible()
+    assert student.run.state.best_choice[0] > 0.75

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton
@@ -20,6 +21,7 @@ from pdpsim.model.values import to_integer
 from pdpsim.programs.ia import font
 from pdpsim.programs.ia.parameters import PUBLISHED
 from pdpsim.programs.ia.readout import Choice, choice_of, fields_of
+from pdpsim.simulation.edits.reading import USUAL_CYCLES
 from pdpsim.simulation.snapshot import Snapshot
 
 MASK = font.MASK * font.POSITIONS
@@ -92,7 +94,9 @@ class ReadingPanel(Panel):
         self._row.insertWidget(self._row.count() - 1, self._against)
         self.wrong.setAccessibleName("Wrong letter")
         self.wrong.setMaxLength(1)
-        self.published = with_properties(QToolButton(), text="Set published strengths")
+        self.published = with_properties(
+            QToolButton(), text="Set published strengths", objectName="choice"
+        )
         self.published.setToolTip(tooltip("As in 1988, the strengths start at 0: nothing moves."))
         self._row.addWidget(self.published)
         self._row.addStretch()
@@ -103,6 +107,7 @@ class ReadingPanel(Panel):
         self._latest = object()
 
         self.display.returnPressed.connect(partial(self._typed, self.display, always=True))
+        self.setFocusProxy(self.display)
         self.position.activated.connect(self._ask)
         self.published.clicked.connect(self._use_published)
         self.view.stroke_clicked.connect(lambda *stroke: self._rub(stroke))
@@ -127,10 +132,18 @@ class ReadingPanel(Panel):
         meaning = f"Show {text}, mask it at cycle {SAMPLE_MASK}, and ask: {right} or {wrong}?"
         button = with_properties(QToolButton(), text=name, toolTip=tooltip(meaning))
         button.setObjectName("choice")
-        trial = reading_commands.trial([(1, text), (SAMPLE_MASK, MASK)])
-        choice = reading_commands.force_choice(SAMPLE_CHOICE)
-        button.clicked.connect(lambda: self._read(trial, choice))
+        button.clicked.connect(lambda: self._show_sample(text))
         return button
+
+    def _show_sample(self, text: str) -> None:
+        run = self.controller.snapshot.run
+        lines = [
+            reading_commands.trial([(1, text), (SAMPLE_MASK, MASK)]),
+            reading_commands.force_choice(SAMPLE_CHOICE),
+        ]
+        if run.settings["ncycles"] < SAMPLE_MASK:  # It would stop before the answer is at its best.
+            lines.append(commands.set_parameter(run.program.parameters["ncycles"], USUAL_CYCLES))
+        self._read(*lines)
 
     def applies_to(self, snapshot: Snapshot) -> bool:
         return snapshot.program.reads_words and snapshot.network.n_units > 0
@@ -169,11 +182,14 @@ class ReadingPanel(Panel):
             fields = [(1, text)]
             if onset := self.mask_onset.text().strip():
                 fields.append((to_integer(onset, "a cycle for the mask", 2), MASK))
+            lines = [reading_commands.trial(fields), reading_commands.force_choice(self._choice())]
             if field is self.display:
+                field.setText(text)
                 field.selectAll()  # The next word is typed over this one.
-            self._read(
-                reading_commands.trial(fields), reading_commands.force_choice(self._choice())
-            )
+            else:
+                rubbed = np.argwhere(self.controller.snapshot.run.state.trial.rubbed).tolist()
+                lines += [reading_commands.rub(*stroke, out=True) for stroke in rubbed]
+            self._read(*lines)
 
     @property
     def _text(self) -> str:
