@@ -136,7 +136,7 @@ def _program(options: argparse.Namespace) -> int:
         if template != "-":
             shell.simulation.load_template(template)
         if startup:
-            finish(shell.doing(shell.existing(startup)))
+            finish(shell.starting_up(shell.existing(startup)))
         finish(shell.reading(sys.stdin, Path("standard input")))
     return 0
 

@@ -20,6 +20,8 @@ from pdpsim.model.network import Network
 from pdpsim.model.steps import finish
 from pdpsim.model.table import Row, Table
 from pdpsim.programs.base.run import Run
+from pdpsim.programs.ia.readout import units_table
+from pdpsim.simulation.edits.reading import reader_in
 from pdpsim.simulation.edits.table import table_of
 from pdpsim.simulation.scoring import scoring
 from pdpsim.simulation.snapshot import Snapshot
@@ -121,6 +123,7 @@ TABLES: dict[str, Callable[[Snapshot], Table]] = {
     "distances": lambda snapshot: similarity_of(snapshot).distances_table(),
     "tree": lambda snapshot: similarity_of(snapshot).tree_table(),
     "map": lambda snapshot: similarity_of(snapshot).map_table(),
+    "words": lambda snapshot: units_table(reader_in(snapshot.document)),
     "plot": lambda snapshot: time_course_of(snapshot).table(),
 }
 """By the names that `save table` takes."""

@@ -17,7 +17,7 @@ from pdpsim.commands import (  # noqa: F401
     training,
     views,
 )
-from pdpsim.commands.handbook import settling  # noqa: F401
+from pdpsim.commands.handbook import ia, settling  # noqa: F401
 from pdpsim.commands.shell import Host, QuitRequest, Shell
 from pdpsim.commands.table import quote
 

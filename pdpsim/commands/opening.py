@@ -167,7 +167,7 @@ def starting(
             shell.simulation.load_template(template)
         if startup:
             with suppress(QuitRequest):
-                yield from shell.doing(startup)
+                yield from shell.starting_up(startup)
         if title:  # A table that the file imported will have put its own name there.
             shell.simulation.editor.update(title=title)
         shell.simulation.mark_unchanged()

@@ -199,6 +199,7 @@ def _set_variable(variable: Variable, shell: Shell, *words: str | None) -> None:
     *keys, value = words
     finders: dict[str, list[Callable[[str], int]]] = {
         "scalar": [],
+        "list": [],
         "outputs": [partial(_output, network)],
         "inputs": [partial(_input, network)],
         "slots": [network.unit, network.unit],
@@ -228,7 +229,7 @@ def _generated(program: Program) -> Iterator[Command]:
             yield Command(path, "[VALUE]", parameter.meaning, handler, classic, home, choices)
     for variable in program.state_variables:
         if variable.name not in _IN_OTHER_MENUS:
-            keys = {"scalar": "", "slots": "RECEIVER [SENDER]", "patterns": "[PATTERN]"}
+            keys = {"scalar": "", "list": "", "slots": "RECEIVER [SENDER]", "patterns": "[PATTERN]"}
             usage = f"{keys.get(variable.shape, '[UNIT]')} [VALUE]".strip()
             handler = partial(_set_variable, variable)
             yield Command(("set", "state", variable.name), usage, variable.meaning, handler, True)

@@ -95,6 +95,16 @@ class Shell:
         except UnicodeDecodeError as error:
             raise PdpError(f"expected text in {error.encoding}", name) from error
 
+    def starting_up(self, path: Path) -> Steps[None]:
+        """Run a start-up file, after reading what the program looks for beside it."""
+        for name, reader in self.simulation.program.companions.items():
+            try:
+                companion = find(path.absolute().parent, name)
+            except PdpError:
+                continue
+            yield from self.reading([f"{reader} {quote(companion)}"])
+        yield from self.doing(path)
+
     def doing(self, path: Path, times: int = 1) -> Steps[None]:
         """Run a command file, as one undo step. If any of it fails, none of it counts."""
         outer, files = self._files, [*self._files, path.absolute()]

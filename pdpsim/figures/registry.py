@@ -14,6 +14,7 @@ from pdpsim.figures.screen import TemplateScreen
 from pdpsim.figures.similarity import SIMILARITY_FIGURES
 from pdpsim.figures.time_course import time_course
 from pdpsim.figures.weights import WeightMatrix
+from pdpsim.figures.words import WordsFigure
 from pdpsim.simulation.snapshot import Snapshot
 
 FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
@@ -28,5 +29,6 @@ FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
     "space": hidden_unit_space,
     "regions": decision_regions,
     **SIMILARITY_FIGURES,
+    "words": WordsFigure,
     "plot": time_course,
 }

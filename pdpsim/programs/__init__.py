@@ -5,6 +5,7 @@ from pdpsim.programs.base.program import Program
 from pdpsim.programs.bp.program import Backprop
 from pdpsim.programs.chir.program import Chir
 from pdpsim.programs.cs.program import ConstraintSatisfaction
+from pdpsim.programs.ia.program import Reading
 from pdpsim.programs.iac.program import InteractiveActivation
 from pdpsim.programs.pa.program import Associator
 
@@ -14,6 +15,7 @@ _BUILT_IN: list[Program] = [
     Chir(),
     InteractiveActivation(),
     ConstraintSatisfaction(),
+    Reading(),
 ]
 PROGRAMS = {program.name: program for program in _BUILT_IN}
 

@@ -175,7 +175,7 @@ def traits_of(run: Run) -> dict[str, str]:
         traits["output biases"] = run.network.output_bias_state
     if run.program.has_group_functions:
         traits |= {g.name: g.activation for g in run.network.groups if g.activation}
-    return traits
+    return run.program.traits(run) | traits
 
 
 def _shown(value: Value) -> str:

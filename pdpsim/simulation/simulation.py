@@ -31,6 +31,7 @@ from pdpsim.simulation.edits import (
     importing,
     loading,
     memory,
+    reading,
     settings,
     shapes,
     starting,
@@ -223,6 +224,12 @@ class Simulation(HasDocument):
     use_text = _edit(text_edits.use_text)
     use_sheet = _edit(importing.use_sheet, updates_screen=True)
     add_test_sheet = _edit(importing.add_test_sheet)
+    load_words = _edit(reading.load_words)
+    set_trial = _edit(reading.set_trial, updates_screen=True)
+    rub_stroke = _edit(reading.rub_stroke)
+    force_choice = _edit(reading.force_choice, updates_screen=True)
+    list_units = _edit(reading.list_units)
+
     load_template = _edit(template.load_template)
     set_item_option = _edit(template.set_item_option)
 

@@ -123,7 +123,7 @@ def test_every_setting_in_the_form_reaches_its_command(program):
     for parameter in program.parameters.values():
         if parameter.shown != "never":
             line = commands.set_parameter(parameter, parameter.default)
-            assert command_in(line, program).split()[-1] == parameter.name
+            assert command_in(line, program).endswith(f" {parameter.name}")
 
 
 @pytest.mark.parametrize("name", ["two words", 'a "b"', "#", "3", "E"])

@@ -48,7 +48,7 @@ def test_a_project_goes_on_exactly(folder):
 
 
 def test_completion_offers_it(folder):
-    assert completions(trained().run, folder, "set rule i") == ["instar"]
+    assert completions(trained().run, folder, "set rule in") == ["instar"]
 
 
 def test_an_experiment_varies_its_parameter():

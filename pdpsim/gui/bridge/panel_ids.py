@@ -6,6 +6,7 @@ PanelId = Literal[
     "weights",
     "pictures",
     "draw",
+    "reading",
     "weight-table",
     "template",
     "similarity",

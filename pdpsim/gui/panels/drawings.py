@@ -49,6 +49,9 @@ class NetworkPanel(_Drawing):
         self.add_button.clicked.connect(self.view.add_group)
         self.tools = [self.add_button]
 
+    def applies_to(self, snapshot: Snapshot) -> bool:
+        return snapshot.program.has_weights
+
     def figure(self, snapshot: Snapshot) -> Figure:
         has_units = snapshot.network.n_units > 0
         self.add_button.setVisible(has_units and is_drawn_as_groups(snapshot.network))

@@ -13,6 +13,7 @@ from pdpsim.gui.panels.insight.similarity import SimilarityPanel
 from pdpsim.gui.panels.insight.time_course import TimeCoursePanel
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.panels.patterns.panel import PatternsPanel
+from pdpsim.gui.panels.reading import ReadingPanel
 from pdpsim.gui.panels.weight_table import WeightTablePanel
 from pdpsim.gui.panels.weights import WeightsPanel
 
@@ -20,6 +21,7 @@ PANELS: list[type[Panel]] = [
     WeightsPanel,
     PicturesPanel,
     DrawPanel,
+    ReadingPanel,
     WeightTablePanel,
     TemplatePanel,
     SimilarityPanel,

@@ -128,6 +128,11 @@ class Program(ABC, Generic[Config, State]):
     """Whether the user chooses each group's activation function."""
     has_weights: ClassVar[bool] = True
     """Whether there are single weights to look at, rather than a few parameters for them all."""
+    takes_patterns: ClassVar[bool] = True
+    reads_words: ClassVar[bool] = False
+    """Whether its input is a display of letters, and its state that of `programs.ia`."""
+    companions: ClassVar[Mapping[str, str]] = {}
+    """Files that it reads if they lie beside a start-up file, each with the command for that."""
     has_contexts: ClassVar[bool] = False
     """Whether it can work on a network with context groups."""
     can_silence_outputs: ClassVar[bool] = False
@@ -168,6 +173,10 @@ class Program(ABC, Generic[Config, State]):
     @abstractmethod
     def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
         """What `build` makes of some sizes."""
+
+    def built_in(self) -> Run[Config, State] | None:
+        """The run that it starts with, if it has a network of its own."""
+        return None
 
     def network_without_file(self, sizes: Mapping[str, int]) -> Network | None:
         """For a 1988 program that read no .net file, once `set config` has given enough sizes."""
@@ -279,6 +288,10 @@ class Program(ABC, Generic[Config, State]):
     def worth(self, run: Run[Config, State], state: Sequence[int]) -> float:
         """Its measure with just these units fully on. Only a program that is tallied has one."""
         raise UnsuitableError(f"{self.title} has no measure of a state")
+
+    def traits(self, run: Run[Config, State]) -> dict[str, str]:
+        """What tells its runs apart in a legend, besides their settings."""
+        return {}
 
     def activity(self, run: Run[Config, State]) -> str:
         """A few words on what training does next, if there is more to say than the epoch."""

@@ -14,7 +14,7 @@ from pdpsim.model.parameters import Parameter
 if TYPE_CHECKING:
     from pdpsim.programs.base.run import Run
 
-Shape = Literal["scalar", "units", "inputs", "outputs", "slots", "patterns"]
+Shape = Literal["scalar", "units", "inputs", "outputs", "slots", "patterns", "list"]
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,8 @@ def name_units(document: Document, names: Sequence[str], first: Key = 0) -> Docu
         units = counted(network.n_units, "unit")
         raise PdpError(f"there are {counted(len(names), 'name')}, but the network has {units}")
     named = (*network.names[:start], *map(to_name, names), *network.names[start + len(names) :])
-    run = replace(document.run.copy(), network=replace(network, names=named))
+    run = changes.with_network(document.run, replace(network, names=named))
+    run.edited = document.run.edited
     return document.edited("name units", run)
 
 

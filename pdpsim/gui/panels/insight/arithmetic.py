@@ -37,6 +37,7 @@ class ArithmeticPanel(PagePanel[Explanation]):
 
     def question(self, snapshot: Snapshot) -> Steps[Explanation]:
         part = self.controller.selected
+        self.next_step.setVisible(snapshot.program.learns)
         self.next_step.setEnabled(part is not None and part.kind in ("weight", "bias"))
         return _explaining(snapshot, part, self.next_step.isChecked())
 
@@ -48,6 +49,8 @@ class ArithmeticPanel(PagePanel[Explanation]):
 
 
 def _explaining(snapshot: Snapshot, part: Part | None, next_step: bool) -> Steps[Explanation]:
+    if part is None and snapshot.program.reads_words:
+        raise PdpError("click a letter's or a word's bar, and its equation is shown here")
     if part is None:
         raise PdpError(
             "select a weight, a bias or any of a unit's values in the Weights panel, and its "

@@ -124,6 +124,9 @@ class PatternsPanel(Panel):
         self.banner.hide()
         return self.banner
 
+    def applies_to(self, snapshot: Snapshot) -> bool:
+        return snapshot.program.takes_patterns
+
     def refresh(self, snapshot: Snapshot) -> None:
         old = self.model.snapshot
         self.table.selectionModel().blockSignals(True)  # Rows that come and go are not clicks.
