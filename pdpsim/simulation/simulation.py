@@ -30,6 +30,8 @@ from pdpsim.simulation.edits import (
     groups,
     importing,
     loading,
+    memory,
+    reading,
     settings,
     shapes,
     starting,
@@ -155,6 +157,7 @@ class Simulation(HasDocument):
     set_state = _edit(settings.set_state)
     set_current_pattern = _edit(settings.set_current_pattern)
     set_input = _edit(settings.set_input)
+    set_inputs = _edit(settings.set_inputs, updates_screen=True)
     declare_size = _edit(settings.declare_size)
 
     use_rule = _edit(starting.use_program)
@@ -163,11 +166,14 @@ class Simulation(HasDocument):
 
     set_weight = _edit(weight_edits.set_weight)
     set_bias = _edit(weight_edits.set_bias)
+    set_weights = _edit(groups.set_weights)
+    set_sigma = _edit(weight_edits.set_sigma)
     set_rate = _edit(weight_edits.set_rate)
     freeze = _edit(groups.freeze)
     clamp_output_biases = _edit(weight_edits.clamp_output_biases)
 
     new_network = _edit(network_edits.new_network)
+    build_memory = _edit(memory.build_memory)
     add_hidden_unit = _edit(network_edits.add_hidden_unit)
     remove_hidden_unit = _edit(network_edits.remove_hidden_unit)
     connect = _edit(groups.connect)
@@ -218,6 +224,12 @@ class Simulation(HasDocument):
     use_text = _edit(text_edits.use_text)
     use_sheet = _edit(importing.use_sheet, updates_screen=True)
     add_test_sheet = _edit(importing.add_test_sheet)
+    load_words = _edit(reading.load_words)
+    set_trial = _edit(reading.set_trial, updates_screen=True)
+    rub_stroke = _edit(reading.rub_stroke)
+    force_choice = _edit(reading.force_choice, updates_screen=True)
+    list_units = _edit(reading.list_units)
+
     load_template = _edit(template.load_template)
     set_item_option = _edit(template.set_item_option)
 
@@ -251,6 +263,12 @@ class Simulation(HasDocument):
     def train(self, epochs: int | None = None, *, shuffle: bool | None = None) -> Outcome:
         """Train for `epochs` (by default `nepochs`), or until the run is solved."""
         return finish(self.runner.training(epochs, shuffle=shuffle))
+
+    def cycle(self, cycles: int | None = None) -> Outcome:
+        """Let a network settle for this many more cycles (by default `ncycles`)."""
+        if self.program.learns:
+            raise PdpError(f"{self.program.title} does not settle: train it, or test a pattern")
+        return self.train(cycles)
 
     def step(self, size: str | None = None) -> Outcome:
         """Train for one pattern, epoch or (in CHIR) stage."""
