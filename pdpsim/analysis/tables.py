@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from pdpsim.analysis.clusters import clusters_table
 from pdpsim.analysis.confusion import TIE, chosen_classes, confusion_table
 from pdpsim.analysis.curves import (
     SCORE_COLUMNS,
@@ -19,7 +20,7 @@ from pdpsim.model.arrays import Array, Floats
 from pdpsim.model.network import Network
 from pdpsim.model.steps import finish
 from pdpsim.model.table import Row, Table
-from pdpsim.programs.base.run import Run
+from pdpsim.programs.base.run import Results, Run
 from pdpsim.simulation.edits.table import table_of
 from pdpsim.simulation.scoring import scoring
 from pdpsim.simulation.snapshot import Snapshot
@@ -41,16 +42,17 @@ def weights_table(snapshot: Snapshot) -> Table:
     If that would be a vast table of empty cells, there is a row for each weight instead.
     """
     network, weights = snapshot.network, snapshot.run.weights
+    has_biases = snapshot.program.has_biases
     senders, present = sending_units(network), np.where(network.present, weights, np.nan)
     if len(senders) * len(network.receivers) > max(MOST_EMPTY_CELLS, 10 * network.size):
         return _weight_list(network, weights)
 
     def row(unit: int) -> Row:
         incoming = network.matrix(present, range(unit, unit + 1), senders, np.nan)[0]
-        bias = float(weights[network.n_slots + unit])
-        return [network.labels[unit], *blank_nan(incoming.tolist()), bias]
+        bias = [float(weights[network.n_slots + unit])] * has_biases
+        return [network.labels[unit], *blank_nan(incoming.tolist()), *bias]
 
-    header = ["to", *(f"from {network.labels[unit]}" for unit in senders), "bias"]
+    header = ["to", *(f"from {network.labels[unit]}" for unit in senders), *["bias"] * has_biases]
     return Table(header, map(row, network.receivers))
 
 
@@ -70,6 +72,8 @@ def results_table(snapshot: Snapshot) -> Table:
     """Every pattern, with what the present weights make of it."""
     network, patterns, labels = snapshot.network, snapshot.patterns, snapshot.network.labels
     results, judge = snapshot.run.evaluate(), snapshot.run.judge
+    if not snapshot.program.takes_targets:
+        return _responses_table(snapshot.run, results)
     names = [*judge.classes, TIE]
     predicted = [names[k] for k in chosen_classes(judge, results.outputs)] if judge.classes else []
     judged = ["right", *["predicted"] * bool(judge.classes)] if patterns.has_targets else []
@@ -83,6 +87,18 @@ def results_table(snapshot: Snapshot) -> Table:
 
     targets = (f"target {label}" for label in network.output_labels)
     return Table(["pattern", "set", *labels, *targets, "pss", *judged], rows())
+
+
+def _responses_table(run: Run, results: Results) -> Table:
+    """Without targets there are only the activations, and how far they are from the pattern."""
+    values = np.column_stack([results.activations, results.pss]).tolist()
+    rows = ([name, *row] for name, row in zip(run.patterns.names, values, strict=True))
+    return Table(["pattern", *run.network.labels, pattern_measure(run)], rows)
+
+
+def pattern_measure(run: Run) -> str:
+    """The name of one pattern's share of the program's measure."""
+    return "pss" if "pss" in run.program.variables else run.program.measure.name
 
 
 def score_table(snapshot: Snapshot) -> Table:
@@ -113,6 +129,7 @@ TABLES: dict[str, Callable[[Snapshot], Table]] = {
     "results": results_table,
     "score": score_table,
     "confusion": confusion_table,
+    "clusters": clusters_table,
     "curve": curve_table,
     "tested": tested_table,
     "errors": pattern_curves_table,

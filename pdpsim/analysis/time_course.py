@@ -124,7 +124,7 @@ def following(document: Document, view: PlotView | None = None) -> Steps[TimeCou
     view, run = view or chosen_plot(document), document.run
     if not run.program.learns:
         return (yield from _settling(document, view))
-    if not len(run.patterns):
+    if not len(run.patterns) and run.is_fresh:
         raise PdpError("there are no patterns yet")
     if view.show == "activations" and has_cycles(run):
         return (yield from _cascading(run, view))
@@ -164,27 +164,37 @@ def _settling(document: Document, view: PlotView) -> Steps[TimeCourse]:
     return TimeCourse(view, f"{_subject(view, among)} by cycle", "cycle", cycles, lines, now=now)
 
 
-def _cascading(run: Run, view: PlotView) -> Steps[TimeCourse]:
-    """The pattern in view, presented again from rest."""
+def replaying(run: Run) -> Steps[tuple[Ints, Floats]]:
+    """The pattern in view, presented again from rest: some cycles, and the activations at each."""
     again, row = run.scratch(), run.row_in_view
     run.prepare_to_present_again(again)
-    typed = run.current_pattern() if row is None else None
-    test = again.begin_test(np.array([row or 0]), typed)
-    test.config, rows = run.program.without_chance(run.config), []
-    cycles = np.arange(run.program.cycles_per_pattern(run.settings) + 1)
-    stride = -(-len(cycles) // MOST_CYCLES)
-    for cycle in cycles:
-        checked(test.advance(pause=points.CYCLE))
-        if cycle % stride == 0:
-            rows.append(again.arrays.activation.copy())
+    is_as_given = row is None or (run.has_external_input and not (run.is_fresh or run.repatterned))
+    typed = run.current_pattern() if is_as_given else None
+    test = again.begin_test(np.array([0 if is_as_given else row]), typed)
+    test.config = run.program.without_chance(run.config)
+    last = run.program.cycles_per_pattern(run.settings)
+    stride = -(-(last + 1) // MOST_CYCLES)
+    # A cascade pauses once before its first cycle. Units with external input are then just at 0.
+    frames = {0: np.zeros(run.network.n_units)} if run.has_external_input else {}
+    for cycle in range(len(frames), last + 1):
+        if checked(test.advance(pause=points.CYCLE)) != points.CYCLE:
+            break  # It ran away.
+        if cycle % stride == 0 or cycle == last:
+            frames[cycle] = again.arrays.activation.copy()
         yield Tick()
+    return np.array(list(frames)), np.array(list(frames.values()))
+
+
+def _cascading(run: Run, view: PlotView) -> Steps[TimeCourse]:
+    (cycles, rows), row = (yield from replaying(run)), run.row_in_view
     network = run.network
     is_small = len(network.receivers) <= USUAL_UNITS
-    among = network.receivers if is_small else network.outputs
+    among = network.receivers if is_small else network.outputs or network.receivers
     name = "the typed input" if row is None else f"pattern {run.patterns.names[row]}"
     caption = f"{_subject(view, among, 'outputs')} in the cascade, for {name}"
-    lines = _unit_lines(run, view, np.array(rows), among)
-    return TimeCourse(view, caption, "cycle", cycles[::stride], lines)
+    if run.has_external_input:
+        caption = f"{_subject(view, among)} by cycle, for {name}"
+    return TimeCourse(view, caption, "cycle", cycles, _unit_lines(run, view, rows, among))
 
 
 def row_picked(run: Run) -> int | None:

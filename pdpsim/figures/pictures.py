@@ -34,6 +34,20 @@ def fitted(shape: tuple[int, ...], room: QRectF) -> QRectF:
     return box
 
 
+def cell_of(box: QRectF, shape: tuple[int, int], index: int) -> QRectF:
+    """One cell of a picture that is filled row by row."""
+    row, column = divmod(index, shape[1])
+    width, height = box.width() / shape[1], box.height() / shape[0]
+    return QRectF(box.x() + column * width, box.y() + row * height, width, height)
+
+
+def cell_at(box: QRectF, shape: tuple[int, int], point: QPointF) -> int | None:
+    if not box.contains(point):
+        return None
+    row = min(int((point.y() - box.y()) / box.height() * shape[0]), shape[0] - 1)
+    return row * shape[1] + min(int((point.x() - box.x()) / box.width() * shape[1]), shape[1] - 1)
+
+
 def draw_framed(painter: QPainter, box: QRectF, values: Floats, theme: Theme) -> None:
     draw_pixels(painter, box, theme.shade_all(values))
     painter.setPen(QColor(theme.border))
@@ -114,11 +128,9 @@ class Pictures(PartFigure):
             draw_legend(painter, legend, scale, "heat", theme)
 
     def part_at(self, point: QPointF) -> Part | None:
-        for (_, units, (rows, columns), receiver), box in self._boxes.items():
-            if box.contains(point):
-                offset = (point - box.topLeft()) * (columns / box.width())
-                row, column = min(int(offset.y()), rows - 1), min(int(offset.x()), columns - 1)
-                unit = units[row * columns + column]
+        for (_, units, shape, receiver), box in self._boxes.items():
+            if (cell := cell_at(box, shape, point)) is not None:
+                unit = units[cell]
                 return (
                     Part("activation", unit) if receiver is None else Part("weight", receiver, unit)
                 )
@@ -126,10 +138,9 @@ class Pictures(PartFigure):
 
     def rect_of(self, part: Part) -> QRectF | None:
         wanted, unit = (None, part.unit) if part.kind == "activation" else (part.unit, part.sender)
-        for (_, units, (_, columns), receiver), box in self._boxes.items():
+        for (_, units, shape, receiver), box in self._boxes.items():
             if receiver == wanted and unit is not None and unit in units:
-                (row, column), size = divmod(unit - units.start, columns), box.width() / columns
-                return QRectF(box.x() + column * size, box.y() + row * size, size, size)
+                return cell_of(box, shape, unit - units.start)
         return None
 
 

@@ -9,7 +9,7 @@ from pdpsim.engine import points
 from pdpsim.formats.matching import encoding_of
 from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.encoding import to_activations
-from pdpsim.model.errors import PdpError, counted
+from pdpsim.model.errors import DivergedError, PdpError, counted
 from pdpsim.model.patterns import PatternSet, number_table
 from pdpsim.model.steps import Steps, Tick
 from pdpsim.model.values import Key
@@ -85,6 +85,35 @@ class Tester(Watched):
         )
         return (yield from self._testing_one(test, row, pause=points.BUDGET))
 
+    def trying(
+        self,
+        inputs: Floats,
+        row: int | None = None,
+        *,
+        noisy: bool = False,
+        wanted: Floats | None = None,
+    ) -> Steps[Floats]:
+        """One trial of units that take external input. `row` is the pattern that it stands for.
+
+        The measures compare the response with the input, or with `wanted` where that is not NaN.
+        """
+        if not self.document.need_network().as_learner().has_external_input:
+            raise PdpError(f"{self.program.title} does not complete patterns; try probe")
+        targets = np.zeros(0) if wanted is None else wanted
+        test = self._begin_test(np.zeros(1, np.int64), Encoded(inputs[None].copy(), targets[None]))
+        return (yield from self._testing_one(test, -1 if row is None else row, noisy=noisy))
+
+    def completing(self, pattern: Key, first: Key, last: Key) -> Steps[Floats]:
+        """Blank a stretch of a pattern, and measure the response of those units alone."""
+        run = self.document.need_network()
+        row, start, end = run.patterns.row(pattern), run.network.unit(first), run.network.unit(last)
+        if end < start:
+            raise PdpError(f"the last unit to blank ({end}) comes before the first ({start})")
+        whole = run.encoded.inputs[row]
+        is_blank = np.isin(np.arange(len(whole)), range(start, end + 1))
+        cue, wanted = np.where(is_blank, 0.0, whole), np.where(is_blank, whole, np.nan)
+        return (yield from self.trying(cue, row, wanted=wanted))
+
     def cycling(self) -> Steps[Floats]:
         """More cycles of a cascade, on the pattern that stands."""
         run = self.document.need_network().as_learner()
@@ -103,9 +132,16 @@ class Tester(Watched):
         self._editor.update(run=run, on_timeline=on_timeline)
         return test
 
-    def _testing_one(self, test: Test, row: int, pause: int | None = None) -> Steps[Floats]:
+    def _testing_one(
+        self, test: Test, row: int, pause: int | None = None, *, noisy: bool = False
+    ) -> Steps[Floats]:
         run = test.run
-        test.config = run.program.without_noise(run.config)
+        test.config = run.config if noisy else run.program.without_noise(run.config)
+        if run.has_external_input:  # As in 1988, such a trial is logged as it is in training.
+            pause = self._pause()
+            yield from self._testing(test, pause if pause <= points.PATTERN else points.BUDGET, row)
+            self._log.update(self.document)
+            return run.arrays.activation.copy()
         if pause is None:
             pause = self._pause()
             if self._log.is_taking(self.document) and run.program.resume_phase(run) is not None:
@@ -126,6 +162,8 @@ class Tester(Watched):
                 time_slice.stop(time_slice.budget if point == points.BUDGET else 0)
                 if row is not None:
                     run.arrays.stats["patno"] = row
+                if point == points.DIVERGED:
+                    raise DivergedError(run.program.runaway(run))
                 if updated := point == pause < points.BUDGET:
                     self._log.note_update(self.document)
                 if not test.done:

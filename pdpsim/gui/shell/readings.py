@@ -54,6 +54,9 @@ class Readings(QWidget):
             shown += self._score_readings(snapshot)
         else:
             value = _reading(program.measured(run)) if run.epoch else "–"
+            if program.learns:  # Of the last epoch, and not of a pattern that was clicked since.
+                curve = snapshot.document.timeline.curve.until(run.epochs_done).low
+                value = _reading(float(curve[-1])) if len(curve) else "–"
             shown.append((program.measure.name, value, program.measure.label))
         self._show(shown)
 

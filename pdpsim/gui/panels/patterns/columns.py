@@ -65,7 +65,7 @@ def columns_of(run: Run) -> list[Column]:
         "inputs": range(network.n_inputs),
         "targets": network.outputs if patterns.has_targets else [],
         "outputs": network.outputs,
-        "error": ["pss"] * is_judged,
+        "error": ["pss"] * (run.program.learns and "pss" in run.program.variables),
         "hidden": network.hidden,
         "right": ["right"] * is_judged,
         "class": ["target", "predicted"] * bool(classes_of(run)),

@@ -157,7 +157,7 @@ class PatternTable(QTableView):
             text = "start" * bool(value) if about.heading == "starts" else measurement(value)
             draw_text(painter, box, text, theme.ink)
         elif group == "error":
-            share = min(1.0, math.sqrt(value / run.network.n_outputs))
+            share = min(1.0, math.sqrt(value / (run.network.n_outputs or run.network.n_units)))
             painter.fillRect(box.adjusted(0, 0, (share - 1) * box.width(), 0), QColor(theme.fixed))
             text = number(value, 3, whole=run.program.has_two_states)
             draw_text(painter, box.adjusted(0, 0, -3, 0), text, theme.ink, RIGHT)

@@ -1,0 +1,61 @@
+"""The auto-associator's own 1988 commands."""
+
+from pathlib import Path
+
+import numpy as np
+
+from pdpsim.commands.shell import Shell
+from pdpsim.commands.table import command
+from pdpsim.model.errors import PdpError, counted
+from pdpsim.model.steps import Steps
+from pdpsim.model.values import to_pattern_value
+from pdpsim.simulation.edits.loading import load_weights
+
+AA = ("aa",)
+
+
+@command("test", "PATTERN", classic=True, programs=AA)
+def test(shell: Shell, word: str) -> Steps[None]:
+    """Run one trial without learning, on #PATTERN, ?PATTERN (with flips), L (the last input) or
+    E VALUE... end (the rest are 0)."""
+    simulation = shell.simulation
+    run, tester = simulation.need_network(), simulation.tester
+    letter = word.upper() if shell.in_file or word not in run.patterns.names else ""
+    if letter == "L":
+        yield from tester.trying(run.arrays.external.copy(), run.pattern)
+    elif letter == "E":
+        values = [to_pattern_value(value) for value in shell.words.until_end("a value")]
+        if (spare := run.network.n_units - len(values)) < 0:
+            most = counted(run.network.n_units, "value")
+            raise PdpError(f"expected at most {most}, found {len(values):,}")
+        yield from tester.trying(np.append(values, np.zeros(spare)))
+    else:
+        name = (word[1:] or shell.words.take("a pattern")) if word[:1] in ("#", "?") else word
+        row = run.patterns.row(name)
+        yield from tester.trying(run.patterns.inputs[row], row, noisy=word.startswith("?"))
+    _report(shell)
+
+
+@command("ctest", "PATTERN FIRST LAST", classic=True, programs=AA)
+def ctest(shell: Shell, pattern: str, first: str, last: str) -> Steps[None]:
+    """Test completion: blank the units from FIRST to LAST, and measure how well they come back."""
+    yield from shell.simulation.tester.completing(pattern, first, last)
+    _report(shell)
+
+
+def _report(shell: Shell) -> None:
+    measures = (f"{name} {shell.simulation[name]:.3f}" for name in ("ndp", "nvl", "vcor", "pss"))
+    shell.say(f"After {counted(shell.simulation['cycleno'], 'cycle')}: {', '.join(measures)}.")
+
+
+@command("get rpatterns", "N X", classic=True, programs=AA)
+def get_rpatterns(shell: Shell, count: int, chance: float) -> None:
+    """Make N random patterns, in which each element is +1 with this probability, and else -1."""
+    shell.simulation.random_patterns(count, chance)
+
+
+@command("get weights", "FILE", classic=True, programs=AA)
+def get_weights(shell: Shell, file: Path) -> None:
+    """Load weights (.wts), and count the epochs from 0 again."""
+    # Unlike the other programs, the 1988 aa did not update its screen or its log here.
+    shell.simulation.editor.commit(load_weights(shell.simulation.document, file))

@@ -1,0 +1,77 @@
+"""Taking a spreadsheet that has no targets, for a program that learns without them."""
+
+from dataclasses import replace
+
+from pdpsim.formats.choices import Choices
+from pdpsim.formats.columns import Imported, to_patterns
+from pdpsim.formats.guessing import guess_inputs
+from pdpsim.formats.matching import matched
+from pdpsim.formats.sheet import FEW_VALUES, Sheet
+from pdpsim.model import wiring
+from pdpsim.model.encoding import plain_columns
+from pdpsim.model.errors import UnsuitableError, blame
+from pdpsim.model.network import Network
+from pdpsim.programs.base.program import Program
+from pdpsim.programs.base.run import Run
+from pdpsim.simulation import changes
+from pdpsim.simulation.document import Document
+from pdpsim.simulation.edits.starting import is_untrained, started, with_new_network
+
+USUAL_CLUSTERS = 2
+
+
+def learns_unlabelled(program: Program) -> bool:
+    return program.learns and not program.takes_targets
+
+
+def use_unlabelled(document: Document, sheet: Sheet, choices: Choices) -> Document:
+    """Every useful column is an input. The network stays if it fits, and else one is built."""
+    run, program = document.run, document.program
+    found, fits = _read(run, sheet, choices)
+    try:
+        if fits:
+            network = _described(run.network, found)
+            new = changes.with_patterns(replace(run, network=network), found.patterns)
+            return document.edited("open patterns", new).saying(found.summary, found.incomplete)
+        outputs = [run.network.n_outputs or USUAL_CLUSTERS] * program.competes
+        network = program.new_network([found.patterns.widths[0], *outputs], skip=False, chain=False)
+        new = started(document, program, _described(network, found), found.patterns)
+    except UnsuitableError as error:
+        with blame(
+            sheet.source, None if error.pattern is None else int(found.lines[error.pattern])
+        ):
+            raise
+    built = f"Built a {wiring.shape(network)} network to fit these patterns."
+    return with_new_network(
+        document, "open patterns", new, title=sheet.source.stem, template=None
+    ).saying(found.summary, built, found.incomplete)
+
+
+def _read(run: Run, sheet: Sheet, choices: Choices) -> tuple[Imported, bool]:
+    """And whether it is for this network."""
+    network = run.network
+    match = matched(sheet, network, choices, needs_targets=False) if network.n_units else None
+    if match and match.by_title and not choices.classes and choices.scale == "auto":
+        known = replace(match.encoding, targets=())
+        return to_patterns(
+            sheet, replace(match.choices, targets=()), known, has_targets=False
+        ), True
+    choices = guess_inputs(sheet, choices)
+    if run.program.competes:  # Its inputs are 0 or 1, so a few other numbers must be classes.
+        values = {k: {*sheet.columns[k].numbers[~sheet.columns[k].missing]} for k in choices.inputs}
+        few = {k for k, v in values.items() if len(v) <= FEW_VALUES and not v <= {0, 1}}
+        choices = replace(choices, classes=choices.classes | few)
+    found = to_patterns(sheet, choices, has_targets=False)
+    is_free = not network.encoding or is_untrained(run)
+    return found, found.patterns.widths[0] == network.n_inputs and is_free
+
+
+def _described(network: Network, found: Imported) -> Network:
+    """With the table's encoding, its names for the inputs, and the shape of its pictures."""
+    names, group = found.input_names, network.groups[0]
+    if any(names):
+        network = replace(network, names=(*names, *network.names[len(names) :]))
+    if found.shape and group.size == network.n_inputs:
+        network = network.with_group(group, replace(group, shape=found.shape))
+    outputs = plain_columns(network.output_labels, found.encoding.table_width)
+    return replace(network, encoding=replace(found.encoding, targets=outputs))
