@@ -144,7 +144,7 @@ def test_the_examples_do_what_they_say():
     for letter in sim.patterns.inputs:
         flipped, blanked = letter.copy(), letter.copy()
         flipped[[3, 17, 30]] *= -1
-        blanked[25:] = 0
+        blanked[::3] = 0
         assert np.array_equal(np.sign(sim.probe(flipped)), letter)
         assert np.array_equal(np.sign(sim.probe(blanked)), letter)
 
@@ -179,7 +179,7 @@ def test_random_patterns_have_the_share_that_was_asked_for():
         ("cl", "build 2 2\nadd hidden", "every input straight"),
         ("cl", "build 2 2\nset bias out1 1", "no biases"),
         ("cl", "build 2 2\nensemble 3", "use partitions"),
-        ("aa", "build 3\ndiagnose", "has none"),
+        ("aa", "build 3\nget rpatterns 2 .5\ndiagnose", "has none"),
         ("aa", "build 3\ntest E 1 1 1 1 end", "at most 3 values"),
         ("aa", "build 3\nget rpatterns 2 .5\nctest r0 2 1", "comes before"),
         ("aa", "build 3\nget rpatterns 2 1.5", "from 0 to 1"),

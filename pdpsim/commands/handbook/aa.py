@@ -6,6 +6,8 @@ import numpy as np
 
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
+from pdpsim.formats.matching import encoding_of
+from pdpsim.model.encoding import typed_values
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.steps import Steps
 from pdpsim.model.values import to_pattern_value
@@ -40,6 +42,21 @@ def test(shell: Shell, word: str) -> Steps[None]:
 def ctest(shell: Shell, pattern: str, first: str, last: str) -> Steps[None]:
     """Test completion: blank the units from FIRST to LAST, and measure how well they come back."""
     yield from shell.simulation.tester.completing(pattern, first, last)
+    _report(shell)
+
+
+@command("view", "PATTERN", programs=AA)
+def view(shell: Shell, pattern: str) -> Steps[None]:
+    """Show one pattern, as a click on its row does."""
+    yield from shell.simulation.presenting(pattern)
+    _report(shell)
+
+
+@command("probe", "VALUE...", programs=AA)
+def probe(shell: Shell, values: list[str]) -> Steps[None]:
+    """Run one trial on any inputs, without learning."""
+    columns = encoding_of(shell.simulation.need_network().network).inputs
+    yield from shell.simulation.tester.probing(typed_values(columns, values))
     _report(shell)
 
 
