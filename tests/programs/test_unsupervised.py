@@ -141,12 +141,14 @@ def test_the_examples_do_what_they_say():
     assert 15 < count < 30
     sim = pdpsim.example("completion")
     sim.train()
-    for letter in sim.patterns.inputs:
-        flipped, blanked = letter.copy(), letter.copy()
-        flipped[[3, 17, 30]] *= -1
-        blanked[::3] = 0
-        assert np.array_equal(np.sign(sim.probe(flipped)), letter)
-        assert np.array_equal(np.sign(sim.probe(blanked)), letter)
+    random = np.random.default_rng(1)
+    for factor, count in (-1, 4), (0, 12):  # Flips, then blanks.
+        restored = []
+        for letter in [*sim.patterns.inputs] * 10:
+            cue = letter.copy()
+            cue[random.choice(35, count, replace=False)] *= factor
+            restored.append(np.array_equal(np.sign(sim.probe(cue)), letter))
+        assert np.mean(restored) > 0.9
 
 
 def test_a_spreadsheet_needs_no_targets(folder):
