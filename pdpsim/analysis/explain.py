@@ -8,7 +8,7 @@ from pdpsim.programs.base.dry_run import presenting_again, presenting_next
 from pdpsim.programs.base.equations import Explanation
 from pdpsim.programs.base.run import Run
 
-KINDS = ("weight", "bias", "net", "activation", "target", "delta")
+KINDS = ("weight", "bias", "net", "activation", "target", "delta", "input")
 
 
 def explaining(
@@ -22,6 +22,8 @@ def explaining(
     unit = network.unit(unit)
     if run.program.explainer is None:
         raise PdpError(f"the arithmetic of {run.program.title} cannot be shown")
+    if not hasattr(run.program.explainer, kind) and kind not in ("weight", "bias"):
+        raise PdpError(f"the units of {run.program.title} have no {kind} of their own")
     if kind == "target" and unit not in network.outputs:
         raise PdpError(f"only outputs have targets, and {network.labels[unit]} is not one")
     if kind != "activation" and unit not in network.receivers:

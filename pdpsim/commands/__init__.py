@@ -9,6 +9,7 @@ from pdpsim.commands import (  # noqa: F401
     figures,
     groups,
     guide,
+    handbook,
     insight,
     opening,
     settings,

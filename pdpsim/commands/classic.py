@@ -114,7 +114,8 @@ def do(shell: Shell, file: Path) -> Steps[None]:
 @command("tall", classic=True)
 def tall(shell: Shell) -> Steps[None]:
     """Test all the training patterns, without learning."""
-    shell.say(f"Tested all patterns: tss {(yield from shell.simulation.tester.testing_all()):.4f}.")
+    value = yield from shell.simulation.tester.testing_all()
+    shell.say(f"Tested all patterns: {shell.simulation.program.measure.name} {value:.4f}.")
 
 
 @command("test", "PATTERN", classic=True)

@@ -35,6 +35,7 @@ def blocks_of(
     *,
     any_function: bool = False,
     every_slot: bool = False,
+    together: bool = False,
     cuts: Collection[int] = (),
 ) -> Array:
     """Group the receivers, in order, so that none hears from another in its own block.
@@ -42,6 +43,7 @@ def blocks_of(
     With `any_function`, each block lies within a group, and has that group's activation function.
     Else `forward` takes every unit as logistic, and is quicker to compile and to run.
     Absent slots at the edges of a block are left out, unless `every_slot` is asked for.
+    Units that all move `together` may hear from their own block.
     A new block also starts at each unit in `cuts`.
     """
     cuts = {*cuts, *np.flatnonzero(np.diff(network.silenced, prepend=False)).tolist()}
@@ -54,7 +56,7 @@ def blocks_of(
         if spans and unit not in cuts:
             start, _, block_low, block_high = spans[-1]
             same_slots = (first, count) == (network.first[start], network.count[start])
-            if same_slots and max(high, block_high) <= start:
+            if same_slots and (together or max(high, block_high) <= start):
                 spans[-1] = [start, unit + 1, min(low, block_low), max(high, block_high)]
                 continue
         spans.append([unit, unit + 1, low, high])

@@ -80,7 +80,7 @@ class Diagram(PartFigure):
             box.adjust(inset, 0, -inset, 0)
         self._origin = box.topLeft()
         self._layout = layout = lay_out(network, box.width(), box.height(), em)
-        self._shows_biases = layout.radius > _ROOMY * em
+        self._shows_biases = layout.radius > _ROOMY * em and self.snapshot.program.has_biases
         painter.translate(self._origin)
         self._paint_links(painter, layout, theme)
         for unit in layout.centres:

@@ -74,6 +74,10 @@ def row_end(program: Program) -> tuple[Kind, ...]:
     """What is shown of each receiver, after its weights."""
     if not program.learns:
         return "bias", "input", "net", "activation"
+    if "extinput" in program.variables:
+        return "input", "net", "activation", "delta"
+    if not program.has_biases:
+        return "net", "activation"
     taught: tuple[Kind, ...] = ("target", "delta") if program.takes_targets else ()
     return "bias", "net", "activation", *taught
 
@@ -98,7 +102,8 @@ class PartFigure(Figure):
 def weight_scale(run: Run) -> float:
     """The size of weight that gets the largest mark. It moves in steps, for a calm picture."""
     largest = max(run.weights.max(initial=0), -run.weights.min(initial=0))
-    return round_up(max(1.0, float(largest)), steps=(1, 2, 3, 5, 7))
+    least = 0.01 if run.program.competes else 1.0  # There, a whole row adds up to only 1.
+    return round_up(max(least, float(largest)), steps=(1, 2, 3, 5, 7))
 
 
 def short_name(network: Network, part: str, unit: int) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from pdpsim.figures.clusters import Clusters
+from pdpsim.figures.completion import completion_figure
 from pdpsim.figures.confusion import confusion_matrix
 from pdpsim.figures.curve import CURVES
 from pdpsim.figures.diagram import network_diagram
@@ -19,6 +21,8 @@ from pdpsim.simulation.snapshot import Snapshot
 FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
     "weights": WeightMatrix,
     "pictures": Pictures,
+    "clusters": Clusters,
+    "completion": completion_figure,
     "confusion": confusion_matrix,
     "mistakes": gallery,
     "network": network_diagram,

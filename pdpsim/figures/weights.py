@@ -99,11 +99,13 @@ class WeightMatrix(PartFigure):
         )
         biases = network.n_slots + np.array(rows)[:, None]
         cells = Cells(run.weights[biases], biases >= 0, ~network.learns[biases])
-        draw_cells(painter, self._row_end["bias"], cells, scale, self.style, theme)
+        if bias_box := self._row_end.get("bias"):
+            draw_cells(painter, bias_box, cells, scale, self.style, theme)
         if network.lesion:
             is_cut = cut_weights(run)
             cross_out(painter, grid, theme, is_cut[places] & present)
-            cross_out(painter, self._row_end["bias"], theme, is_cut[biases])
+            if bias_box:
+                cross_out(painter, bias_box, theme, is_cut[biases])
         self._paint_senders(painter, columns, theme)
         cross_out(painter, self._senders, theme, network.silenced[None, columns])
         self._paint_row_ends(painter, rows, theme)
@@ -173,7 +175,7 @@ class WeightMatrix(PartFigure):
             draw_text(painter, heading, headings.get(kind, kind), theme.muted)
         is_fine = self.grid.height() / len(self.rows) < 0.85 * em
         whole = run.program.has_two_states
-        for kind in list(self._row_end)[1:]:
+        for kind in (kind for kind in self._row_end if kind != "bias"):
             values = unit_values(run, kind)
             if is_fine:
                 shades = theme.shade_all(values * _STRIP_GAINS.get(kind, 1))
@@ -201,7 +203,8 @@ class WeightMatrix(PartFigure):
         painter.setFont(theme.font(0.88))
         draw_text(painter, margin, "act", theme.muted, RIGHT)
         draw_text(painter, margin.translated(0, -1.45 * em), "from", theme.muted, RIGHT)
-        caption = QRectF(self._row_end["bias"].topLeft(), [*self._row_end.values()][-1].topRight())
+        ends = [*self._row_end.values()]
+        caption = QRectF(ends[0].topLeft(), ends[-1].topRight())
         caption.setTop(self._senders.y() - 1.45 * em)
         caption.setHeight(1.5 * em)
         name = "typed inputs" * run.program.learns

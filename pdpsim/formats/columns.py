@@ -63,11 +63,13 @@ def title_of(column: Column) -> str:
     return column.title.removeprefix(mark)
 
 
-def to_patterns(sheet: Sheet, choices: Choices, known: Encoding | None = None) -> Imported:
+def to_patterns(
+    sheet: Sheet, choices: Choices, known: Encoding | None = None, *, has_targets: bool = True
+) -> Imported:
     """With a `known` encoding, whose columns the choices list in order, its classes and scales are
     used. Else they are found from the training rows."""
     with blame(sheet.source):
-        _check_choices(sheet, choices)
+        _check_choices(sheet, choices, has_targets)
         needed = [*choices.inputs, *choices.targets, choices.frequency, choices.sequence]
         rows = complete_rows(sheet, [k for k in needed if k is not None])
         encoding = known or _unscaled(sheet, choices, rows)
@@ -91,10 +93,10 @@ def to_patterns(sheet: Sheet, choices: Choices, known: Encoding | None = None) -
     return Imported(patterns, encoding, choices, lines, shape, summary, incomplete(sheet, rows))
 
 
-def _check_choices(sheet: Sheet, choices: Choices) -> None:
+def _check_choices(sheet: Sheet, choices: Choices, has_targets: bool) -> None:
     if len(sheet.columns) < 2:
         raise PdpError(NO_TABLE, sheet.source, 1)
-    if not choices.inputs or not choices.targets:
+    if not choices.inputs or (has_targets and not choices.targets):
         raise PdpError("expected at least one column of inputs and one of targets")
     # A label, or what marks a sequence, may be an input or a target as well.
     singles = (k for use, k in choices.singles.items() if use != "sequence")
@@ -213,7 +215,7 @@ def check_classes(sheet: Sheet, places: Sequence[int], columns: Columns, rows: I
 
 def unit_values(sheet: Sheet, places: Sequence[int], columns: Columns) -> Floats:
     """A number for each row and unit, not yet scaled. It is NaN where it is not known."""
-    parts = []
+    parts = [np.zeros((0, len(sheet.lines)))]
     for k, column in zip(places, columns, strict=True):
         if column.classes:
             found = _class_numbers(sheet.columns[k], column.classes)
@@ -284,7 +286,8 @@ def _summary(sheet: Sheet, choices: Choices, patterns: PatternSet, encoding: Enc
         parts[0] += f", {len(patterns.test_rows):,} of them held out"
     if choices.name is not None:
         parts.append(f"Names: {titles([choices.name])}")
-    parts += [f"Inputs: {titles(choices.inputs)}", f"Targets: {titles(choices.targets)}"]
+    parts += [f"Inputs: {titles(choices.inputs)}"]
+    parts += [f"Targets: {titles(choices.targets)}"] if choices.targets else []
     if choices.labels:
         parts.append(f"Labels: {titles(choices.labels)}")
     for use in "frequency", "sequence":

@@ -107,6 +107,14 @@ def guess(sheet: Sheet, network: Network | None = None, given: Choices | None = 
     return choices
 
 
+def guess_inputs(sheet: Sheet, given: Choices) -> Choices:
+    """For a table that has no targets: every column that is of any use is an input."""
+    given = with_marked_columns(sheet, given)
+    unused = [k for k in range(len(sheet.columns)) if k not in given.used]
+    free = (k for k in unused if k in given.classes or not _is_no_use(sheet, k, unused, given))
+    return replace(given, inputs=given.inputs or tuple(free)).settled(sheet)
+
+
 def with_marked_columns(sheet: Sheet, given: Choices) -> Choices:
     """With the names, and with the columns whose titles a saved table would give them."""
     free = [k for k in range(len(sheet.columns)) if k not in given.used | given.classes]

@@ -1,5 +1,6 @@
 """Weight files (.wts): every slot, receiver by receiver, then a bias for each unit."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from pdpsim.model.network import Network
 
 
 def read_weights(path: Path, network: Network) -> Floats:
-    text = read_text(path)
+    text = re.sub(r"(?<=\.\d{3})-", " -", read_text(path))  # cl and aa wrote 0.125-0.250.
     try:
         values = np.array(text.replace("_", "?").split(), np.float64)  # NumPy reads 1_0 as ten.
     except ValueError:
@@ -43,3 +44,9 @@ def _read_slowly(text: str, path: Path) -> Floats:
 
 def weights_text(weights: Floats) -> str:
     return "\n".join(map(repr, weights.tolist())) + "\n"
+
+
+def rows_text(weights: Floats, network: Network) -> str:
+    """A line for each receiver, and no biases."""
+    rows = (weights[network.slots(unit)].tolist() for unit in network.receivers)
+    return "".join(" ".join(map(repr, row)) + "\n" for row in rows)

@@ -1,12 +1,14 @@
 """The programs. A new one is a module here and an entry in `PROGRAMS`."""
 
 from pdpsim.model.values import look_up
+from pdpsim.programs.aa.program import AutoAssociator
 from pdpsim.programs.base.program import Program
 from pdpsim.programs.bp.program import Backprop
 from pdpsim.programs.chir.program import Chir
+from pdpsim.programs.cl.program import Competition
 from pdpsim.programs.pa.program import Associator
 
-_BUILT_IN: list[Program] = [Associator(), Backprop(), Chir()]
+_BUILT_IN: list[Program] = [Associator(), Backprop(), Chir(), Competition(), AutoAssociator()]
 PROGRAMS = {program.name: program for program in _BUILT_IN}
 
 

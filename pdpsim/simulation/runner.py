@@ -177,6 +177,8 @@ class Runner(Watched):
         run, epoch, program = self.run, self.run.epoch, self.program
         value = program.measured(run)
         if point == points.DIVERGED:
+            if why := program.runaway(run):
+                raise DivergedError(f"training stopped in epoch {epoch:,} because {why}")
             raise DivergedError(
                 f"training stopped in epoch {epoch:,} because the weights were growing without "
                 "limit. Lower the learning rate or scale the inputs down, then reset. "

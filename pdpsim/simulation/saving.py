@@ -12,7 +12,10 @@ from pdpsim.simulation.document import Document
 
 
 def save_weights(document: Document, file: str | Path) -> list[str]:
-    files.write_text(Path(file), wts.weights_text(document.need_network().weights))
+    if (run := document.need_network()).program.weight_file_is_whole:
+        files.write_text(Path(file), wts.rows_text(run.weights, run.network))
+        return []
+    files.write_text(Path(file), wts.weights_text(run.weights))
     return []
 
 

@@ -40,6 +40,7 @@ from pdpsim.simulation.edits import network as network_edits
 from pdpsim.simulation.edits import patterns as pattern_edits
 from pdpsim.simulation.edits import text as text_edits
 from pdpsim.simulation.edits import weights as weight_edits
+from pdpsim.simulation.edits.random_patterns import random_patterns
 from pdpsim.simulation.predicting import Predictions, predicting
 from pdpsim.simulation.runner import Outcome, Runner
 from pdpsim.simulation.scoring import Scores, scoring
@@ -215,6 +216,7 @@ class Simulation(HasDocument):
     open_network = _edit(loading.open_network)
     load_weights = _edit(loading.load_weights, updates_screen=True)
     load_patterns = _edit(loading.load_patterns, updates_screen=True)
+    random_patterns = _edit(random_patterns, updates_screen=True)
     use_text = _edit(text_edits.use_text)
     use_sheet = _edit(importing.use_sheet, updates_screen=True)
     add_test_sheet = _edit(importing.add_test_sheet)

@@ -22,6 +22,10 @@ URGENT = ("off", "divergence")
 def diagnosing(document: Document) -> Steps[Diagnosis]:
     """Obstacles first, then symptoms, and last the two kinds of tss."""
     run = document.run.copy()
+    if not run.program.takes_targets:
+        raise PdpError(
+            f"a diagnosis compares outputs with targets, and {run.program.title} has none"
+        )
     if not len(rows := run.patterns.training_rows):
         raise PdpError("there are no training patterns, so there is nothing to diagnose")
     results = yield from evaluating(run, rows, every_unit=False)

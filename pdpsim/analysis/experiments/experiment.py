@@ -12,6 +12,7 @@ from pdpsim.analysis.experiments.factors import Levels, conditions_of
 from pdpsim.analysis.experiments.stages import tested_epochs
 from pdpsim.analysis.experiments.summary import Summary
 from pdpsim.analysis.experiments.trial import Halted, Trial, run_trial
+from pdpsim.model.errors import PdpError
 from pdpsim.model.limits import check_limit
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.model.values import Key, choose, to_integer
@@ -163,6 +164,10 @@ def planned(
     simulation: Simulation, runs: int, vary: Levels | None = None, seed: int | None = None
 ) -> Experiment:
     """An experiment on the model as it stands. The seeds start at the model's own, or at `seed`."""
+    if simulation.program.competes:
+        raise PdpError(
+            "these runs have no goal to reach: to count where they end, use partitions 100"
+        )
     first = simulation.run.settings["seed"] if seed is None else seed
     return Experiment(conditions_of(simulation, vary), runs, first)
 

@@ -62,7 +62,10 @@ def summary_sheet(experiment: Experiment) -> Sheet:
     if all(condition.model.run.goal == 0 for condition in conditions):
         for title in "Solved", "Median epochs", "Median if solved", "tau":
             del columns[title]
-    if not any(condition.holds_out for condition in conditions):
+    is_judged = conditions[0].model.program.takes_targets
+    if not is_judged:
+        del columns["Training right"]
+    if not (is_judged and any(condition.holds_out for condition in conditions)):
         del columns["Held-out right"]
     rows = [[label, *(cell(s) for cell in columns.values())] for label, s in labelled(experiment)]
     return Sheet("Results", ["Condition", *columns], rows)

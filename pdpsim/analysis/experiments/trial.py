@@ -72,7 +72,7 @@ def run_trial(condition: Condition, seed: int, number: int, halted: Callable[[],
         return Trial(seed, ending, run.epoch, math.inf, first_phase, 0.0, held_out, course=course)
     tss, scores = run.program.measured(run), finish(scoring(run))
     held_out = scores[TEST].share if TEST in scores else None
-    right = scores[TRAINING].share
+    right = scores[TRAINING].share if scores else 0.0
     trial = Trial(seed, ending, run.epoch, tss, first_phase, right, held_out, course=course)
     if condition.examine:
         trial = trial._replace(examined=condition.examine(run))

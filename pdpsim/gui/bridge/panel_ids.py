@@ -6,6 +6,8 @@ PanelId = Literal[
     "weights",
     "pictures",
     "draw",
+    "clusters",
+    "completion",
     "weight-table",
     "template",
     "similarity",

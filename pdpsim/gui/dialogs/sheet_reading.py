@@ -14,6 +14,7 @@ from pdpsim.formats.sheet import Sheet, paired, parse_sheet, read_sheet
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.model.errors import PdpError
 from pdpsim.simulation.edits.importing import is_for
+from pdpsim.simulation.edits.unlabelled import learns_unlabelled, use_unlabelled
 
 
 class Source(NamedTuple):
@@ -31,6 +32,8 @@ class Reading(NamedTuple):
     candidates: list[int]
     """The columns that could be the target, if the user has to be asked."""
     keeps_network: bool
+    is_unlabelled: bool = False
+    """Whether the program in use can take it just as it is, with no targets."""
 
 
 def read_source(controller: Controller, source: Source, then: Callable[[Reading], None]) -> None:
@@ -43,6 +46,10 @@ def read_source(controller: Controller, source: Source, then: Callable[[Reading]
             sheet = parse_sheet(source.table, header=source.header)
         sheet = paired(sheet, read_sheet(source.targets)) if source.targets else sheet
         run = shell.simulation.run
+        if learns_unlabelled(run.program) and source == Source(source.table):
+            with suppress(PdpError):
+                use_unlabelled(shell.simulation.document, sheet, Choices())
+                return Reading(source, sheet, Choices(), [], False, is_unlabelled=True)
         with suppress(PdpError):  # The dialog shows what is wrong, and the user may mend it there.
             if is_for(run, sheet, Choices()):
                 match = matched(sheet, run.network, Choices())

@@ -23,7 +23,7 @@ from pdpsim.formats.columns import Imported, to_patterns
 from pdpsim.formats.guessing import frequency_among, guess
 from pdpsim.formats.sheet import FEW_VALUES, Sheet
 from pdpsim.formats.table import READ_SUFFIXES
-from pdpsim.gui.bridge import commands
+from pdpsim.gui.bridge import commands, unsupervised_commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.dialogs.answers import open_answers
@@ -93,7 +93,9 @@ def open_pasted(controller: Controller, parent: QWidget, text: str) -> None:
 def _preview(controller: Controller, parent: QWidget, source: Source) -> None:
     def show(found: Reading) -> None:
         network = controller.snapshot.network
-        if isinstance(source.table, Path) and lacks_only_targets(network, found.sheet):
+        if found.is_unlabelled:
+            controller.stop_and_send(unsupervised_commands.import_inputs(source.table))
+        elif isinstance(source.table, Path) and lacks_only_targets(network, found.sheet):
             open_answers(controller, parent, source.table)
         else:
             SpreadsheetDialog(parent, controller, found).open()
@@ -182,7 +184,7 @@ class SpreadsheetDialog(CommandDialog):
         self.form.addRow("Network", row)
 
     def _show(self, reading: Reading) -> None:
-        self._source, sheet, choices, candidates, keeps_network = reading
+        self._source, sheet, choices, candidates, keeps_network, _ = reading
         self._wants_network, self._usual_hidden = not keeps_network, -1
         self.build.setChecked(not keeps_network)
         self.as_test.setVisible(keeps_network)

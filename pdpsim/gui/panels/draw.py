@@ -137,7 +137,7 @@ class DrawPanel(Panel):
         controller.changed.connect(self._give_way)
 
     def applies_to(self, snapshot: Snapshot) -> bool:
-        return bool(snapshot.network.n_outputs and pictured_input(snapshot.network))
+        return bool(snapshot.program.takes_targets and pictured_input(snapshot.network))
 
     def refresh(self, snapshot: Snapshot) -> None:
         hand, run, network = self._hand_for(snapshot), snapshot.shown, snapshot.network

@@ -74,7 +74,7 @@ class PicturesPanel(_Drawing):
     comes_forward = True
 
     def applies_to(self, snapshot: Snapshot) -> bool:
-        return has_pictures(snapshot.network)
+        return has_pictures(snapshot.network) and not snapshot.program.competes
 
     def figure(self, snapshot: Snapshot) -> Figure:
         return Pictures(snapshot)

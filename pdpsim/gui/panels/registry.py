@@ -1,5 +1,7 @@
 """The panels, in the order of their tabs."""
 
+from pdpsim.gui.panels.clusters import ClustersPanel
+from pdpsim.gui.panels.completion import CompletionPanel
 from pdpsim.gui.panels.console import ConsolePanel
 from pdpsim.gui.panels.curve import CurvePanel
 from pdpsim.gui.panels.draw import DrawPanel
@@ -20,6 +22,8 @@ PANELS: list[type[Panel]] = [
     WeightsPanel,
     PicturesPanel,
     DrawPanel,
+    ClustersPanel,
+    CompletionPanel,
     WeightTablePanel,
     TemplatePanel,
     SimilarityPanel,

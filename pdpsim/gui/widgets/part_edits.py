@@ -80,7 +80,7 @@ def toggle_command(controller: Controller, part: Part) -> CommandLine:
     run = controller.snapshot.shown
     uses_minus_one = run.encoded.inputs[:100].min(initial=0) == -1 and not run.encoded.copy_backs
     off = -1.0 if uses_minus_one else run.program.off
-    part = part if run.program.learns else part._replace(kind="input")
+    part = part._replace(kind="input") if run.has_external_input else part
     return set_command(controller, part, exact(off if part.value(run) > 0.5 else 1))
 
 

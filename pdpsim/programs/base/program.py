@@ -121,6 +121,11 @@ class Program(ABC, Generic[Config, State]):
     """Whether it can work on a network with context groups."""
     can_silence_outputs: ClassVar[bool] = False
     """Whether its kernel heeds `Network.silenced`. Other units are silent by their cut weights."""
+    has_biases: ClassVar[bool] = True
+    competes: ClassVar[bool] = False
+    """Whether one output wins each pattern, so that the outputs divide them into clusters."""
+    weight_file_is_whole: ClassVar[bool] = False
+    """Whether loading weights starts the run again. Their file has a line for each receiver."""
     explainer: ClassVar[type[Explainer] | None] = None
     """What fills the Arithmetic panel."""
 
@@ -250,6 +255,10 @@ class Program(ABC, Generic[Config, State]):
         """Why the run counts as solved."""
         return f"tss is below the error goal of {run.settings['ecrit']:g}"
 
+    def runaway(self, run: Run[Config, State]) -> str:
+        """Why its kernel gave DIVERGED, if that was not the growth of the weights."""
+        return ""
+
     def running_error_note(self, run: Run[Config, State]) -> str:
         """Why the tss of an epoch may differ from that of a test, beyond the learning in it."""
         return ""
@@ -261,7 +270,7 @@ class Learns(Program[Config, State]):
     learns, takes_targets, axis, measure = True, True, "epoch", TSS
     verb, run_length = "Train", "nepochs"
     steps: ClassVar[tuple[str, ...]] = ("pattern", "epoch")
-    usual_variables = LEARNING
+    usual_variables: ClassVar[tuple[Variable, ...]] = LEARNING
     signal = "error"
 
     def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:

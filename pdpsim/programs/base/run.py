@@ -249,8 +249,15 @@ class Run(Generic[Config, State]):
         return None if "ecrit" in self.program.unused else float(self.settings["ecrit"])
 
     @property
+    def has_external_input(self) -> bool:
+        """Whether a pattern is input from outside to units that also hear from each other."""
+        return self.network.receivers.start < self.network.n_inputs
+
+    @property
     def has_memory(self) -> bool:
         """Whether the response to a pattern depends on the patterns before it."""
+        if self.has_external_input:  # Each pattern starts from rest.
+            return False
         has_loops = self.network.is_recurrent or bool(self.network.contexts)
         return self.program.learns and (self.encoded.copy_backs or has_loops)
 
@@ -318,6 +325,7 @@ class Run(Generic[Config, State]):
     def current_pattern(self) -> Encoded:
         """The inputs and targets that the units have now, as a pattern."""
         inputs = self.arrays.activation[: self.network.n_inputs]
+        inputs = self.arrays.external if self.has_external_input else inputs
         return Encoded(inputs[None].copy(), self.without_dont_cares(self.arrays.target[None]))
 
     def without_dont_cares(self, targets: Floats) -> Floats:

@@ -21,6 +21,7 @@ from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
 from pdpsim.simulation.edits.patterns import use_patterns
 from pdpsim.simulation.edits.starting import is_untrained, started_by_any_program, with_new_network
+from pdpsim.simulation.edits.unlabelled import learns_unlabelled, use_unlabelled
 
 SMALL_TABLE = 32
 """So few patterns make so few changes in an epoch that they need a bold rate, and many epochs."""
@@ -35,6 +36,8 @@ def use_sheet(
     or if they are not for the network that is open."""
     choices = choices or Choices()
     with blame(sheet.source):
+        if hidden is None and not choices.targets and learns_unlabelled(document.program):
+            return use_unlabelled(document, sheet, choices)
         if hidden is None and not choices.targets and lacks_only_targets(document.network, sheet):
             raise PdpError("this table has the network's inputs but no targets: predict answers it")
         if hidden is None and is_for(document.run, sheet, choices):
@@ -47,6 +50,8 @@ def with_sheet(
 ) -> Document:
     """The network stays, and the sheet's rows become its patterns."""
     run = document.need_network()
+    if learns_unlabelled(run.program):
+        return use_unlabelled(document, sheet, choices)
     found = read_for(run, sheet, choices, may_scale=may_scale)
     network = run.network if _match(run, sheet, choices) else _described(run.network, found)
     run = changes.with_patterns(replace(run, network=network), found.patterns)

@@ -77,6 +77,13 @@ def load_weights(document: Document, file: File) -> Document:
     path, run = files.existing(file), healed(document.need_network())
     with blame(path):
         run = changes.with_loaded_weights(run, wts.read_weights(path, run.network))
+    if run.program.weight_file_is_whole:
+        new = run.restarted()
+        new.weights[:], new.arrays.external[:] = run.weights, run.arrays.external
+        new.arrays.stats["patno"], new.repatterned = run.arrays.stats["patno"], True
+        return document.edited(
+            "open weights", new, timeline=document.timeline.afresh(), branch=object()
+        )
     return document.edited("open weights", run)
 
 
