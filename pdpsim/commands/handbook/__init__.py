@@ -1,1 +1,1 @@
-"""Commands that only some of the 1988 programs have."""
+"""The 1988 commands that only some of the programs have."""

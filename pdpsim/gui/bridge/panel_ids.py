@@ -7,6 +7,8 @@ PanelId = Literal[
     "pictures",
     "draw",
     "reading",
+    "clusters",
+    "completion",
     "weight-table",
     "template",
     "similarity",

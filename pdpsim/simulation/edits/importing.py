@@ -22,6 +22,7 @@ from pdpsim.simulation.document import Document
 from pdpsim.simulation.edits.memory import build_memory
 from pdpsim.simulation.edits.patterns import use_patterns
 from pdpsim.simulation.edits.starting import is_untrained, started_by_any_program, with_new_network
+from pdpsim.simulation.edits.unlabelled import learns_unlabelled, use_unlabelled
 
 SMALL_TABLE = 32
 """So few patterns make so few changes in an epoch that they need a bold rate, and many epochs."""
@@ -39,6 +40,8 @@ def use_sheet(
     if document.program.builds_memories and is_of_words and hidden is None and not choices.targets:
         return build_memory(document, sheet)
     with blame(sheet.source):
+        if hidden is None and not choices.targets and learns_unlabelled(document.program):
+            return use_unlabelled(document, sheet, choices)
         if hidden is None and not choices.targets and lacks_only_targets(document.network, sheet):
             raise PdpError("this table has the network's inputs but no targets: predict answers it")
         if hidden is None and is_for(document.run, sheet, choices):
@@ -51,6 +54,8 @@ def with_sheet(
 ) -> Document:
     """The network stays, and the sheet's rows become its patterns."""
     run = document.need_network()
+    if learns_unlabelled(run.program):
+        return use_unlabelled(document, sheet, choices)
     found = read_for(run, sheet, choices, may_scale=may_scale)
     network = run.network if _match(run, sheet, choices) else _described(run.network, found)
     run = changes.with_patterns(replace(run, network=network), found.patterns)
