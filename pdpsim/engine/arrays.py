@@ -5,10 +5,11 @@ and go on to exactly the same result.
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from pdpsim.engine.lanes import COPIES, Copies
 from pdpsim.model.arrays import Array, Bools, Floats, Ints
 
 CLOCK = np.dtype(
@@ -48,6 +49,21 @@ class Arrays(NamedTuple):
     """Each pattern's pss when it was last presented."""
 
 
+class Spare(NamedTuple):
+    """Stands in for the same parts of `Arrays`, with a copy for each of several patterns."""
+
+    activation: Copies
+    net: Copies
+    error: Copies
+    delta: Copies
+    target: Copies
+
+    @classmethod
+    def like(cls, arrays: Arrays) -> Self:
+        sizes = (len(getattr(arrays, name)) for name in cls._fields)
+        return cls(*(Copies(aligned(np.zeros((size, COPIES)))) for size in sizes))
+
+
 class Job(NamedTuple):
     """What one call of a kernel is to do."""
 
@@ -75,6 +91,10 @@ class Job(NamedTuple):
     """Receives each epoch's tss, or each cycle's measure. The kernel stops when it is full."""
     activations: Floats
     """If it has rows, receives every unit's activation for each pattern of the pass."""
+    first_error: int
+    """Errors are sent back as far as this unit. Beyond what learning needs, they are for show."""
+    spare: Spare | None = None
+    """With this, several patterns go through the network at once. That needs another compiling."""
 
 
 Kernel = Callable[[Any, Any, Arrays, Job], int]
@@ -102,11 +122,11 @@ def mapped(nest: Any, change: Callable[[str, Array], Array], path: str = "") -> 
 
 
 def aligned(array: Array) -> Array:
-    """A copy in which strips of four do not straddle cache lines, which can cost a third more."""
-    if array.size < 128 or array.dtype != np.float64:
+    """A copy in which strips do not straddle cache lines, which can cost a third more."""
+    if array.size < 8 or (array.ndim == 1 and array.size < 128) or array.dtype != np.float64:
         return array.copy()
-    room = np.empty(array.size + 3)
-    start = -room.ctypes.data % 32 // 8
+    room = np.empty(array.size + 7)
+    start = -room.ctypes.data % 64 // 8
     copy = room[start : start + array.size].reshape(array.shape)
     copy[...] = array
     return copy

@@ -2,7 +2,8 @@
 
 import hashlib
 import tempfile
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -35,6 +36,26 @@ def kernel(function: F) -> F:
     return cast(F, compiled)
 
 
+def is_at_hand(compiled: Any, key: Hashable, *arguments: Any) -> bool:
+    """Whether a kernel can take these arguments without waiting for the compiler.
+
+    `key` is the same for arguments of the same types, which are slow to work out.
+    """
+    if (compiled, key) not in _signatures:
+        _signatures[compiled, key] = tuple(map(numba.typeof, arguments))
+    signature, cache = _signatures[compiled, key], compiled._cache
+    if signature in compiled.overloads:
+        return True
+    if time.monotonic() < _next_look.get((compiled, key), 0):
+        return False
+    _next_look[compiled, key] = time.monotonic() + 2  # Another process may be preparing it.
+    return isinstance(cache, _ForgivingCache) and cache.has(signature, compiled.targetctx)
+
+
+_signatures: dict[Hashable, Any] = {}
+_next_look: dict[Hashable, float] = {}
+
+
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """The cache only saves time, so a damaged file or a full disk just means compiling."""
 
@@ -45,6 +66,12 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             with suppress(OSError):
                 self.flush()
             return None
+
+    def has(self, signature: Any, context: Any) -> bool:
+        try:
+            return self._index_key(signature, context.codegen()) in self._cache_file._load_index()
+        except Exception:
+            return False
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):

@@ -51,6 +51,12 @@ class Descent(NamedTuple):
             negative=np.flatnonzero(sign < 0),
         )
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether each weight just changes after each pattern, with nothing more to see to."""
+        constrained = len(self.linked) + len(self.positive) + len(self.negative)
+        return not (self.by_epoch or self.follow or constrained)
+
 
 class Gradients(NamedTuple):
     """What it changes. A program keeps this in its state, as `gradients`."""
@@ -108,7 +114,7 @@ def _keep_signs(descent: Descent, weights: Floats) -> None:
 
 
 @vectorised
-def _drop_spent_momentum(dweight: Floats) -> None:
+def drop_spent_momentum(dweight: Floats) -> None:
     """Momentum that decays unfed would end in denormal numbers, which are very slow."""
     for place in each(0, dweight.size):
         change = dweight[place]
@@ -128,7 +134,7 @@ def _after_change(descent: Descent, gradients: Gradients, arrays: Arrays) -> Non
     _keep_signs(descent, arrays.weights)
     gradients.counters[0].updates += 1
     if gradients.counters[0].updates % 1024 == 0:
-        _drop_spent_momentum(gradients.dweight)
+        drop_spent_momentum(gradients.dweight)
 
 
 @vectorised
@@ -153,11 +159,16 @@ class Weight(NamedTuple):
 Step = Callable[[Any, Any, Arrays], None]
 
 
-def descent_with(weight_change: Callable[[Any, Weight], Any]) -> tuple[Step, Step]:
-    """Make the steps that follow each pattern's backward pass, and each epoch.
+class Learning(NamedTuple):
+    after_pattern: Step
+    """It follows each pattern's backward pass."""
+    after_epoch: Step
+    plain_change: Step
+    """All that `after_pattern` does if the descent `is_plain`."""
 
-    `weight_change(config, weight)` is what is added to a weight.
-    """
+
+def descent_with(weight_change: Callable[[Any, Weight], Any]) -> Learning:
+    """`weight_change(config, weight)` is what is added to a weight."""
 
     def change(config: Any, state: Any, arrays: Arrays, product: Product) -> None:
         (place, rate, gradient, is_bias), dweight = product, state.gradients.dweight
@@ -207,4 +218,4 @@ def descent_with(weight_change: Callable[[Any, Weight], Any]) -> tuple[Step, Ste
             apply_sums(config, state, arrays)
             _after_change(config.descent, state.gradients, arrays)
 
-    return after_pattern, after_epoch
+    return Learning(after_pattern, after_epoch, change_at_once)

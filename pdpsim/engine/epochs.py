@@ -8,7 +8,7 @@ import numpy as np
 from pdpsim.engine.arrays import Arrays, Job, Kernel
 from pdpsim.engine.chance import pick
 from pdpsim.engine.compiler import inlined, kernel
-from pdpsim.engine.lanes import vectorised
+from pdpsim.engine.lanes import COPIES, Count, vectorised
 from pdpsim.engine.points import BUDGET, EPOCH, PATTERN, SOLVED
 from pdpsim.engine.products import BATCH
 from pdpsim.engine.vectors import copy_to_row
@@ -45,7 +45,7 @@ def _arrange(arrays: Arrays, job: Job, shuffle: bool) -> None:
 
 
 @inlined
-def _begin_pass(arrays: Arrays, job: Job, is_epoch: bool) -> None:
+def begin_pass(arrays: Arrays, job: Job, is_epoch: bool) -> None:
     clock = arrays.clock[0]
     clock.open, clock.position, clock.sum = 1, 0, 0.0
     clock.epoch += is_epoch
@@ -62,16 +62,23 @@ def _nothing_waits(config: Any, state: Any, job: Job, start: int, stop: int) -> 
     pass
 
 
+@vectorised
+def _one_at_a_time(config: Any, state: Any, arrays: Arrays, job: Job, position: int) -> Count:
+    return 0
+
+
 def learning_kernel(
     present: Callable[[Any, Any, Arrays, Job, int], int],
     end_pass: Callable[[Any, Any, Arrays, Job], int],
     end_batch: Callable[[Any, Any, Job, int, int], None] = _nothing_waits,
+    present_several: Callable[[Any, Any, Arrays, Job, int], int] = _one_at_a_time,
 ) -> Kernel:
     """Make a program's kernel from its steps. Each takes the program's config and state.
 
     `present` works on one pattern and returns PATTERN when that is done, or a finer point to pause
     at. `end_pass` returns EPOCH, STAGE, SOLVED or GAVE_UP. `end_batch` does any work that `present`
     put off for a range of positions: it comes after BATCH patterns at most, and before any stop.
+    `present_several` may take COPIES patterns from a position on, and returns how many it took.
     """
 
     def loop(config: Any, state: Any, arrays: Arrays, job: Job) -> int:
@@ -80,11 +87,19 @@ def learning_kernel(
         while left > 0 and epochs < len(job.curve):
             is_epoch = not (clock.interlude and job.learn)
             if not clock.open:
-                _begin_pass(arrays, job, is_epoch)
+                begin_pass(arrays, job, is_epoch)
             start = clock.position
             stop = min(start + min(batch, left), len(arrays.order))
             point = PATTERN
-            for position in range(start, stop):
+            # The last pattern goes alone, so that the units are left as it leaves them.
+            room = min(stop + 1, start + left, len(arrays.order))
+            while clock.position + COPIES < room and present_several(
+                config, state, arrays, job, clock.position
+            ):
+                for position in range(clock.position, clock.position + COPIES):
+                    clock.sum += arrays.pattern_error[arrays.order[position]]
+                clock.position += COPIES
+            for position in range(clock.position, stop):
                 pattern = arrays.order[np.uint64(position)]
                 arrays.stats[0].patno = pattern
                 point = present(config, state, arrays, job, pattern)

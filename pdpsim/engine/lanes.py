@@ -5,6 +5,9 @@ compiled: its arguments are stand-ins, and each operation on them adds one instr
 kernel. So it loops with `each`, chooses with `where` or `when`, and adds up with `Total`.
 What would not work as it does in Python is refused: see `misuse`. Only the engine imports this.
 
+An array that is wrapped in `Copies` has several copies of each value: one for each of some patterns,
+or seeds. The same code then works on all the copies at once, and each gets the bits it would alone.
+
 The instructions are LLVM's portable ones, and are never reordered. A result therefore does not
 depend on which copy of a loop worked it out, or on the width of the processor's registers.
 """
@@ -15,7 +18,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import SimpleNamespace
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
 from llvmlite import ir
 from numba import types
@@ -34,8 +37,15 @@ _FLOAT, _INT, _LANE, _FLAG = ir.DoubleType(), ir.IntType(64), ir.IntType(32), ir
 # LLVM's own unrolling and hoisting slow both the compiling and the short loops of small networks.
 _LOOP_HINTS = "llvm.loop.disable_nonforced", "llvm.licm.disable"
 _builder: ContextVar[Any] = ContextVar("builder")
+_copies: ContextVar[int] = ContextVar("copies")
+COPIES = 8
 NUMPY: dict[Any, Callable[..., Number]] = {}
 """What each of NumPy's functions does to lanes. `functions` fills it."""
+
+
+class Copies(NamedTuple):
+    values: Any
+    """A row of COPIES numbers in the place of each number."""
 
 
 def _operator(on_floats: str, on_ints: str, *symbol: str) -> Callable[[Number, Number], Number]:
@@ -43,7 +53,7 @@ def _operator(on_floats: str, on_ints: str, *symbol: str) -> Callable[[Number, N
         left, right = _alike(left, right)
         emit = getattr(_builder.get(), on_floats if left.kind == _FLOAT else on_ints)
         factors = (left, right) if on_floats == "fmul" and left.kind == _FLOAT else None
-        return Lanes(emit(*symbol, left.code, right.code), factors)
+        return Lanes(emit(*symbol, left.code, right.code), left.copies, factors)
 
     return apply
 
@@ -54,9 +64,11 @@ _add = _operator("fadd", "add")
 class Lanes:
     """One number or several, as the kernel will have them. A single one spreads to fit."""
 
-    def __init__(self, code: Any, factors: tuple["Lanes", "Lanes"] | None = None) -> None:
-        self._code, self.factors, self.scope = code, factors, misuse.scope()
-        self.width: int = getattr(code.type, "count", 1)
+    def __init__(
+        self, code: Any, copies: int = 1, factors: tuple["Lanes", "Lanes"] | None = None
+    ) -> None:
+        self._code, self.copies, self.factors, self.scope = code, copies, factors, misuse.scope()
+        self.width: int = getattr(code.type, "count", 1) // copies
         self.kind = getattr(code.type, "element", code.type)
 
     @property
@@ -121,18 +133,33 @@ class Lanes:
             convert = builder.trunc
         else:
             convert = builder.zext if is_flag else builder.sext
-        return Lanes(convert(self.code, _type(kind, self.width)))
+        return Lanes(convert(self.code, _type(kind, self.width * self.copies)), self.copies)
 
     def picked(self, lanes: Sequence[int], more: "Lanes | None" = None) -> "Lanes":
         """Some lanes of these, which are followed by those of `more` or else by zeros."""
+        copies = range(self.copies)
+        order = [lane * self.copies + copy for lane in lanes for copy in copies]
+        return Lanes(self._shuffled(order, more), self.copies)
+
+    def copied(self, copies: int) -> "Lanes":
+        if copies == self.copies:
+            return self
+        if copies == 1:
+            raise misuse.MisuseError("values that differ between copies cannot go where one must")
+        return Lanes(self._shuffled([k // copies for k in range(self.width * copies)]), copies)
+
+    def each_copy(self) -> list["Lanes"]:
+        """Of a single lane."""
+        return [Lanes(self._shuffled([copy])) for copy in range(self.copies)]
+
+    def _shuffled(self, order: Sequence[int], more: "Lanes | None" = None) -> Any:
         builder, code = _builder.get(), self.code
-        if self.width == 1:
+        if self.width * self.copies == 1:
             code = builder.insert_element(ir.VectorType(self.kind, 1)(None), code, _LANE(0))
-        if len(lanes) == 1:
-            return Lanes(builder.extract_element(code, _LANE(lanes[0])))
-        order = ir.VectorType(_LANE, len(lanes))(list(lanes))
+        if len(order) == 1:
+            return builder.extract_element(code, _LANE(order[0]))
         after = code.type(None) if more is None else more.code
-        return Lanes(builder.shuffle_vector(code, after, order))
+        return builder.shuffle_vector(code, after, ir.VectorType(_LANE, len(order))(list(order)))
 
     def spread(self, width: int) -> "Lanes":
         return self if self.width == width else self.picked([0] * width)
@@ -162,17 +189,18 @@ def _alike(*numbers: Number) -> list[Lanes]:
     values = [_lanes(number) for number in numbers]
     kinds, width = {value.kind for value in values}, max(value.width for value in values)
     kind = _FLOAT if _FLOAT in kinds else _INT if len(kinds) > 1 else values[0].kind
-    return [value.as_kind(kind).spread(width) for value in values]
+    copies = max(value.copies for value in values)
+    return [value.as_kind(kind).copied(copies).spread(width) for value in values]
 
 
 def intrinsic(name: str, *numbers: Number) -> Number:
     """One of LLVM's own functions of floats, such as "sqrt"."""
     terms = _alike(*numbers)
-    kind, width = terms[0].code.type, terms[0].width
+    kind, width = terms[0].code.type, terms[0].width * terms[0].copies
     builder, signature = _builder.get(), ir.FunctionType(kind, [kind] * len(terms))
     name = f"llvm.{name}.{f'v{width}' if width > 1 else ''}f64"
     function = cgutils.get_or_insert_function(builder.module, signature, name)
-    return Lanes(builder.call(function, [term.code for term in terms]))
+    return Lanes(builder.call(function, [term.code for term in terms]), terms[0].copies)
 
 
 class Strip:
@@ -200,20 +228,21 @@ class Total:
 
     def __init__(self, start: Number = None) -> None:
         start = _lanes(0.0).spread(4) if start is None else _lanes(start)
+        start = start.copied(_copies.get()) if start.kind == _FLOAT else start
         self._cell = cgutils.alloca_once(_builder.get(), start.code.type)
         _builder.get().store(start.code, self._cell)
-        self._scope, self._width = misuse.scope(), start.width
+        self._scope, self._width, self._copies = misuse.scope(), start.width, start.copies
 
     def __iadd__(self, term: Number) -> Self:
         self._note(writes=True)
-        lanes = Lanes(_builder.get().load(self._cell))
+        lanes = Lanes(_builder.get().load(self._cell), self._copies)
         _builder.get().store((lanes + _lanes(term).padded(lanes.width)).code, self._cell)
         return self
 
     @property
     def lanes(self) -> Number:
         self._note(writes=False)
-        return Lanes(_builder.get().load(self._cell))
+        return Lanes(_builder.get().load(self._cell), self._copies)
 
     def _note(self, *, writes: bool) -> None:
         if self._width > 1:
@@ -225,10 +254,19 @@ class Total:
 
 
 def side_by_side(numbers: Sequence[Lanes]) -> Number:
+    if numbers[0].copies > 1 and len(numbers) > 1:
+        halves = numbers[: len(numbers) // 2], numbers[len(numbers) // 2 :]
+        left, right = map(side_by_side, halves)
+        return left.picked(range(len(numbers)), right)
     code = numbers[0].spread(len(numbers)).code
     for lane, number in enumerate(numbers[1:], 1):
         code = _builder.get().insert_element(code, number.code, _LANE(lane))
-    return Lanes(code)
+    return Lanes(code, numbers[0].copies)
+
+
+def as_copies(numbers: Sequence[Lanes]) -> Number:
+    """One lane, with each of these numbers as a copy."""
+    return Lanes(side_by_side(numbers).code, len(numbers))
 
 
 def sums(totals: Sequence[Total]) -> Number:
@@ -288,37 +326,56 @@ def _while(
 
 
 def where(condition: Number, then: Number, otherwise: Number) -> Number:
-    then, otherwise = (v.spread(max(v.width, condition.width)) for v in _alike(then, otherwise))
-    return Lanes(_builder.get().select(condition.code, then.code, otherwise.code))
+    then, otherwise = _alike(then, otherwise)
+    if condition.width * condition.copies > 1:
+        copies, width = max(then.copies, condition.copies), max(then.width, condition.width)
+        condition, then, otherwise = (
+            value.copied(copies).spread(width) for value in (condition, then, otherwise)
+        )
+    return Lanes(_builder.get().select(condition.code, then.code, otherwise.code), then.copies)
+
+
+@contextmanager
+def on_copies() -> Iterator[None]:
+    """Around code that works on arrays of `Copies`."""
+    _copies.set(COPIES)
+    yield
+    _copies.set(1)
 
 
 @contextmanager
 def when(condition: Number) -> Iterator[None]:
-    with _builder.get().if_then(condition.code), misuse.watching():
+    with _builder.get().if_then(_lanes(condition).as_kind(_FLAG).code), misuse.watching():
         yield
 
 
 class _Array:
     """Stands in for a C-ordered array. The last index may be a strip."""
 
-    def __init__(self, context: Any, kind: Any, code: Any) -> None:
+    def __init__(self, context: Any, kind: Any, code: Any, copies: int = 1) -> None:
         if kind.layout != "C":
             raise TypeError("the kernels take only contiguous arrays")
         array = context.make_array(kind)(context, _builder.get(), code)
         self._context, self._data, self._item = context, array.data, kind.dtype
         self._kind = context.get_data_type(kind.dtype)
         self.shape = [Lanes(size) for size in cgutils.unpack_tuple(_builder.get(), array.shape)]
-        self.size = Lanes(array.nitems)
+        self.size, self._copies = Lanes(array.nitems), copies
+        if copies > 1:
+            self.shape, self.size = self.shape[:1], self.shape[0]
 
     def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, Strip) and index.width > 1 and self._copies < _copies.get():
+            # The processor spreads a number as it loads it, sooner than it could afterward.
+            return side_by_side([self[k].copied(_copies.get()) for k in index])
         address, _ = self._address(index, writes=False)
         if isinstance(self._item, types.Record):
             return _stand_in(self._context, self._item, address)
-        return Lanes(_builder.get().load(address, align=1))
+        return Lanes(_builder.get().load(address, align=1), self._copies)
 
     def __setitem__(self, index: Any, value: Number) -> None:
         address, width = self._address(index, writes=True)
-        _builder.get().store(_lanes(value).as_kind(self._kind).spread(width).code, address, align=1)
+        stored = _lanes(value).as_kind(self._kind).copied(self._copies).spread(width)
+        _builder.get().store(stored.code, address, align=1)
 
     def _address(self, index: Any, *, writes: bool) -> tuple[Any, int]:
         builder, offset, width = _builder.get(), _lanes(0), 1
@@ -331,8 +388,8 @@ class _Array:
                 for end in start, start + (width - 1):
                     cgutils.do_boundscheck(self._context, builder, _lanes(end).code, size.code)
             offset = offset * size + start
-        address = builder.gep(self._data, [offset.code])
-        return builder.bitcast(address, _type(self._kind, width).as_pointer()), width
+        address = builder.gep(self._data, [(offset * self._copies).code])
+        return builder.bitcast(address, _type(self._kind, width * self._copies).as_pointer()), width
 
 
 def _stand_in(context: Any, kind: Any, code: Any) -> Any:
@@ -341,6 +398,8 @@ def _stand_in(context: Any, kind: Any, code: Any) -> Any:
         return None
     if isinstance(kind, types.Array):
         return _Array(context, kind, code)
+    if isinstance(kind, types.BaseNamedTuple) and kind.instance_class is Copies:
+        return _Array(context, kind[0], builder.extract_value(code, 0), COPIES)
     if isinstance(kind, types.BaseNamedTuple):
         parts = zip(kind, cgutils.unpack_tuple(builder, code), strict=True)
         return kind.instance_class(*(_stand_in(context, *part) for part in parts))
@@ -361,6 +420,7 @@ def vectorised(function: F) -> F:
 
     def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
         _builder.set(builder)
+        _copies.set(1)
         arguments = zip(signature.args, codes, strict=True)
         with misuse.tracing():
             value = function(*(_stand_in(context, *argument) for argument in arguments))

@@ -22,7 +22,6 @@ from pdpsim.engine.lanes import (
     when,
     where,
 )
-from pdpsim.engine.points import EPOCH
 from pdpsim.engine.products import (
     add_products,
     between,
@@ -125,15 +124,13 @@ def backward_with(
             error[first_output + k] = where(
                 target >= least_target, output_error(target, output), 0.0
             )
-        # The errors of inputs and contexts teach nothing, so are found only if someone may look.
-        lowest = where(job.learn & (job.pause > EPOCH), blocks[0].start, 0)
         for block in in_turn(blocks, backward=True):
             sums = _group_sums(block, arrays)
             for r in each(block.start, block.stop):
                 for function in functions_of(block):
                     unit = Unit(error[r], activation[r], function, block.is_output != 0, *sums)
                     arrays.delta[r] = delta(config, unit)
-                send_back(block, r, arrays.delta[r], arrays.weights, error, lowest)
+                send_back(block, r, arrays.delta[r], arrays.weights, error, job.first_error)
         pss = Total()
         for r in each(first_output, error.size):
             pss += error[r] * error[r]

@@ -58,6 +58,7 @@ def _after(run: Run, order: Ints, config: Any, activations: Floats = NO_ROWS) ->
     run.arrays.clock["phase"], run.arrays.activation[:] = 0, 0
     if len(order):
         test = run.begin_test(order)
-        test.config, test.job = config, test.job._replace(activations=activations)
+        job = test.job._replace(activations=activations, first_error=run.network.outputs.start)
+        test.config, test.job = config, run.sped_up(job)
         test.advance()
     return run

@@ -11,6 +11,7 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from pdpsim.engine.arrays import Kernel
+from pdpsim.engine.seeds import SeedsKernel
 from pdpsim.model import wiring
 from pdpsim.model.activations import Activation
 from pdpsim.model.arrays import Array, Floats, Ints
@@ -196,6 +197,14 @@ class Program(ABC, Generic[Config, State]):
     @abstractmethod
     def measured(self, run: Run[Config, State]) -> float:
         """The latest value of its `measure`."""
+
+    def can_take_several(self, run: Run[Config, State], *, learn: bool) -> bool:
+        """Whether its kernel may put several patterns through at once: see `Job.spare`."""
+        return False
+
+    def seeds_kernel(self, run: Run[Config, State]) -> SeedsKernel | None:
+        """A kernel that trains several runs like this one side by side, if there is one."""
+        return None
 
     def noise(self, settings: Settings) -> float:
         """The most that chance adds to an input or a target."""

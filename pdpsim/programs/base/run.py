@@ -7,7 +7,8 @@ from typing import Any, Generic, NamedTuple, Self
 
 import numpy as np
 
-from pdpsim.engine.arrays import CLOCK, STATS, Arrays, Job, aligned, arrays_in, mapped
+from pdpsim.engine.arrays import CLOCK, STATS, Arrays, Job, Spare, aligned, arrays_in, mapped
+from pdpsim.engine.compiler import is_at_hand
 from pdpsim.engine.points import BUDGET, DIVERGED, EPOCH, PATTERN, SOLVED
 from pdpsim.model.activations import Activation
 from pdpsim.model.arrays import Array, Bools, Floats, Ints
@@ -21,6 +22,8 @@ from pdpsim.programs.base import aside
 from pdpsim.programs.base.program import Config, Encoded, Program, Representations, State
 
 UNBOUNDED = 2**62
+SEVERAL_AT_ONCE, WORTH_COMPILING = 50_000, 200_000_000
+"""In weights times patterns. Between the two, the quicker kernel is used only if it is ready."""
 
 
 class Advance(NamedTuple):
@@ -209,9 +212,10 @@ class Run(Generic[Config, State]):
         """The same for runs that one compiling serves."""
         return self.program.name, *(array.dtype for _, array in arrays_in(self.config))
 
-    def compile(self) -> None:
+    def compile(self, *, several_at_once: bool = False) -> None:
         """Have the kernel ready, which takes some seconds the first time."""
         job = self._job(self.arrays.order, self.encoded, 0)
+        job = self.sped_up(job, may_compile=True) if several_at_once else job
         self.program.kernel(self.config, self.state, self.arrays, job)
 
     @property
@@ -264,11 +268,9 @@ class Run(Generic[Config, State]):
         row = int(self.arrays.stats["patno"][0])
         return row if 0 <= row < len(self.patterns) else None
 
-    def train(self, epochs: int, *, budget: int = UNBOUNDED, pause: int = BUDGET) -> Advance:
-        """Go on until `epochs` more have ended, `budget` patterns are presented, or a pause."""
-        settings, done = self.settings, self.epochs_done
-        length, (rows, edges) = self.epoch_length, self.patterns.epoch
-        job = self._job(rows, self.encoded, min(epochs, budget // max(1, length) + 1))._replace(
+    def training_job(self, epochs: int, budget: int = UNBOUNDED, pause: int = BUDGET) -> Job:
+        settings, length, (rows, edges) = self.settings, self.epoch_length, self.patterns.epoch
+        return self._job(rows, self.encoded, min(epochs, budget // max(1, length) + 1))._replace(
             edges=edges,
             length=length,
             learn=settings["lflag"],
@@ -276,7 +278,12 @@ class Run(Generic[Config, State]):
             ecrit=settings["ecrit"],
             pause=pause,
             budget=budget,
+            first_error=self.network.receivers.start if settings["lflag"] and pause > EPOCH else 0,
         )
+
+    def train(self, epochs: int, *, budget: int = UNBOUNDED, pause: int = BUDGET) -> Advance:
+        """Go on until `epochs` more have ended, `budget` patterns are presented, or a pause."""
+        done, job = self.epochs_done, self.sped_up(self.training_job(epochs, budget, pause))
         before = self.weights.copy()
         point = self.program.kernel(self.config, self.state, self.arrays, job)
         self.edited, self.repatterned, self.tested_from = False, False, None
@@ -370,6 +377,22 @@ class Run(Generic[Config, State]):
         config = self.program.without_chance(self.config)
         return float(aside.tested(self, self.patterns.training_rows, config).sum())
 
+    def sped_up(self, job: Job, *, may_compile: bool = False) -> Job:
+        """The job for several patterns at once, if the program can do that and it is worth it."""
+        work = self.network.size * len(job.rows)
+        if not may_compile and (work < SEVERAL_AT_ONCE or job.pause <= PATTERN):
+            return job
+        if self.has_memory or not self.program.can_take_several(self, learn=job.learn):
+            return job
+        quick = job._replace(spare=Spare.like(self.arrays))
+        arguments = self.config, self.state, self.arrays, quick
+        is_worth_compiling = may_compile or work >= WORTH_COMPILING
+        return (
+            quick
+            if is_worth_compiling or is_at_hand(self.program.kernel, self.kernel_key, *arguments)
+            else job
+        )
+
     def _job(self, rows: Ints, encoded: Encoded, epochs: int) -> Job:
         has_starts = encoded is self.encoded and self.patterns.has_sequences and self.has_memory
         return Job(
@@ -388,6 +411,7 @@ class Run(Generic[Config, State]):
             budget=UNBOUNDED,
             curve=np.empty(epochs),
             activations=aside.NO_ROWS,
+            first_error=0,
         )
 
 

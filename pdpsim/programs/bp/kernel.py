@@ -14,6 +14,8 @@ from pdpsim.engine.epochs import judge_by_ecrit, learning_kernel, score
 from pdpsim.engine.passes import Unit, backward_with, forward
 from pdpsim.engine.points import CYCLE, PATTERN
 from pdpsim.engine.presenting import set_pattern_with_memory
+from pdpsim.engine.seeds import side_by_side_kernel
+from pdpsim.engine.together import together_with
 from pdpsim.model.arrays import Ints
 from pdpsim.programs.bp.cascade import BACKWARD, FORWARD, Cascade, Progress, begin_cycle, end_cycle
 
@@ -65,7 +67,7 @@ def weight_change(config: Config, weight: Weight) -> Any:
 
 
 backward = backward_with(output_error, delta)
-learn_after_pattern, learn_after_epoch = descent_with(weight_change)
+learn_after_pattern, learn_after_epoch, plain_change = descent_with(weight_change)
 
 
 @inlined
@@ -92,4 +94,5 @@ def end_pass(config: Config, state: State, arrays: Arrays, job: Job) -> int:
     return judge_by_ecrit(arrays, job)
 
 
-kernel = learning_kernel(present, end_pass, sum_batch)
+kernel = learning_kernel(present, end_pass, sum_batch, together_with(backward))
+seeds_kernel = side_by_side_kernel(backward, plain_change)

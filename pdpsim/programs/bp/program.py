@@ -6,6 +6,7 @@ import numpy as np
 
 from pdpsim.engine.descent import Descent, Gradients
 from pdpsim.engine.presenting import contexts_of
+from pdpsim.engine.seeds import SeedsKernel
 from pdpsim.model.activations import ACTIVATIONS, LOGISTIC, Activation
 from pdpsim.model.errors import UnsuitableError
 from pdpsim.model.groups import Group
@@ -21,7 +22,7 @@ from pdpsim.programs.base.variables import Variable
 from pdpsim.programs.bp import advice
 from pdpsim.programs.bp.cascade import MORE_CYCLES, Cascade, Progress
 from pdpsim.programs.bp.explainer import BackpropExplainer
-from pdpsim.programs.bp.kernel import Config, Options, State, kernel
+from pdpsim.programs.bp.kernel import Config, Options, State, kernel, seeds_kernel
 
 # fmt: off
 PARAMETERS = (
@@ -140,6 +141,13 @@ class Backprop(Learns[Config, State]):
 
     def rests_on_inputs_alone(self, run: Run[Config, State]) -> bool:
         return not (run.settings["cascade"] or run.network.is_recurrent or run.network.contexts)
+
+    def can_take_several(self, run: Run[Config, State], *, learn: bool) -> bool:
+        return not run.config.cascade.is_on and (run.config.descent.by_epoch or not learn)
+
+    def seeds_kernel(self, run: Run[Config, State]) -> SeedsKernel | None:
+        is_plain = run.config.descent.is_plain and not (run.config.cascade.is_on or run.has_memory)
+        return seeds_kernel if is_plain and run.settings["lflag"] else None
 
     def cycles_per_pattern(self, settings: Settings) -> int:
         return int(settings["ncycles"]) if settings["cascade"] else 1
