@@ -6,8 +6,8 @@
 True
 """
 
-from pdpsim.analysis.experiments import ensemble
-from pdpsim.analysis.insight import describe, diagnose, explain, verdict
+from pdpsim.analysis.experiments import ensemble, sweep
+from pdpsim.analysis.insight import describe, diagnose, explain, similarity, time_course, verdict
 from pdpsim.analysis.studies import run_study
 from pdpsim.api import command, example, open
 from pdpsim.model.errors import DivergedError, PdpError, UnsuitableError
@@ -26,5 +26,8 @@ __all__ = [
     "explain",
     "open",
     "run_study",
+    "similarity",
+    "sweep",
+    "time_course",
     "verdict",
 ]

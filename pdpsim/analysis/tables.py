@@ -13,6 +13,8 @@ from pdpsim.analysis.curves import (
     score_row,
     tested_table,
 )
+from pdpsim.analysis.hidden.similarity import similarity_of
+from pdpsim.analysis.time_course import time_course_of
 from pdpsim.model.arrays import Array, Floats
 from pdpsim.model.network import Network
 from pdpsim.model.steps import finish
@@ -116,5 +118,9 @@ TABLES: dict[str, Callable[[Snapshot], Table]] = {
     "errors": pattern_curves_table,
     "hidden": hidden_table,
     "inrep": representations_table,
+    "distances": lambda snapshot: similarity_of(snapshot).distances_table(),
+    "tree": lambda snapshot: similarity_of(snapshot).tree_table(),
+    "map": lambda snapshot: similarity_of(snapshot).map_table(),
+    "plot": lambda snapshot: time_course_of(snapshot).table(),
 }
 """By the names that `save table` takes."""

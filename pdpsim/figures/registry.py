@@ -4,13 +4,15 @@ from collections.abc import Callable
 
 from pdpsim.figures.confusion import confusion_matrix
 from pdpsim.figures.curve import CURVES
-from pdpsim.figures.diagram import Diagram
+from pdpsim.figures.diagram import network_diagram
 from pdpsim.figures.figure import Figure
 from pdpsim.figures.hidden import hidden_activations
 from pdpsim.figures.mistakes import gallery
 from pdpsim.figures.pictures import Pictures
 from pdpsim.figures.planes import decision_regions, hidden_unit_space
 from pdpsim.figures.screen import TemplateScreen
+from pdpsim.figures.similarity import SIMILARITY_FIGURES
+from pdpsim.figures.time_course import time_course
 from pdpsim.figures.weights import WeightMatrix
 from pdpsim.simulation.snapshot import Snapshot
 
@@ -19,10 +21,12 @@ FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
     "pictures": Pictures,
     "confusion": confusion_matrix,
     "mistakes": gallery,
-    "network": Diagram,
+    "network": network_diagram,
     **CURVES,
     "screen": TemplateScreen,
     "hidden": hidden_activations,
     "space": hidden_unit_space,
     "regions": decision_regions,
+    **SIMILARITY_FIGURES,
+    "plot": time_course,
 }

@@ -9,11 +9,11 @@ from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.errors import counted
 from pdpsim.model.network import ZERO, Network, Status
 from pdpsim.model.parameters import NO_PART_IN_LEARNING, Parameter, Settings, Value, spelled
-from pdpsim.model.patterns import TRAINING, PatternSet
-from pdpsim.model.values import to_integer
+from pdpsim.model.patterns import EVERY_SET, TRAINING, PatternSet
+from pdpsim.model.values import listing, to_integer
 from pdpsim.model.wiring import Rewired, shape
 from pdpsim.programs.base.run import Run, configured, encoded_for
-from pdpsim.simulation.timeline import PATTERNS
+from pdpsim.simulation.timeline import PATTERNS, STAGE
 
 
 def with_settings(run: Run, settings: Settings) -> Run:
@@ -151,6 +151,8 @@ def traits_of(run: Run) -> dict[str, str]:
     traits |= {"network": shape(run.network), PATTERNS: str(key)}
     lesion = run.network.lesion
     traits["damage"] = f"to {counted(len(lesion.places), 'weight')}" if lesion else "none"
+    if patterns.stage or patterns.labelled_sets:
+        traits[STAGE] = listing(patterns.stage) or EVERY_SET
     if run.program.takes_targets:
         traits["output biases"] = run.network.output_bias_state
     if run.program.has_group_functions:

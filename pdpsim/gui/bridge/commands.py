@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal, NewType
 
+from pdpsim.analysis.hidden.items import NO_COLOUR
+from pdpsim.analysis.time_course import EACH_STEP
 from pdpsim.commands import quote
 from pdpsim.commands.spreadsheets import import_command
 from pdpsim.figures.parts import Part
@@ -18,7 +20,9 @@ from pdpsim.model.errors import PdpError
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import Parameter, Value, spelled
 from pdpsim.model.patterns import PatternSet
-from pdpsim.model.values import locate
+from pdpsim.model.projections import Piece, Projection
+from pdpsim.model.values import exact, locate
+from pdpsim.model.views import PlotView, SimilarityView
 
 CommandLine = NewType("CommandLine", str)
 """The controller takes only this, so mypy rejects a command that was put together elsewhere."""
@@ -159,7 +163,7 @@ def set_output_biases(state: str) -> CommandLine:
 
 
 def set_parameter(parameter: Parameter, value: Value, *, then_reset: bool = False) -> CommandLine:
-    line = _line("set", *parameter.menu.split(), parameter.name, spelled(value))
+    line = _line("set", *parameter.menu.split(), *parameter.name.split(), spelled(value))
     return _on_one_line(line, reset()) if then_reset else line
 
 
@@ -168,6 +172,45 @@ def set_parameter(parameter: Parameter, value: Value, *, then_reset: bool = Fals
 
 def build(sizes: Iterable[int], *, skip: bool, chain: bool) -> CommandLine:
     return _line("build", *sizes, *["skip"] * skip, *["chain"] * chain)
+
+
+def add_group(name: str, size: int) -> CommandLine:
+    return _line("add group", name, size)
+
+
+def add_context(group: str) -> CommandLine:
+    return _line("add context", group)
+
+
+def rename_group(group: str, name: str) -> CommandLine:
+    return _line("rename", group, name)
+
+
+def resize_group(group: str, size: int) -> CommandLine:
+    return _line("resize", group, size)
+
+
+def order_classes(column: str, classes: Iterable[str]) -> CommandLine:
+    return _line("order classes", column, *classes)
+
+
+def remove_piece(network: Network, piece: Piece) -> CommandLine:
+    if isinstance(piece, str):
+        return _line("remove group", piece)
+    return remove_connection(network, piece)
+
+
+def randomize(network: Network, projection: Projection, seed: int) -> CommandLine:
+    return _line("random weights", *_units_of(network, projection), seed)
+
+
+def lesion(network: Network, kind: str, piece: Piece, amount: float, seed: int) -> CommandLine:
+    """`kind` is units, connections or noise."""
+    return _line("lesion", kind, *_units_of(network, piece), exact(amount), seed)
+
+
+def heal() -> CommandLine:
+    return _line("heal")
 
 
 def set_activation(group: str, function: str) -> CommandLine:
@@ -190,11 +233,11 @@ def rename_unit(network: Network, unit: int, name: str) -> CommandLine:
     return _line("set config uname", _name_or_number(network.labels, unit), name)
 
 
-def add_connection(network: Network, part: Part) -> CommandLine:
+def add_connection(network: Network, part: Part | Projection) -> CommandLine:
     return _line("add connection", *_units_of(network, part))
 
 
-def remove_connection(network: Network, part: Part) -> CommandLine:
+def remove_connection(network: Network, part: Part | Projection) -> CommandLine:
     return _line("remove connection", *_units_of(network, part))
 
 
@@ -205,12 +248,12 @@ def set_weight(network: Network, part: Part, value: str) -> CommandLine:
     return _on_one_line(add_connection(network, part), line) if is_absent else line
 
 
-def freeze(network: Network, part: Part) -> CommandLine:
-    return _line("freeze", part.kind, *_units_of(network, part))
+def freeze(network: Network, part: Part | Projection) -> CommandLine:
+    return _line("freeze", "bias" if part.sender is None else "weight", *_units_of(network, part))
 
 
-def unfreeze(network: Network, part: Part) -> CommandLine:
-    return _line("unfreeze", part.kind, *_units_of(network, part))
+def unfreeze(network: Network, part: Part | Projection) -> CommandLine:
+    return _line("unfreeze", "bias" if part.sender is None else "weight", *_units_of(network, part))
 
 
 # The patterns.
@@ -266,6 +309,61 @@ def negatives(side: str, meaning: str) -> CommandLine:
     return _line("negatives", side, meaning)
 
 
+# Labels, sequences, stages, text and sweeps.
+
+
+def label(patterns: PatternSet, rows: Sequence[int], title: str, text: str) -> CommandLine:
+    return _line("label", title, text, *_patterns_in(patterns, rows))
+
+
+def frequency(patterns: PatternSet, rows: Sequence[int], times: str) -> CommandLine:
+    return _line("frequency", times, *_patterns_in(patterns, rows))
+
+
+def sequence(patterns: PatternSet, rows: Sequence[int], starts: bool) -> CommandLine:
+    return _line("sequence start" if starts else "sequence join", *_patterns_in(patterns, rows))
+
+
+def stage(sets: Iterable[str]) -> CommandLine:
+    return _line("stage", *sets)
+
+
+def use_text(
+    source: Path | str, by: str, sequences: str, hidden: int, context: bool
+) -> CommandLine:
+    """`source` is a file, or the text itself."""
+    choices = [f"by={by}", f"sequences={sequences}", f"hidden={hidden}"]
+    choices += ["context=0"] * (not context)
+    if isinstance(source, Path):
+        return _line("get corpus", source, *choices)
+    return _line("text", r"\n".join(source.replace("\\", " ").split("\n")), *choices)
+
+
+def sweep(kind: str, where: Iterable[str], choices: Iterable[str]) -> CommandLine:
+    return _line(f"sweep {kind}", *where, *choices)
+
+
+# The figures that the document remembers.
+
+
+def similarity(view: SimilarityView, *, keeps_colour: bool = True) -> CommandLine:
+    """Without `keeps_colour`, the command finds a label that suits the items."""
+    choices = {
+        "by": view.by,
+        "colour": (view.colour or NO_COLOUR) if keeps_colour else "",
+        "epochs": ",".join(map(str, view.epochs)),
+        "show": view.show,
+        "trails": "1" * view.trails,
+    }
+    return _line("similarity", view.group, *(f"{k}={v}" for k, v in choices.items() if v))
+
+
+def plot(view: PlotView) -> CommandLine:
+    if view.show == "activations":
+        return _line("plot", view.show, *view.units)
+    return _line("plot", view.show, f"by={view.by or EACH_STEP}")
+
+
 # CHIR's table of internal representations.
 
 
@@ -297,8 +395,12 @@ def _on_one_line(*lines: CommandLine) -> CommandLine:
     return CommandLine(" ".join(lines))
 
 
-def _units_of(network: Network, part: Part) -> list[str]:
-    """A weight's receiver and sender, or a bias's unit."""
+def _units_of(network: Network, part: Part | Piece) -> list[str]:
+    """The receiver and the sender of a weight or a projection; or a bias's unit; or a group."""
+    if not isinstance(part, Part):
+        # A unit with a group's very name would be taken instead, but not in other capitals.
+        names = [part] if isinstance(part, str) else part
+        return [name.swapcase() if name in network.labels else name for name in names]
     units = [part.unit] if part.sender is None else [part.unit, part.sender]
     return [_name_or_number(network.labels, unit) for unit in units]
 
