@@ -10,6 +10,7 @@ from pdpsim.commands.table import Command, Quoted, quote, resolve, split
 from pdpsim.formats.files import as_path, file_errors, find, read_text
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError, quoted
+from pdpsim.model.projections import Projection
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.simulation import Simulation
 from pdpsim.simulation.document import Undoable
@@ -42,6 +43,9 @@ class Host:
 
     def show_screen(self, text: str) -> None:
         self.say(text.strip("\n"))
+
+    def show_panel(self, name: str, projection: Projection | None) -> None:
+        """Only the window has panels."""
 
     def may_change(self, path: Path) -> bool:
         """Asked before a file that exists is written to."""

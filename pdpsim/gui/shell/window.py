@@ -26,6 +26,7 @@ from pdpsim.gui.widgets.exporting import TABLE_KINDS
 from pdpsim.gui.widgets.icons import icon
 from pdpsim.gui.widgets.prompts import ask, choose_save_path, suggested_path
 from pdpsim.model.errors import counted
+from pdpsim.model.projections import has_piece
 
 _USUAL_SIZE = QSize(1440, 880)
 _USUAL_SHARES = {"rows": (5500, 4500), "top": (5700, 4300), "bottom": (5700, 4300)}
@@ -150,8 +151,18 @@ class MainWindow(QMainWindow):
     def _on_message(self, message: Message) -> None:
         if message.kind == "screen":
             self.show_panel("template")
+        elif message.kind == "panel":
+            # It waits for the start-up file to end, since the panel may suit only the new model.
+            self.controller.call(lambda shell: message, self._show_wanted)
         elif message.kind == "quit":
             self.close()
+
+    def _show_wanted(self, message: Message) -> None:
+        if message.projection and has_piece(self.controller.snapshot.network, message.projection):
+            with self.message_bar.keeping_message():
+                self.controller.pick(message.projection)
+        if message.panel:
+            self.show_panel(message.panel)
 
     def _ask(self, question: Question) -> None:
         ask(self, question.text, question.answers, question.reply.set_result)

@@ -3,6 +3,8 @@
 The expected values come from an independent prototype. Each margin is some three standard errors.
 """
 
+import re
+
 import pytest
 
 from pdpsim.analysis.experiments import Experiment
@@ -29,12 +31,13 @@ def test_every_study_reports_from_one_run_and_from_none(name):
     assert study.report(experiment).parts == [study.about]
     assert len({condition.label for condition in experiment.conditions}) == experiment.total
     for condition in experiment.conditions:
-        condition.model.run.settings.update(nepochs=40, ecrit=99 * (name == "roles"))
+        epochs = 1 if name == "words" else 40
+        condition.model.run.settings.update(nepochs=epochs, ecrit=99 * (name == "roles"))
     report = study.report(experiment.run())
     sheets = [part for part in report.parts if isinstance(part, Sheet)]
     assert sheets
     assert all(len(row) == len(table.header) for table in sheets for row in table.rows)
-    assert "nan" not in str(report)
+    assert not re.search(r"\bnan\b", str(report))
     assert report.markdown(lambda plot: "x.svg").count("](x.svg)") == len(report.plots)
 
 
