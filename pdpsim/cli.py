@@ -15,6 +15,7 @@ from pdpsim.analysis.experiments.factors import FACTORS
 from pdpsim.analysis.experiments.report import Report
 from pdpsim.analysis.studies import catalogue, study_named
 from pdpsim.commands import QuitRequest, Shell, quote
+from pdpsim.commands.preparing import prepare
 from pdpsim.formats.files import check_writable
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import finish
@@ -66,6 +67,8 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         called.add_argument("startup", nargs="?", help="a .str file")
         called.set_defaults(action=_program, rule=program.name)
     _add_experiments(subparsers.add_parser)
+    preparer = subparsers.add_parser("prepare", help="compile now, so that no first run waits")
+    preparer.set_defaults(action=_prepare)
     return parser, list(subparsers.choices)
 
 
@@ -166,6 +169,13 @@ def _carry_out(
     finally:  # Neither a full disk nor a closed pipe costs both the file and the report.
         print(report(experiment))
     return 0 if experiment.done == experiment.total else 130
+
+
+def _prepare(options: argparse.Namespace) -> int:
+    if sys.platform != "win32":
+        os.nice(10)  # A window may be in use meanwhile.
+    prepare()
+    return 0
 
 
 def _window(first_command: str | None) -> int:

@@ -46,10 +46,12 @@ def install_pdpsim(*, with_tests: bool) -> None:
     stamp = VENV / ("installed-dev" if with_tests else "installed")
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
-    print("Setting up pdpsim. The first time, this takes a minute or two.", flush=True)
+    print("Setting up pdpsim. The first time, this takes a few minutes.", flush=True)
     subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
     project = ".[dev]" if with_tests else "."
     subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-e", project], cwd=ROOT, check=True)
+    if not with_tests:
+        subprocess.run([PYTHON, "-m", "pdpsim", "prepare"], check=True)
     stamp.write_bytes(wanted)
 
 

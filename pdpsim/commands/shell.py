@@ -59,6 +59,11 @@ class Host:
         raise PdpError(f"this could be for {' or '.join(programs)}: say which rule to use", startup)
 
 
+class SilentHost(Host):
+    def say(self, text: str) -> None:
+        pass
+
+
 class Shell:
     introduces_examples = True
 

@@ -1,6 +1,7 @@
 """How the kernels are compiled and cached."""
 
 import hashlib
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Hashable
@@ -56,16 +57,27 @@ _signatures: dict[Hashable, Any] = {}
 _next_look: dict[Hashable, float] = {}
 
 
+def prepared_mark() -> Path | None:
+    """A file that is there once every kernel is in the cache. None if there is no cache."""
+    return (
+        Path(_CACHE, f"prepared-{numba.__version__}-{sys.implementation.cache_tag}")
+        if _CACHE
+        else None
+    )
+
+
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """The cache only saves time, so a damaged file or a full disk just means compiling."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            found = super().load_overload(signature, context)
         except Exception:  # A cut-off pickle can raise anything.
             with suppress(OSError):
                 self.flush()
             return None
+        # Two processes that save at the same moment can give their kernels one file.
+        return found if found and tuple(found.signature.args) == tuple(signature) else None
 
     def has(self, signature: Any, context: Any) -> bool:
         try:

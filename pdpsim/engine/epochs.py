@@ -45,7 +45,8 @@ def _arrange(arrays: Arrays, job: Job, shuffle: bool) -> None:
 
 
 @inlined
-def begin_pass(arrays: Arrays, job: Job, is_epoch: bool) -> None:
+def begin_pass(arrays: Any, job: Job, is_epoch: bool) -> None:
+    """Of the arrays, it needs the clock, the stats and the order."""
     clock = arrays.clock[0]
     clock.open, clock.position, clock.sum = 1, 0, 0.0
     clock.epoch += is_epoch

@@ -5,7 +5,7 @@ compiled: its arguments are stand-ins, and each operation on them adds one instr
 kernel. So it loops with `each`, chooses with `where` or `when`, and adds up with `Total`.
 What would not work as it does in Python is refused: see `misuse`. Only the engine imports this.
 
-An array that is wrapped in `Copies` has several copies of each value: one for each of some patterns,
+An array that is wrapped in `Copies` has several copies of each value: one for each of some patterns
 or seeds. The same code then works on all the copies at once, and each gets the bits it would alone.
 
 The instructions are LLVM's portable ones, and are never reordered. A result therefore does not
@@ -264,7 +264,7 @@ def side_by_side(numbers: Sequence[Lanes]) -> Number:
     return Lanes(code, numbers[0].copies)
 
 
-def as_copies(numbers: Sequence[Lanes]) -> Number:
+def as_copies(numbers: Sequence[Number]) -> Number:
     """One lane, with each of these numbers as a copy."""
     return Lanes(side_by_side(numbers).code, len(numbers))
 

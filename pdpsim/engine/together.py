@@ -52,7 +52,7 @@ def together_with(
     return present_several
 
 
-def set_patterns(several: Arrays, job: Job, patterns: list[Number]) -> None:
+def set_patterns(several: Any, job: Job, patterns: list[Number]) -> None:
     """One for each copy."""
     for table, values in (job.inputs, several.activation), (job.targets, several.target):
         for k in one_by_one(0, table.shape[1]):

@@ -68,6 +68,12 @@ class Condition:
         """Whether a run ends with patterns that it has never trained on."""
         return bool(self.with_added(self._patterns(0)).held_out.any())
 
+    @property
+    def differs_by_seed_alone(self) -> bool:
+        """Whether all runs train on the model's own patterns, and are tested only at the end."""
+        has_own_patterns = self.subset is not None or self.random_targets or self.kept
+        return not (has_own_patterns or self.added or self.stages or self.followed_sets)
+
     @cached_property
     def schedule(self) -> tuple[Stage, ...]:
         """A run with no stages is one long stage."""

@@ -1,5 +1,6 @@
 """Runs every condition on the same seeds, on all cores."""
 
+import math
 import os
 import threading
 import time
@@ -7,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from typing import Self
 
 from pdpsim.analysis.experiments.averages import Average, averaged
+from pdpsim.analysis.experiments.batches import BATCH, can_be_packed, run_batch
 from pdpsim.analysis.experiments.conditions import Condition
 from pdpsim.analysis.experiments.factors import Levels, conditions_of
 from pdpsim.analysis.experiments.stages import tested_epochs
 from pdpsim.analysis.experiments.summary import Summary
-from pdpsim.analysis.experiments.trial import Halted, Trial, run_trial
+from pdpsim.analysis.experiments.trial import Halted, Trial
 from pdpsim.model.limits import check_limit
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.model.values import Key, choose, to_integer
@@ -110,7 +112,7 @@ class Experiment:
         self._stop.clear()
         self._early.clear()
         self._ends.clear()
-        queue = self._waiting([len(trials) for trials in self._trials])
+        queue = self._waiting(jobs)
         for _ in range(min(jobs, self.total)):
             ended = threading.Event()
             threading.Thread(target=self._work, args=[queue, ended], name="experiment").start()
@@ -131,25 +133,27 @@ class Experiment:
             raise fault
         return is_running
 
-    def _waiting(self, done: list[int]) -> Iterator[tuple[int, int]]:
-        """Each run's condition and number, in an order that fills all conditions evenly."""
-        runs = [(k, n) for k, count in enumerate(self.planned) for n in range(done[k], count)]
-        return iter(sorted(runs, key=lambda run: run[1] / self.planned[run[0]]))
+    def _waiting(self, jobs: int) -> Iterator[tuple[int, range]]:
+        """Each batch's condition and runs, in an order that fills all conditions evenly."""
+        batches = []
+        for index, condition in enumerate(self.conditions):
+            left = range(len(self._trials[index]), self.planned[index])
+            is_packed = left and can_be_packed(condition, len(left))
+            size = min(BATCH, math.ceil(len(left) / jobs)) if is_packed else 1
+            batches += [(index, left[k : k + size]) for k in range(0, len(left), size)]
+        yield from sorted(batches, key=lambda batch: batch[1].start / self.planned[batch[0]])
 
     def _halted(self) -> bool:
         return self._stop.is_set() or not threading.main_thread().is_alive()
 
-    def _work(self, queue: Iterator[tuple[int, int]], ended: threading.Event) -> None:
+    def _work(self, queue: Iterator[tuple[int, range]], ended: threading.Event) -> None:
         try:
             while True:
                 with self._lock:
-                    index, number = next(queue)
-                condition, seed = self.conditions[index], self.first_seed + number
-                trial = run_trial(condition, seed, number, self._halted)
-                with self._lock:
-                    self._early[index, number], trials = trial, self._trials[index]
-                    while (index, len(trials)) in self._early:
-                        trials.append(self._early.pop((index, len(trials))))
+                    index, numbers = next(queue)
+                condition = self.conditions[index]
+                for number, trial in run_batch(condition, self.first_seed, numbers, self._halted):
+                    self._take_in(index, number, trial)
         except (StopIteration, Halted):
             pass
         except Exception as fault:  # It is raised again in whoever waits.
@@ -157,6 +161,12 @@ class Experiment:
             self.stop()
         finally:
             ended.set()
+
+    def _take_in(self, index: int, number: int, trial: Trial) -> None:
+        with self._lock:
+            self._early[index, number], trials = trial, self._trials[index]
+            while (index, len(trials)) in self._early:
+                trials.append(self._early.pop((index, len(trials))))
 
 
 def planned(

@@ -67,13 +67,26 @@ def run_trial(condition: Condition, seed: int, number: int, halted: Callable[[],
         first_phase = run.epoch
         run = changes.with_patterns(run, condition.with_added(run.patterns))
         ending = _train(run, run.settings["nepochs"], halted)
+    return _measured(condition, run, number, ending)._replace(
+        first_phase=first_phase, course=course
+    )
+
+
+def continued(condition: Condition, run: Run, number: int, halted: Callable[[], bool]) -> Trial:
+    """The same for a run that has been trained elsewhere, up to the end of some epoch."""
+    is_solved = run.program.measured(run) < run.settings["ecrit"] and run.passes_its_test()
+    left = condition.schedule[0].epochs - run.epochs_done
+    return _measured(condition, run, number, "solved" if is_solved else _train(run, left, halted))
+
+
+def _measured(condition: Condition, run: Run, number: int, ending: str) -> Trial:
+    seed = run.settings["seed"]
     if ending == "diverged":
         held_out = 0.0 if len(run.patterns.test_rows) else None
-        return Trial(seed, ending, run.epoch, math.inf, first_phase, 0.0, held_out, course=course)
+        return Trial(seed, ending, run.epoch, math.inf, held_out=held_out)
     tss, scores = run.program.measured(run), finish(scoring(run))
     held_out = scores[TEST].share if TEST in scores else None
-    right = scores[TRAINING].share
-    trial = Trial(seed, ending, run.epoch, tss, first_phase, right, held_out, course=course)
+    trial = Trial(seed, ending, run.epoch, tss, right=scores[TRAINING].share, held_out=held_out)
     if condition.examine:
         trial = trial._replace(examined=condition.examine(run))
     if trial.solved and number < condition.examined_runs:

@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from pdpsim.commands import Host, Shell
+from pdpsim.commands import Shell
+from pdpsim.commands.shell import SilentHost
 from pdpsim.figures.parts import Part
 from pdpsim.figures.theme import LIGHT, Theme
 from pdpsim.gui.bridge import commands
@@ -38,11 +39,6 @@ class Subset(NamedTuple):
     patterns: PatternSet
     rows: Ints
     caption: str
-
-
-class _Silent(Host):
-    def say(self, text: str) -> None:
-        pass
 
 
 class Controller(QObject):
@@ -96,7 +92,7 @@ class Controller(QObject):
         may overtake it."""
 
         def job(shell: Shell) -> Steps[None]:
-            return Shell(shell.simulation, _Silent()).reading([command])
+            return Shell(shell.simulation, SilentHost()).reading([command])
 
         self._submit(Request(job, gesture, is_draft=True), None)
 

@@ -10,10 +10,12 @@ from pathlib import Path
 from types import TracebackType
 
 import platformdirs
+from PySide6.QtCore import QProcess
 from PySide6.QtWidgets import QApplication
 
 from pdpsim.commands import Shell
 from pdpsim.commands.examples import FIRST_EXAMPLE
+from pdpsim.commands.preparing import needs_preparing
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.worker import LOG_FILE, fault_message
 from pdpsim.gui.shell.menus import add_menus
@@ -26,7 +28,13 @@ def run(first_command: str | None) -> int:
     application.setApplicationName("pdpsim")
     window = start(platformdirs.user_data_path("pdpsim"), first_command)
     report_faults(window)
+    # In a process of its own, the compiler cannot hold up the window.
+    preparer = QProcess()
+    if needs_preparing():
+        preparer.start(sys.executable, ["-m", "pdpsim", "prepare"])
     status = application.exec()
+    preparer.kill()
+    preparer.waitForFinished()
     if threading.active_count() > 1:  # The compiler cannot be stopped, and need not be waited for.
         logging.shutdown()
         os._exit(status)

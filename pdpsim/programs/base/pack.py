@@ -11,7 +11,7 @@ from pdpsim.model.arrays import Array
 from pdpsim.programs.base.run import Run
 
 MOST_WEIGHTS = 1500
-"""A larger network keeps the processor busy by itself, and its copies would not fit in the cache."""
+"""A larger network keeps the processor busy by itself, and its copies would overfill the cache."""
 
 
 class Pack:
@@ -29,8 +29,11 @@ class Pack:
         self._last = np.zeros(SIDE_BY_SIDE, np.int64)
         self._columns = [_spread(array) for array in (like.weights, *like.per_place_state)]
         own = dict(zip(like.program.per_place, map(copies_of, self._columns[1:]), strict=True))
-        self._turns = Turns(*(np.repeat(a, SIDE_BY_SIDE) for a in (like.arrays.clock, like.arrays.stats)),
-                            np.tile(like.arrays.order, (SIDE_BY_SIDE, 1)))  # fmt: skip
+        self._turns = Turns(
+            np.repeat(like.arrays.clock, SIDE_BY_SIDE),
+            np.repeat(like.arrays.stats, SIDE_BY_SIDE),
+            np.tile(like.arrays.order, (SIDE_BY_SIDE, 1)),
+        )
         spare = Spare.like(like.arrays)._asdict()
         self._arguments = (
             like.config,
@@ -62,7 +65,7 @@ class Pack:
             mine[...] = own
 
     def train(self, budget: int) -> list[Run]:
-        """Gives the runs that left: at their last epoch, below their goal, or with no finite tss."""
+        """Gives the runs that left: at their last epoch, below their goal, or with tss NaN."""
         job = self._like.training_job(0, budget=budget)
         self._kernel(*self._arguments, job, self._turns, self._tss, self._last)
         clock = self._turns.clock

@@ -292,16 +292,23 @@ class Run(Generic[Config, State]):
         before = self.weights.copy()
         point = self.program.kernel(self.config, self.state, self.arrays, job)
         self.edited, self.repatterned, self.tested_from = False, False, None
-        if not -MAX_MAGNITUDE <= self.weights.min() <= self.weights.max() <= MAX_MAGNITUDE:
+        if self.has_diverged:
             self.weights[:], point = before, DIVERGED
         if point == DIVERGED:
             for array in self.changing_arrays:
                 if array.dtype == np.float64:
                     array[~np.isfinite(array)] = 0
-        # An epoch's tss can be low by luck, or because the weights moved during it.
-        if point == SOLVED and self.goal is not None and not self.noise_free_tss() < self.goal:
+        if point == SOLVED and not self.passes_its_test():
             point = EPOCH if pause <= EPOCH else BUDGET
         return Advance(point, job.curve[: self.epochs_done - done])
+
+    @property
+    def has_diverged(self) -> bool:
+        return not -MAX_MAGNITUDE <= self.weights.min() <= self.weights.max() <= MAX_MAGNITUDE
+
+    def passes_its_test(self) -> bool:
+        """An epoch's tss can be below the goal by luck, or because the weights moved during it."""
+        return self.goal is None or self.noise_free_tss() < self.goal
 
     def as_learner(self) -> Self:
         """For what only makes sense of a program that goes through patterns."""
