@@ -42,18 +42,19 @@ def is_at_hand(compiled: Any, key: Hashable, *arguments: Any) -> bool:
 
     `key` is the same for arguments of the same types, which are slow to work out.
     """
-    if (compiled, key) not in _signatures:
-        _signatures[compiled, key] = tuple(map(numba.typeof, arguments))
-    signature, cache = _signatures[compiled, key], compiled._cache
-    if signature in compiled.overloads:
-        return True
     if time.monotonic() < _next_look.get((compiled, key), 0):
         return False
-    _next_look[compiled, key] = time.monotonic() + 2  # Another process may be preparing it.
-    return isinstance(cache, _ForgivingCache) and cache.has(signature, compiled.targetctx)
+    if (compiled, key) not in _at_hand:
+        signature, cache = tuple(map(numba.typeof, arguments)), compiled._cache
+        is_cached = isinstance(cache, _ForgivingCache) and cache.has(signature, compiled.targetctx)
+        if not (is_cached or signature in compiled.overloads):
+            _next_look[compiled, key] = time.monotonic() + 2  # Another process may be preparing it.
+            return False
+        _at_hand.add((compiled, key))
+    return True
 
 
-_signatures: dict[Hashable, Any] = {}
+_at_hand: set[Hashable] = set()
 _next_look: dict[Hashable, float] = {}
 
 

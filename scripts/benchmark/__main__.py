@@ -1,4 +1,4 @@
-"""python -m scripts.benchmark [--yardstick FILE.c] [PART ...]"""
+"""python -m scripts.benchmark [--yardstick FILE.c] [--jax FILE.py] [PART ...]"""
 
 import argparse
 import os
@@ -8,11 +8,12 @@ import time
 from importlib.metadata import version
 from pathlib import Path
 
-from . import features, kernels, long_runs, window
+from . import against_jax, features, kernels, long_runs, window
 from .measuring import Bench, proc_field
 
 PARTS = {
     "kernels": kernels.tables,
+    "jax": against_jax.tables,
     "long-runs": long_runs.tables,
     "window": window.tables,
     "features": features.tables,
@@ -23,11 +24,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.benchmark")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--yardstick", type=Path, help="the C baseline's source, built with cc")
+    parser.add_argument("--jax", type=Path, help="the JAX baseline, run by this Python")
     options, began = parser.parse_args(), time.perf_counter()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part called {min(unknown)}")
-    if options.yardstick and not options.yardstick.is_file():
-        parser.error(f"{options.yardstick} is not a file")
+    for baseline in options.yardstick, options.jax:
+        if baseline and not baseline.is_file():
+            parser.error(f"{baseline} is not a file")
     packages = ", ".join(f"{p} {version(p)}" for p in ("numpy", "numba", "PySide6-Essentials"))
     print(
         f"{proc_field('/proc/cpuinfo', 'model name') or platform.machine()}, "
@@ -36,7 +39,7 @@ def main() -> None:
     )
     with tempfile.TemporaryDirectory() as folder:
         for part in options.parts or PARTS:
-            for table in PARTS[part](Bench(Path(folder), options.yardstick)):
+            for table in PARTS[part](Bench(Path(folder), options.yardstick, options.jax)):
                 print(f"\n{table}", flush=True)
     print(f"\nThe benchmark took {time.perf_counter() - began:.0f} s.")
 

@@ -18,6 +18,7 @@ class Bench(NamedTuple):
     folder: Path
     """For files that the benchmark makes."""
     yardstick: Path | None
+    jax: Path | None
 
 
 class Table:

@@ -35,3 +35,18 @@ def test_a_full_disk_means_no_cache(cache, monkeypatch):
 
     monkeypatch.setattr(IndexDataCacheFile, "_open_for_write", full)
     assert compiler.kernel(double)(2) == 4
+
+
+def test_a_kernel_is_at_hand_once_any_process_has_compiled_it(cache):
+    assert not compiler.is_at_hand(compiler.kernel(double), "integers", 1)
+    compiler.kernel(double)(1)
+    assert compiler.is_at_hand(compiler.kernel(double), "integers", 1)
+    assert not compiler.is_at_hand(compiler.kernel(double), "fractions", 0.5)
+
+
+def test_a_file_that_holds_another_kernel_is_not_used(cache):
+    first = compiler.kernel(double)
+    first(1), first(0.5)
+    for_integers, for_fractions = sorted(cache.rglob("*.nbc"))
+    for_fractions.write_bytes(for_integers.read_bytes())
+    assert compiler.kernel(double)(0.25) == 0.5

@@ -10,6 +10,8 @@ from pdpsim.programs.base.run import Results, Run
 
 SECONDS_PER_CALL = 0.015
 CALL_SECONDS_PER_WEIGHT = 3e-8
+FIRST_GUESSES_PER_TEST = 24
+"""A first guess at a budget is cautious, and a test is quicker than training."""
 
 
 class TimeSlice:
@@ -34,7 +36,7 @@ class TimeSlice:
 
 def evaluating(run: Run, rows: Ints, *, every_unit: bool = True) -> Steps[Results]:
     """`run.evaluate` in bounded steps. To save memory, it can keep the outputs alone."""
-    size, parts = TimeSlice(run).budget * 4, []
+    size, parts = TimeSlice(run).budget * FIRST_GUESSES_PER_TEST, []
     if len(rows) <= size:
         return run.evaluate(rows)
     run = run.scratch()  # Its activations and its chance stay as they are between the steps.
