@@ -8,12 +8,13 @@ import time
 from importlib.metadata import version
 from pathlib import Path
 
-from . import against_jax, features, kernels, long_runs, window
+from . import against_jax, course, features, kernels, long_runs, window
 from .measuring import Bench, proc_field
 
 PARTS = {
     "kernels": kernels.tables,
     "jax": against_jax.tables,
+    "course": course.tables,
     "long-runs": long_runs.tables,
     "window": window.tables,
     "features": features.tables,

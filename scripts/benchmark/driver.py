@@ -62,7 +62,8 @@ class Driver(QObject):
         self.wait_for(lambda: self.controller.is_idle)
 
     def do(self, command: str) -> None:
-        self.controller.send(commands.verbatim(command))
+        """As if it were typed in the console."""
+        self.controller.send(commands.verbatim(command), may_be_long=True)
         self.settle()
 
     def press_train(self) -> None:

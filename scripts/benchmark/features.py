@@ -47,6 +47,17 @@ FEATURES = {
     "Template screen": "disp state",
     "Log each pattern of an epoch": "log @/run.log set stepsize pattern train 1 log -",
     "Add a hidden unit": "add hidden",
+    "Score": "score",
+    "Hold out a test set": "hold test",
+    "Answer new rows": "predict @/saved.csv @/answers.csv",
+    "Export a cluster tree": "similarity hidden show=tree\nsave figure tree @/tree.svg",
+    "Export a map": "save figure map @/map.svg",
+    "Lesion": "lesion units hidden 0.3",
+    "Heal": "heal",
+    "Sweep the damage": "sweep units hidden lesions=10",
+    "Add a group": "add group extra 10",
+    "Add a context": "add context hidden",
+    "Export activations by step": "plot activations\nsave figure plot @/plot.svg",
 }
 TEMPLATE = """define: layout {rows} 200
 end
@@ -128,5 +139,7 @@ def _timed(do: Callable[[str], object], project: Path, way: str) -> Iterator[flo
     folder.mkdir()
     do(f"get project {quote(project)} tall")
     for command in FEATURES.values():
-        words = (quote(folder / word[2:]) if word[0] == "@" else word for word in command.split())
+        words = (
+            quote(folder / word[2:]) if word[0] == "@" else word for word in command.split(" ")
+        )
         yield 1000 * seconds(partial(do, " ".join(words)))

@@ -1,0 +1,43 @@
+"""The models of a course, and a table the size of MNIST, from opening to the score."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+import pdpsim
+from pdpsim.commands import quote
+from pdpsim.commands.preparing import prepare
+
+from .measuring import Bench, Table, seconds, under
+
+EXAMPLES = "digits", "semantic", "family-trees", "interference", "letters", "words", "past-tense"
+PIXELS, ROWS = 784, 60_000
+
+
+def tables(bench: Bench) -> Iterator[Table]:
+    prepare()
+    table = Table("Course models, CPU seconds", "Model", "Open", "Train", "Added by its curves")
+    commands = {name: f"example {name}" for name in EXAMPLES}
+    commands["784-100-10, 60,000 rows, 5 epochs"] = f"{_importing_pictures(bench)}\nset nepochs 5"
+    for name, command in commands.items():
+        simulation = pdpsim.Simulation()
+        opening = seconds(partial(pdpsim.command, simulation, command), time.process_time)
+        bare = simulation.run.copy()
+        bare.compile(several_at_once=True)
+        bare.compile()
+        training = seconds(simulation.train, time.process_time)
+        alone = seconds(partial(bare.train, simulation.epoch), time.process_time)
+        table.add(name, opening, training, under(100 * (training / alone - 1), 10, "%"))
+    yield table
+
+
+def _importing_pictures(bench: Bench) -> str:
+    """The command that imports a table of random pictures, each a fifth ink."""
+    random, path = np.random.default_rng(0), bench.folder / "pictures.csv"
+    pixels = random.integers(256, size=(1000, PIXELS)) * (random.random((1000, PIXELS)) < 0.2)
+    rows = (",".join(map(str, [k % 10, *row])) + "\n" for k, row in enumerate(pixels.tolist()))
+    titles = ",".join(["label", *(f"pixel{k}" for k in range(PIXELS))])
+    path.write_text(f"{titles}\n{''.join(rows) * (ROWS // 1000)}")
+    return f"import {quote(path)} hidden=100"
