@@ -1,8 +1,10 @@
 """How the kernels are compiled and cached."""
 
 import hashlib
+import sys
 import tempfile
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -35,16 +37,54 @@ def kernel(function: F) -> F:
     return cast(F, compiled)
 
 
+def is_at_hand(compiled: Any, key: Hashable, *arguments: Any) -> bool:
+    """Whether a kernel can take these arguments without waiting for the compiler.
+
+    `key` is the same for arguments of the same types, which are slow to work out.
+    """
+    if time.monotonic() < _next_look.get((compiled, key), 0):
+        return False
+    if (compiled, key) not in _at_hand:
+        signature, cache = tuple(map(numba.typeof, arguments)), compiled._cache
+        is_cached = isinstance(cache, _ForgivingCache) and cache.has(signature, compiled.targetctx)
+        if not (is_cached or signature in compiled.overloads):
+            _next_look[compiled, key] = time.monotonic() + 2  # Another process may be preparing it.
+            return False
+        _at_hand.add((compiled, key))
+    return True
+
+
+_at_hand: set[Hashable] = set()
+_next_look: dict[Hashable, float] = {}
+
+
+def prepared_mark() -> Path | None:
+    """A file that is there once every kernel is in the cache. None if there is no cache."""
+    return (
+        Path(_CACHE, f"prepared-{numba.__version__}-{sys.implementation.cache_tag}")
+        if _CACHE
+        else None
+    )
+
+
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """The cache only saves time, so a damaged file or a full disk just means compiling."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            found = super().load_overload(signature, context)
         except Exception:  # A cut-off pickle can raise anything.
             with suppress(OSError):
                 self.flush()
             return None
+        # Two processes that save at the same moment can give their kernels one file.
+        return found if found and tuple(found.signature.args) == tuple(signature) else None
+
+    def has(self, signature: Any, context: Any) -> bool:
+        try:
+            return self._index_key(signature, context.codegen()) in self._cache_file._load_index()
+        except Exception:
+            return False
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):

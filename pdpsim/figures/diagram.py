@@ -76,7 +76,7 @@ class Diagram(PartFigure):
             box.adjust(inset, 0, -inset, 0)
         self._origin = box.topLeft()
         layout = lay_out(network, box.width(), box.height(), em)
-        self._shows_biases = layout.radius > _ROOMY * em
+        self._shows_biases = layout.radius > _ROOMY * em and self.snapshot.program.has_biases
         self._paint_laid_out(painter, rect, layout, theme)
 
     def _paint_laid_out(

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from pdpsim.figures.clusters import Clusters
+from pdpsim.figures.completion import completion_figure
 from pdpsim.figures.confusion import confusion_matrix
 from pdpsim.figures.curve import CURVES
 from pdpsim.figures.figure import Figure
@@ -14,11 +16,14 @@ from pdpsim.figures.screen import TemplateScreen
 from pdpsim.figures.similarity import SIMILARITY_FIGURES
 from pdpsim.figures.time_course import time_course
 from pdpsim.figures.weights import WeightMatrix
+from pdpsim.figures.words import WordsFigure
 from pdpsim.simulation.snapshot import Snapshot
 
 FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
     "weights": WeightMatrix,
     "pictures": Pictures,
+    "clusters": Clusters,
+    "completion": completion_figure,
     "confusion": confusion_matrix,
     "mistakes": gallery,
     "network": network_diagram,
@@ -28,5 +33,6 @@ FIGURES: dict[str, Callable[[Snapshot], Figure]] = {
     "space": hidden_unit_space,
     "regions": decision_regions,
     **SIMILARITY_FIGURES,
+    "words": WordsFigure,
     "plot": time_course,
 }

@@ -1,5 +1,6 @@
 """Weight files (.wts): every slot, receiver by receiver, then any biases, then any sigmas."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,7 @@ def read_sigmas(path: Path, network: Network) -> tuple[float, ...]:
 
 
 def read_weights(path: Path, network: Network) -> Floats:
-    text = read_text(path)
+    text = re.sub(r"(?<=\.\d{3})-", " -", read_text(path))  # cl and aa wrote 0.125-0.250.
     try:
         values = np.array(text.replace("_", "?").split(), np.float64)  # NumPy reads 1_0 as ten.
     except ValueError:
@@ -69,3 +70,9 @@ def filed(network: Network, weights: Floats) -> Floats:
 
 def weights_text(weights: Floats) -> str:
     return "\n".join(map(repr, weights.tolist())) + "\n"
+
+
+def rows_text(weights: Floats, network: Network) -> str:
+    """A line for each receiver, and no biases."""
+    rows = (weights[network.slots(unit)].tolist() for unit in network.receivers)
+    return "".join(" ".join(map(repr, row)) + "\n" for row in rows)

@@ -1,10 +1,13 @@
 """The programs. A new one is a module here and an entry in `PROGRAMS`."""
 
 from pdpsim.model.values import look_up
+from pdpsim.programs.aa.program import AutoAssociator
 from pdpsim.programs.base.program import Program
 from pdpsim.programs.bp.program import Backprop
 from pdpsim.programs.chir.program import Chir
+from pdpsim.programs.cl.program import Competition
 from pdpsim.programs.cs.program import ConstraintSatisfaction
+from pdpsim.programs.ia.program import Reading
 from pdpsim.programs.iac.program import InteractiveActivation
 from pdpsim.programs.pa.program import Associator
 
@@ -14,6 +17,9 @@ _BUILT_IN: list[Program] = [
     Chir(),
     InteractiveActivation(),
     ConstraintSatisfaction(),
+    Competition(),
+    AutoAssociator(),
+    Reading(),
 ]
 PROGRAMS = {program.name: program for program in _BUILT_IN}
 

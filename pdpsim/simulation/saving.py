@@ -13,7 +13,11 @@ from pdpsim.simulation.document import Document
 
 def save_weights(document: Document, file: str | Path) -> list[str]:
     run = document.need_network()
-    files.write_text(Path(file), wts.weights_text(wts.filed(run.network, run.weights)))
+    if run.program.weight_file_is_whole:
+        text = wts.rows_text(run.weights, run.network)
+    else:
+        text = wts.weights_text(wts.filed(run.network, run.weights))
+    files.write_text(Path(file), text)
     return []
 
 

@@ -32,6 +32,7 @@ from pdpsim.simulation.edits import (
     importing,
     loading,
     memory,
+    reading,
     settings,
     shapes,
     starting,
@@ -42,6 +43,7 @@ from pdpsim.simulation.edits import network as network_edits
 from pdpsim.simulation.edits import patterns as pattern_edits
 from pdpsim.simulation.edits import text as text_edits
 from pdpsim.simulation.edits import weights as weight_edits
+from pdpsim.simulation.edits.random_patterns import random_patterns
 from pdpsim.simulation.predicting import Predictions, predicting
 from pdpsim.simulation.runner import Outcome, Runner
 from pdpsim.simulation.scoring import Scores, scoring
@@ -224,9 +226,16 @@ class Simulation(HasDocument):
     open_network = _edit(loading.open_network)
     load_weights = _edit(loading.load_weights, updates_screen=True)
     load_patterns = _edit(loading.load_patterns, updates_screen=True)
+    random_patterns = _edit(random_patterns, updates_screen=True)
     use_text = _edit(text_edits.use_text)
     use_sheet = _edit(importing.use_sheet, updates_screen=True)
     add_test_sheet = _edit(importing.add_test_sheet)
+    load_words = _edit(reading.load_words)
+    set_trial = _edit(reading.set_trial, updates_screen=True)
+    rub_stroke = _edit(reading.rub_stroke)
+    force_choice = _edit(reading.force_choice, updates_screen=True)
+    list_units = _edit(reading.list_units)
+
     load_template = _edit(template.load_template)
     set_item_option = _edit(template.set_item_option)
 

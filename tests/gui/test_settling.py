@@ -128,6 +128,16 @@ def test_nothing_speaks_of_learning(student, name, curve):
     assert not [w for w in ("settle", "tally", "anneal") if w in shown_words(student)]
 
 
+def test_a_new_model_of_every_kind_can_be_started(student):
+    for name in "iac", "cl", "cs", "aa", "bp":
+        student.menu("Build", "New network")
+        dialog = student.shown(NewNetworkDialog)
+        dialog.kind.setCurrentIndex(dialog.kind.findData(name))
+        dialog.accept()
+        student.settle()
+        assert student.run.program.name == name and student.snapshot.network.n_units
+
+
 def test_a_clamped_corner_chooses_the_reading_of_a_cube_that_keeps_its_shape(open_window, folder):
     student = open_window("example necker-cube")
     student.flat_out()

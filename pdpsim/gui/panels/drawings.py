@@ -66,6 +66,9 @@ class NetworkPanel(_Drawing):
         button.clicked.connect(lambda: do())
         return button
 
+    def applies_to(self, snapshot: Snapshot) -> bool:
+        return snapshot.program.has_weights
+
     def figure(self, snapshot: Snapshot) -> Figure:
         drawings, model = drawings_of(snapshot), snapshot.document.identity
         if model is not self._model or set(drawings) != self._drawings:
@@ -103,7 +106,7 @@ class PicturesPanel(_Drawing):
     comes_forward = True
 
     def applies_to(self, snapshot: Snapshot) -> bool:
-        return has_pictures(snapshot.network)
+        return has_pictures(snapshot.network) and not snapshot.program.competes
 
     def figure(self, snapshot: Snapshot) -> Figure:
         return Pictures(snapshot)

@@ -1,6 +1,8 @@
 """The panels, in the order of their tabs."""
 
 from pdpsim.gui.panels.annealing import AnnealingPanel
+from pdpsim.gui.panels.clusters import ClustersPanel
+from pdpsim.gui.panels.completion import CompletionPanel
 from pdpsim.gui.panels.console import ConsolePanel
 from pdpsim.gui.panels.curve import CurvePanel
 from pdpsim.gui.panels.draw import DrawPanel
@@ -14,6 +16,7 @@ from pdpsim.gui.panels.insight.similarity import SimilarityPanel
 from pdpsim.gui.panels.insight.time_course import TimeCoursePanel
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.panels.patterns.panel import PatternsPanel
+from pdpsim.gui.panels.reading import ReadingPanel
 from pdpsim.gui.panels.weight_table import WeightTablePanel
 from pdpsim.gui.panels.weights import WeightsPanel
 
@@ -21,6 +24,9 @@ PANELS: list[type[Panel]] = [
     WeightsPanel,
     PicturesPanel,
     DrawPanel,
+    ReadingPanel,
+    ClustersPanel,
+    CompletionPanel,
     WeightTablePanel,
     TemplatePanel,
     SimilarityPanel,

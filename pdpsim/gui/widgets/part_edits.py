@@ -91,6 +91,7 @@ def toggle_command(controller: Controller, part: Part, on: float = 1) -> Command
         return set_command(controller, part, exact(0 if run.arrays.external[part.unit] else on))
     uses_minus_one = run.encoded.inputs[:100].min(initial=0) == -1 and not run.encoded.copy_backs
     off = -1.0 if uses_minus_one else run.program.off
+    part = part._replace(kind="input") if run.has_external_input else part
     return set_command(controller, part, exact(off if part.value(run) > 0.5 else on))
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from pdpsim.engine.arrays import Kernel
+from pdpsim.engine.seeds import SeedsKernel
 from pdpsim.model import wiring
 from pdpsim.model.activations import Activation
 from pdpsim.model.arrays import Array, Floats, Ints
@@ -128,6 +129,11 @@ class Program(ABC, Generic[Config, State]):
     """Whether the user chooses each group's activation function."""
     has_weights: ClassVar[bool] = True
     """Whether there are single weights to look at, rather than a few parameters for them all."""
+    takes_patterns: ClassVar[bool] = True
+    reads_words: ClassVar[bool] = False
+    """Whether its input is a display of letters, and its state that of `programs.ia`."""
+    companions: ClassVar[Mapping[str, str]] = {}
+    """Files that it reads if they lie beside a start-up file, each with the command for that."""
     has_contexts: ClassVar[bool] = False
     """Whether it can work on a network with context groups."""
     can_silence_outputs: ClassVar[bool] = False
@@ -137,6 +143,10 @@ class Program(ABC, Generic[Config, State]):
     """Whether an edit of a weight is also made to the weight that leads back."""
     builds_memories: ClassVar[bool] = False
     """Whether a table of individuals and their properties becomes a network for it."""
+    competes: ClassVar[bool] = False
+    """Whether one output wins each pattern, so that the outputs divide them into clusters."""
+    weight_file_is_whole: ClassVar[bool] = False
+    """Whether loading weights starts the run again. Their file has a line for each receiver."""
     explainer: ClassVar[type[Explainer] | None] = None
     """What fills the Arithmetic panel."""
 
@@ -185,6 +195,10 @@ class Program(ABC, Generic[Config, State]):
     @abstractmethod
     def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
         """What `build` makes of some sizes."""
+
+    def built_in(self) -> Run[Config, State] | None:
+        """The run that it starts with, if it has a network of its own."""
+        return None
 
     def network_without_file(self, sizes: Mapping[str, int]) -> Network | None:
         """For a 1988 program that read no .net file, once `set config` has given enough sizes."""
@@ -253,6 +267,14 @@ class Program(ABC, Generic[Config, State]):
     def measured(self, run: Run[Config, State]) -> float:
         """The latest value of its `measure`."""
 
+    def can_take_several(self, run: Run[Config, State], *, learn: bool) -> bool:
+        """Whether its kernel may put several patterns through at once: see `Job.spare`."""
+        return False
+
+    def seeds_kernel(self, run: Run[Config, State]) -> SeedsKernel | None:
+        """A kernel that trains several runs like this one side by side, if there is one."""
+        return None
+
     def noise(self, settings: Settings) -> float:
         """The most that chance adds to an input or a target."""
         return 0.0
@@ -297,6 +319,10 @@ class Program(ABC, Generic[Config, State]):
         """Its measure with just these units fully on. Only a program that is tallied has one."""
         raise UnsuitableError(f"{self.title} has no measure of a state")
 
+    def traits(self, run: Run[Config, State]) -> dict[str, str]:
+        """What tells its runs apart in a legend, besides their settings."""
+        return {}
+
     def activity(self, run: Run[Config, State]) -> str:
         """A few words on what training does next, if there is more to say than the epoch."""
         return ""
@@ -304,6 +330,10 @@ class Program(ABC, Generic[Config, State]):
     def verdict(self, run: Run[Config, State]) -> str:
         """Why the run counts as solved."""
         return f"tss is below the error goal of {run.settings['ecrit']:g}"
+
+    def runaway(self, run: Run[Config, State]) -> str:
+        """Why its kernel gave DIVERGED, if that was not the growth of the weights."""
+        return ""
 
     def running_error_note(self, run: Run[Config, State]) -> str:
         """Why the tss of an epoch may differ from that of a test, beyond the learning in it."""
@@ -316,7 +346,7 @@ class Learns(Program[Config, State]):
     learns, takes_targets, axis, measure = True, True, "epoch", TSS
     verb, run_length = "Train", "nepochs"
     steps: ClassVar[tuple[str, ...]] = ("pattern", "epoch")
-    usual_variables = LEARNING
+    usual_variables: ClassVar[tuple[Variable, ...]] = LEARNING
     signal = "error"
 
     def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:

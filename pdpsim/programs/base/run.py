@@ -7,7 +7,8 @@ from typing import Any, Generic, NamedTuple, Self
 
 import numpy as np
 
-from pdpsim.engine.arrays import CLOCK, STATS, Arrays, Job, aligned, arrays_in, mapped
+from pdpsim.engine.arrays import CLOCK, STATS, Arrays, Job, Spare, aligned, arrays_in, mapped
+from pdpsim.engine.compiler import is_at_hand
 from pdpsim.engine.points import BUDGET, DIVERGED, EPOCH, PATTERN, SOLVED
 from pdpsim.model.activations import Activation
 from pdpsim.model.arrays import Array, Bools, Floats, Ints
@@ -21,6 +22,8 @@ from pdpsim.programs.base import aside
 from pdpsim.programs.base.program import Config, Encoded, Program, Representations, State
 
 UNBOUNDED = 2**62
+SEVERAL_AT_ONCE, WORTH_COMPILING = 50_000, 200_000_000
+"""In weights times patterns. Between the two, the quicker kernel is used only if it is ready."""
 
 
 class Advance(NamedTuple):
@@ -214,9 +217,10 @@ class Run(Generic[Config, State]):
         """The same for runs that one compiling serves."""
         return self.program.name, *(array.dtype for _, array in arrays_in(self.config))
 
-    def compile(self) -> None:
+    def compile(self, *, several_at_once: bool = False) -> None:
         """Have the kernel ready, which takes some seconds the first time."""
         job = self._job(self.arrays.order, self.encoded, 0)
+        job = self.sped_up(job, may_compile=True) if several_at_once else job
         self.program.kernel(self.config, self.state, self.arrays, job)
 
     @property
@@ -249,8 +253,15 @@ class Run(Generic[Config, State]):
         return None if "ecrit" in self.program.unused else float(self.settings["ecrit"])
 
     @property
+    def has_external_input(self) -> bool:
+        """Whether a pattern is input from outside to units that also hear from each other."""
+        return self.network.receivers.start < self.network.n_inputs
+
+    @property
     def has_memory(self) -> bool:
         """Whether the response to a pattern depends on the patterns before it."""
+        if self.has_external_input:  # Each pattern starts from rest.
+            return False
         has_loops = self.network.is_recurrent or bool(self.network.contexts)
         return self.program.learns and (self.encoded.copy_backs or has_loops)
 
@@ -269,11 +280,9 @@ class Run(Generic[Config, State]):
         row = int(self.arrays.stats["patno"][0])
         return row if 0 <= row < len(self.patterns) else None
 
-    def train(self, epochs: int, *, budget: int = UNBOUNDED, pause: int = BUDGET) -> Advance:
-        """Go on until `epochs` more have ended, `budget` patterns are presented, or a pause."""
-        settings, done = self.settings, self.epochs_done
-        length, (rows, edges) = self.epoch_length, self.patterns.epoch
-        job = self._job(rows, self.encoded, min(epochs, budget // max(1, length) + 1))._replace(
+    def training_job(self, epochs: int, budget: int = UNBOUNDED, pause: int = BUDGET) -> Job:
+        settings, length, (rows, edges) = self.settings, self.epoch_length, self.patterns.epoch
+        return self._job(rows, self.encoded, min(epochs, budget // max(1, length) + 1))._replace(
             edges=edges,
             length=length,
             learn=settings["lflag"],
@@ -281,20 +290,32 @@ class Run(Generic[Config, State]):
             ecrit=settings["ecrit"],
             pause=pause,
             budget=budget,
+            first_error=self.network.receivers.start if settings["lflag"] and pause > EPOCH else 0,
         )
+
+    def train(self, epochs: int, *, budget: int = UNBOUNDED, pause: int = BUDGET) -> Advance:
+        """Go on until `epochs` more have ended, `budget` patterns are presented, or a pause."""
+        done, job = self.epochs_done, self.sped_up(self.training_job(epochs, budget, pause))
         before = self.weights.copy()
         point = self.program.kernel(self.config, self.state, self.arrays, job)
         self.edited, self.repatterned, self.tested_from = False, False, None
-        if not -MAX_MAGNITUDE <= self.weights.min() <= self.weights.max() <= MAX_MAGNITUDE:
+        if self.has_diverged:
             self.weights[:], point = before, DIVERGED
         if point == DIVERGED:
             for array in self.changing_arrays:
                 if array.dtype == np.float64:
                     array[~np.isfinite(array)] = 0
-        # An epoch's tss can be low by luck, or because the weights moved during it.
-        if point == SOLVED and self.goal is not None and not self.noise_free_tss() < self.goal:
+        if point == SOLVED and not self.passes_its_test():
             point = EPOCH if pause <= EPOCH else BUDGET
         return Advance(point, job.curve[: self.epochs_done - done])
+
+    @property
+    def has_diverged(self) -> bool:
+        return not -MAX_MAGNITUDE <= self.weights.min() <= self.weights.max() <= MAX_MAGNITUDE
+
+    def passes_its_test(self) -> bool:
+        """An epoch's tss can be below the goal by luck, or because the weights moved during it."""
+        return self.goal is None or self.noise_free_tss() < self.goal
 
     def as_learner(self) -> Self:
         """For what only makes sense of a program that goes through patterns."""
@@ -318,6 +339,7 @@ class Run(Generic[Config, State]):
     def current_pattern(self) -> Encoded:
         """The inputs and targets that the units have now, as a pattern."""
         inputs = self.arrays.activation[: self.network.n_inputs]
+        inputs = self.arrays.external if self.has_external_input else inputs
         return Encoded(inputs[None].copy(), self.without_dont_cares(self.arrays.target[None]))
 
     def without_dont_cares(self, targets: Floats) -> Floats:
@@ -375,6 +397,22 @@ class Run(Generic[Config, State]):
         config = self.program.without_chance(self.config)
         return float(aside.tested(self, self.patterns.training_rows, config).sum())
 
+    def sped_up(self, job: Job, *, may_compile: bool = False) -> Job:
+        """The job for several patterns at once, if the program can do that and it is worth it."""
+        work = self.network.size * len(job.rows)
+        if not may_compile and (work < SEVERAL_AT_ONCE or job.pause <= PATTERN):
+            return job
+        if self.has_memory or not self.program.can_take_several(self, learn=job.learn):
+            return job
+        quick = job._replace(spare=Spare.like(self.arrays))
+        arguments = self.config, self.state, self.arrays, quick
+        is_worth_compiling = may_compile or work >= WORTH_COMPILING
+        return (
+            quick
+            if is_worth_compiling or is_at_hand(self.program.kernel, self.kernel_key, *arguments)
+            else job
+        )
+
     def _job(self, rows: Ints, encoded: Encoded, epochs: int) -> Job:
         has_starts = encoded is self.encoded and self.patterns.has_sequences and self.has_memory
         return Job(
@@ -393,6 +431,7 @@ class Run(Generic[Config, State]):
             budget=UNBOUNDED,
             curve=np.empty(epochs),
             activations=aside.NO_ROWS,
+            first_error=0,
         )
 
 
