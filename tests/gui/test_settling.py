@@ -138,6 +138,13 @@ def test_a_new_model_of_every_kind_can_be_started(student):
         assert student.run.program.name == name and student.snapshot.network.n_units
 
 
+def test_whatever_has_a_goal_can_be_trained_to_it_and_run_with_many_seeds(student):
+    for name, has_goal in ("parity", True), ("completion", True), ("clusters", False):
+        student.command(f"example {name}")
+        words = shown_words(student)
+        assert ("until solved" in words) == ("many seeds" in words) == has_goal
+
+
 def test_a_clamped_corner_chooses_the_reading_of_a_cube_that_keeps_its_shape(open_window, folder):
     student = open_window("example necker-cube")
     student.flat_out()

@@ -1,6 +1,5 @@
 """The menu bar, which `app.start` adds to the main window."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.metadata import version
@@ -70,6 +69,10 @@ def _show_when(window: MainWindow, suits: Callable[[Program], bool], *entries: Q
     follow()
 
 
+def _has_goal(program: Program) -> bool:
+    return program.takes_targets or program.uses("ecrit")
+
+
 def _file_menu(window: MainWindow) -> None:
     menu, files = window.menuBar().addMenu("&File"), window.files
     menu.addAction(action(menu, "&Open…", files.choose_and_open, Keys.Open))
@@ -102,8 +105,10 @@ def _file_menu(window: MainWindow) -> None:
     menu.addAction(action(menu, "&Save project", files.save, Keys.Save))
     menu.addAction(action(menu, "Save project &as…", files.save_as, "Ctrl+Shift+S"))
     menu.addSeparator()
-    for part in PARTS:
-        menu.addAction(action(menu, f"Save &{part}…", partial(files.save_part, part)))
+    saves = {part: action(menu, f"Save &{part}…", partial(files.save_part, part)) for part in PARTS}
+    menu.addActions(list(saves.values()))
+    _show_when(window, lambda program: program.has_weights, saves["network"], saves["weights"])
+    _show_when(window, lambda program: program.takes_patterns, saves["patterns"])
     menu.addSeparator()
     menu.addAction(action(menu, "&Quit", window.close, "Ctrl+Q"))
 
@@ -119,7 +124,8 @@ def _edit_menu(window: MainWindow) -> None:
         open_pasted(controller, window, QGuiApplication.clipboard().text())
 
     menu.addSeparator()
-    menu.addAction(action(menu, "&Paste a table as the patterns…", paste, "Ctrl+Shift+V"))
+    menu.addAction(table := action(menu, "&Paste a table as the patterns…", paste, "Ctrl+Shift+V"))
+    _show_when(window, lambda program: program.takes_patterns, table)
 
     def name_steps() -> None:
         snapshot = controller.snapshot
@@ -275,11 +281,14 @@ def _train_menu(window: MainWindow) -> None:
 
     solve = action(menu, "Train &until solved", until_solved, "Shift+F5")
     menu.addActions([first, solve, *others])
-    _show_when(window, lambda program: program.uses("ecrit"), solve)
-    # The T is its shortcut in both Train and Settle.
-    controller.changed.connect(
-        lambda: menu.setTitle(re.sub("(?i)t", r"&\g<0>", controller.snapshot.program.verb, count=1))
-    )
+    _show_when(window, _has_goal, solve)
+
+    def name_menu() -> None:
+        verb = controller.snapshot.program.verb
+        key = max(0, verb.lower().find("t"))  # So that Alt+T opens both Train and Settle.
+        menu.setTitle(f"{verb[:key]}&{verb[key:]}")
+
+    controller.changed.connect(name_menu)
     menu.addSeparator()
     menu.addAction(action(menu, "&Faster", lambda: speed.setValue(speed.value() + 1), "Ctrl+."))
     menu.addAction(action(menu, "S&lower", lambda: speed.setValue(speed.value() - 1), "Ctrl+,"))
@@ -288,16 +297,17 @@ def _train_menu(window: MainWindow) -> None:
 def _experiment_menus(window: MainWindow) -> None:
     windows = window.experiments
     menu = window.menuBar().addMenu("Ex&periment")
-    menu.addAction(action(menu, "Run &many seeds…", windows.open_experiment, "Ctrl+E"))
+    menu.addAction(seeds := action(menu, "Run &many seeds…", windows.open_experiment, "Ctrl+E"))
     menu.addSeparator()
     for factor, text in _COMPARISONS.items():
         menu.addAction(action(menu, text, partial(windows.open_experiment, factor)))
     menu.addSeparator()
     menu.addAction(action(menu, "Sweep the &damage…", windows.open_sweep))
-    _show_when(window, lambda program: program.takes_targets, *menu.actions())
+    _show_when(window, lambda program: program.takes_targets, *menu.actions()[1:])
+    _show_when(window, _has_goal, seeds)
     menu.addAction(tally := action(menu, "&Tally where runs end…", windows.open_tally, "Ctrl+T"))
     _show_when(window, can_tally, tally)
-    _show_when(window, lambda p: p.takes_targets or can_tally(p), menu.menuAction())
+    _show_when(window, lambda p: _has_goal(p) or can_tally(p), menu.menuAction())
 
     menu = window.menuBar().addMenu("&Studies")
     menu.setToolTipsVisible(True)
