@@ -6,7 +6,7 @@
 True
 """
 
-from pdpsim.analysis.experiments import ensemble, sweep
+from pdpsim.analysis.experiments import ensemble, sweep, tally
 from pdpsim.analysis.insight import describe, diagnose, explain, similarity, time_course, verdict
 from pdpsim.analysis.studies import run_study
 from pdpsim.api import command, example, open
@@ -28,6 +28,7 @@ __all__ = [
     "run_study",
     "similarity",
     "sweep",
+    "tally",
     "time_course",
     "verdict",
 ]

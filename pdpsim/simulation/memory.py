@@ -20,5 +20,6 @@ def arrays_of(run: Run) -> Sizes:
     patterns = run.patterns
     parts = [vars(run.network), vars(patterns), patterns.labels, vars(patterns).get("sets", {})]
     config = (array for _, array in arrays_in(run.config))
-    values = (value for part in parts for value in part.values())
+    # Copied first, since the window's thread may fill in a cached property at any moment.
+    values = (value for part in parts for value in dict(part).values())
     return sizes_of(*run.changing_arrays, *config, *run.encoded, *patterns.epoch, *values)
