@@ -103,13 +103,18 @@ EXAMPLES = {
     "edit_table": ("edit inrep", NETWORK, PATTERNS, 0, 2, -1),
     "supply_table": ("supply inrep", [[1, -1]]),
     "load_table": ("get inrep", FILE),
+    "trial": ("trial", [(1, "work")]),
+    "force_choice": ("fcspec", None),
+    "rub": ("rub out", 0, 3, {"out": True}),
+    "partitions": ("partitions", 10),
+    "import_inputs": ("import", FILE),
 }
+RULES = {"tally": "cs", "partitions": "cl", "trial": "ia", "force_choice": "ia", "rub": "ia"}
 BUILDERS = [
     name
     for name, function in inspect.getmembers(commands, inspect.isfunction)
-    if function.__module__ == commands.__name__
-    and not name.startswith("_")
-    and name not in ("verbatim", "together")
+    if function.__module__.startswith(commands.__name__)
+    and function.__module__ != commands.lines.__name__
 ]
 
 
@@ -122,7 +127,7 @@ def test_every_builder_reaches_its_command(builder):
     expected, *arguments = EXAMPLES[builder]
     options = arguments.pop() if arguments and isinstance(arguments[-1], dict) else {}
     line = getattr(commands, builder)(*arguments, **options)
-    assert command_in(line, PROGRAMS["cs" if builder == "tally" else "chir"]) == expected
+    assert command_in(line, PROGRAMS[RULES.get(builder, "chir")]) == expected
 
 
 @pytest.mark.parametrize("program", PROGRAMS.values(), ids=PROGRAMS)

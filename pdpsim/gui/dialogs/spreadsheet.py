@@ -23,7 +23,7 @@ from pdpsim.formats.columns import Imported, to_patterns
 from pdpsim.formats.guessing import frequency_among, guess
 from pdpsim.formats.sheet import FEW_VALUES, Sheet
 from pdpsim.formats.table import READ_SUFFIXES
-from pdpsim.gui.bridge import commands, unsupervised_commands
+from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.dialogs.answers import open_answers
@@ -94,7 +94,7 @@ def _preview(controller: Controller, parent: QWidget, source: Source) -> None:
     def show(found: Reading) -> None:
         network = controller.snapshot.network
         if found.is_unlabelled:
-            controller.stop_and_send(unsupervised_commands.import_inputs(source.table))
+            controller.stop_and_send(commands.import_inputs(source.table))
         elif isinstance(source.table, Path) and lacks_only_targets(network, found.sheet):
             open_answers(controller, parent, source.table)
         else:

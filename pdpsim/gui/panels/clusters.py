@@ -8,7 +8,7 @@ from pdpsim.analysis.clusters import finding_winners
 from pdpsim.figures.clusters import Clusters
 from pdpsim.figures.figure import Notice
 from pdpsim.figures.readout import Reading
-from pdpsim.gui.bridge import commands, unsupervised_commands
+from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.insight.background import BackgroundPanel
 from pdpsim.gui.widgets.basics import tooltip, with_properties
@@ -72,5 +72,5 @@ class ClustersPanel(BackgroundPanel[Clusters]):
         return self.view.export_actions()
 
     def _tally(self) -> None:
-        self.controller.stop_and_send(unsupervised_commands.partitions(TALLIED_RUNS))
+        self.controller.stop_and_send(commands.partitions(TALLIED_RUNS))
         self.controller.show_panel("console")

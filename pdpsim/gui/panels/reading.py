@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton
 
 from pdpsim.figures.words import Stroke, WordsFigure
-from pdpsim.gui.bridge import commands, reading_commands
+from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity, Message
@@ -138,8 +138,8 @@ class ReadingPanel(Panel):
     def _show_sample(self, text: str) -> None:
         run = self.controller.snapshot.run
         lines = [
-            reading_commands.trial([(1, text), (SAMPLE_MASK, MASK)]),
-            reading_commands.force_choice(SAMPLE_CHOICE),
+            commands.trial([(1, text), (SAMPLE_MASK, MASK)]),
+            commands.force_choice(SAMPLE_CHOICE),
         ]
         if run.settings["ncycles"] < SAMPLE_MASK:  # It would stop before the answer is at its best.
             lines.append(commands.set_parameter(run.program.parameters["ncycles"], USUAL_CYCLES))
@@ -182,13 +182,13 @@ class ReadingPanel(Panel):
             fields = [(1, text)]
             if onset := self.mask_onset.text().strip():
                 fields.append((to_integer(onset, "a cycle for the mask", 2), MASK))
-            lines = [reading_commands.trial(fields), reading_commands.force_choice(self._choice())]
+            lines = [commands.trial(fields), commands.force_choice(self._choice())]
             if field is self.display:
                 field.setText(text)
                 field.selectAll()  # The next word is typed over this one.
             else:
                 rubbed = np.argwhere(self.controller.snapshot.run.state.trial.rubbed).tolist()
-                lines += [reading_commands.rub(*stroke, out=True) for stroke in rubbed]
+                lines += [commands.rub(*stroke, out=True) for stroke in rubbed]
             self._read(*lines)
 
     @property
@@ -206,11 +206,11 @@ class ReadingPanel(Panel):
         return Choice(position, right, next(wrong for wrong in offered if wrong not in ("", right)))
 
     def _ask(self) -> None:
-        self._read(commands.reset(), reading_commands.force_choice(self._choice()))
+        self._read(commands.reset(), commands.force_choice(self._choice()))
 
     def _rub(self, stroke: Stroke) -> None:
         is_rubbed = self.controller.snapshot.run.state.trial.rubbed[stroke]
-        self._read(reading_commands.rub(*stroke, out=not is_rubbed))
+        self._read(commands.rub(*stroke, out=not is_rubbed))
 
     def _use_published(self) -> None:
         parameters = self.controller.snapshot.program.parameters
