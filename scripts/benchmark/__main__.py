@@ -22,7 +22,11 @@ PARTS = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m scripts.benchmark")
+    parser = argparse.ArgumentParser(
+        prog="python -m scripts.benchmark",
+        epilog="A baseline takes INPUTS HIDDEN OUTPUTS PATTERNS EPOCHS pattern|epoch (and, for JAX, "
+        "SEEDS), and prints nanoseconds per pattern. Without one, its column reads n/a.",
+    )
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--yardstick", type=Path, help="the C baseline's source, built with cc")
     parser.add_argument("--jax", type=Path, help="the JAX baseline, run by this Python")

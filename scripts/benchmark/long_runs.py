@@ -4,12 +4,9 @@ import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
-from unittest import mock
 
 import pdpsim
 from pdpsim.analysis.experiments import ensemble
-from pdpsim.engine.arrays import Arrays, Job
 
 from .measuring import Bench, Table, at_least, figure, megabytes, model, seconds, under
 
@@ -25,7 +22,9 @@ def tables(bench: Bench) -> Iterator[Table]:
     one, two = map(min, zip(*([seconds(run) for run in runs] for _ in range(2)), strict=True))
     table.add(f"{SEEDS:,} seeds of the 4×1×1×1×3 adder, one core", f"{figure(one)} s")
     table.add("The same on two cores", at_least(one / two, 1.8, " times as fast"))
-    table.add("Time outside the kernel", under(100 * _share_outside_kernel(adder), 10, "%"))
+    adder.set(nepochs=1)
+    taken = min(seconds(runs[0], time.process_time) for _ in range(3))
+    table.add("Starting and scoring one of those runs", f"{figure(1e6 * taken / SEEDS)} µs")
 
     xor = pdpsim.example("xor")
     xor.set(ecrit=0)
@@ -54,24 +53,3 @@ def large_file(bench: Bench, suffix: str, *, real: bool) -> Path:
         rows = (f"r{k}{line}" for k in range(count // 1000) for line in lines[-1000:])
         path.write_text("".join([*lines[:-1000], *rows]))
     return path
-
-
-def _share_outside_kernel(simulation: pdpsim.Simulation) -> float:
-    """Passing the arguments counts as outside. A second call, with nothing to do, times that."""
-    kernel, inside, extra = simulation.program.kernel, 0.0, 0.0
-
-    def timed(config: Any, state: Any, arrays: Arrays, job: Job) -> int:
-        nonlocal inside, extra
-        began = time.thread_time()
-        point = kernel(config, state, arrays, job)
-        ended = time.thread_time()
-        passing = seconds(
-            partial(kernel, config, state, arrays, job._replace(budget=0)), time.thread_time
-        )
-        inside += ended - began - passing
-        extra += time.thread_time() - ended
-        return point
-
-    with mock.patch.object(simulation.program, "kernel", timed):
-        total = seconds(lambda: ensemble(simulation, SEEDS, jobs=1), time.process_time)
-    return 1 - inside / (total - extra)

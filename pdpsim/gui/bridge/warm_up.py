@@ -1,5 +1,6 @@
 """Compiles a kernel in the background, so that neither the window nor edits wait for it."""
 
+import gc
 import threading
 from collections.abc import Callable
 
@@ -30,4 +31,7 @@ class WarmUp:
     def _compile(self, run: Run) -> None:
         if self._guarded(run.compile):
             _compiled.add(run.kernel_key)
+            # The libraries' objects are here to stay. Searching them for garbage, as Python would
+            # every so often, stalls the window for over a tenth of a second.
+            gc.freeze()
         self._on_done()
