@@ -24,8 +24,8 @@ PARTS = {
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m scripts.benchmark",
-        epilog="A baseline takes INPUTS HIDDEN OUTPUTS PATTERNS EPOCHS pattern|epoch (and, for JAX, "
-        "SEEDS), and prints nanoseconds per pattern. Without one, its column reads n/a.",
+        epilog="A baseline takes INPUTS HIDDEN OUTPUTS PATTERNS EPOCHS pattern|epoch (and, for "
+        "JAX, SEEDS), and prints nanoseconds per pattern. Without one, its column reads n/a.",
     )
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--yardstick", type=Path, help="the C baseline's source, built with cc")
