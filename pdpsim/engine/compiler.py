@@ -12,12 +12,15 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core.caching import FunctionCache
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they do without reference counting.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+HAS_WIDE_REGISTERS = "+avx512f" in get_host_cpu_features()
+"""Whether eight numbers fit in one. If not, copies of a sizeable network only slow it down."""
 
 
 def inlined(function: F) -> F:

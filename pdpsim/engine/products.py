@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pdpsim.engine.blocks import Block
+from pdpsim.engine.compiler import HAS_WIDE_REGISTERS
 from pdpsim.engine.lanes import (
     Number,
     Total,
@@ -132,7 +133,7 @@ def add_batch(
     """
     for receivers in each(block.start, block.stop, (4, 1)):
         rows = [row_of(block, r) for r in receivers]
-        for k in each(0, block.width, (8, 4, 2, 1)):
+        for k in each(0, block.width, (16, 8, 4, 2, 1) if HAS_WIDE_REGISTERS else (8, 4, 2, 1)):
             totals = [Total(wed[row + k]) for row in rows]
             for p in one_by_one(start, stop):
                 sent = activations[p & BATCH - 1, block.first + k]

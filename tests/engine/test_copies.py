@@ -12,6 +12,11 @@ from pdpsim.programs import PROGRAMS
 from pdpsim.programs.base.pack import Pack
 
 
+@pytest.fixture(autouse=True)
+def on_any_processor(monkeypatch):
+    monkeypatch.setattr("pdpsim.programs.base.run.HAS_WIDE_REGISTERS", True)
+
+
 def model(shape, count, commands=""):
     sim, random = pdpsim.Simulation(), np.random.default_rng(count)
     sim.new_network(shape)

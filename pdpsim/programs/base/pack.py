@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from pdpsim.engine.arrays import Spare, aligned, mapped
-from pdpsim.engine.compiler import is_at_hand
+from pdpsim.engine.compiler import HAS_WIDE_REGISTERS, is_at_hand
 from pdpsim.engine.seeds import SIDE_BY_SIDE, Turns, copies_of
 from pdpsim.model.arrays import Array
 from pdpsim.programs.base.run import Run
 
-MOST_WEIGHTS = 1500
+MOST_WEIGHTS = 1500 if HAS_WIDE_REGISTERS else 300
 """A larger network keeps the processor busy by itself, and its copies would overfill the cache."""
 
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, Self
 import numpy as np
 
 from pdpsim.engine.arrays import CLOCK, STATS, Arrays, Job, Spare, aligned, arrays_in, mapped
-from pdpsim.engine.compiler import is_at_hand
+from pdpsim.engine.compiler import HAS_WIDE_REGISTERS, is_at_hand
 from pdpsim.engine.points import BUDGET, DIVERGED, EPOCH, PATTERN, SOLVED
 from pdpsim.model.activations import Activation
 from pdpsim.model.arrays import Array, Bools, Floats, Ints
@@ -402,7 +402,8 @@ class Run(Generic[Config, State]):
         work = self.network.size * len(job.rows)
         if not may_compile and (work < SEVERAL_AT_ONCE or job.pause <= PATTERN):
             return job
-        if self.has_memory or not self.program.can_take_several(self, learn=job.learn):
+        can = HAS_WIDE_REGISTERS and self.program.can_take_several(self, learn=job.learn)
+        if self.has_memory or not can:
             return job
         quick = job._replace(spare=Spare.like(self.arrays))
         arguments = self.config, self.state, self.arrays, quick
