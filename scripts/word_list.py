@@ -1,7 +1,7 @@
 """Makes the reading model's own words, pdpsim/programs/ia/words.lis.
 
-    pip install --target /tmp/wordfreq wordfreq==3.1.1
-    PYTHONPATH=/tmp/wordfreq python scripts/word_list.py /usr/share/dict/american-english-small
+    pip install --target wordfreq-package wordfreq==3.1.1
+    PYTHONPATH=wordfreq-package python scripts/word_list.py /usr/share/dict/american-english-small
 
 That file is in Debian's package wamerican-small (2020.12.07). pdpsim itself needs neither.
 """
