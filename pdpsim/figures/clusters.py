@@ -118,9 +118,10 @@ class Clusters(PartFigure):
                 more = QRectF(at.x(), at.y(), room.right() - at.x(), height)
                 draw_text(painter, more, f"+{len(rows) - k:,}", theme.muted, LEFT)
                 return
-            box = self.pattern_boxes[row] = QRectF(at.x(), at.y(), width, height).adjusted(
-                1, 1, -2, -2
-            )
+            # Pictures that nearly touch would run together into one.
+            gap = max(2, height / 7) if self._picture else 2
+            box = QRectF(at.x(), at.y(), width, height).adjusted(1, 1, -gap, -gap)
+            self.pattern_boxes[row] = box
             if self._picture:
                 draw_framed(painter, box, run.encoded.inputs[row].reshape(self._shape), theme)
             else:

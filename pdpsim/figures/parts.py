@@ -103,7 +103,8 @@ class PartFigure(Figure):
 def weight_scale(run: Run) -> float:
     """The size of weight that gets the largest mark. It moves in steps, for a calm picture."""
     largest = max(run.weights.max(initial=0), -run.weights.min(initial=0))
-    least = 0.01 if run.program.competes else 1.0  # There, a whole row adds up to only 1.
+    # Without a teacher, a whole row of weights adds up to only about 1.
+    least = 0.01 if run.program.learns and not run.program.takes_targets else 1.0
     return round_up(max(least, float(largest)), steps=(1, 2, 3, 5, 7))
 
 

@@ -38,7 +38,8 @@ class Axis:
         """Its own ends where it has them, and elsewhere room for these values."""
         values = np.concatenate([np.zeros(0), *arrays])
         values = values[np.isfinite(values) & ((values > 0) | (not self.log))]
-        low, high = (float(values.min()), float(values.max())) if len(values) else (1.0, 1.0)
+        values = values if len(values) else np.array([1.0 if self.log else 0.0])
+        low, high = float(values.min()), float(values.max())
         if self.log:
             high = 10.0 ** math.ceil(math.log10(high))
             low = max(10.0 ** math.floor(math.log10(low)), high * 1e-12)

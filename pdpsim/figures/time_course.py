@@ -11,6 +11,8 @@ from pdpsim.figures.theme import LIGHT
 from pdpsim.simulation.snapshot import Snapshot
 
 MOST_DOTTED = 60
+EMPTY_CYCLES = 10
+"""How long the axis is before the first cycle."""
 
 
 def time_course_figure(course: TimeCourse) -> Chart:
@@ -31,7 +33,11 @@ def time_course_figure(course: TimeCourse) -> Chart:
             line = replace(line, x=line.x + (k + 0.5) * width - 0.4, kind="bars", bar_width=width)
         series.append(line)
     margin = 0 if is_cycles else 0.5
-    across = Axis(course.axis, low=times[0] - margin, high=times[-1] + margin, whole=True)
+    last = times[-1] + (EMPTY_CYCLES if is_cycles and len(times) == 1 else margin)
+    across = Axis(course.axis, low=times[0] - margin, high=last, whole=True)
+    caption = course.caption
+    if is_cycles and not course.view.units and _is_still(course):
+        series, caption = [], "no unit has moved yet"  # So none of them is the most active.
     if course.names:
         names = dict(zip(times.tolist(), course.names, strict=True))
         label = course.view.by or "input at each step"
@@ -40,9 +46,14 @@ def time_course_figure(course: TimeCourse) -> Chart:
     chart = Chart(series, across, _upright_axis(course), x_marks=marks)
     has_legend = course.view.show == "activations" or len(series) > 1
     legend = [replace(line, label=line.full_label) for line in series if has_legend]
-    figure = SideBySide(course.caption, [("", chart)], legend, subject=(course.view, times[0]))
+    figure = SideBySide(caption, [("", chart)], legend, subject=(course.view, times[0]))
     figure.id, figure.title, figure.make_table = "plot", "time course", course.table
     return figure
+
+
+def _is_still(course: TimeCourse) -> bool:
+    """Whether the units stand level with each other, and always have."""
+    return bool(np.ptp([line for _, line in course.lines]) == 0)
 
 
 def _upright_axis(course: TimeCourse) -> Axis:
@@ -54,7 +65,7 @@ def _upright_axis(course: TimeCourse) -> Axis:
         100
         if show == "right"
         else 1
-        if 0.2 < np.abs(values).max() <= 1 or not values.any()
+        if 0.2 < np.abs(values).max() <= 1 or -0.25 <= values.min() <= values.max() <= 0
         else None
     )
     return Axis(MEASURES[show], low=None if low is None else min(0, low), high=high)

@@ -107,9 +107,12 @@ EXAMPLES = {
     "force_choice": ("fcspec", None),
     "rub": ("rub out", 0, 3, {"out": True}),
     "partitions": ("partitions", 10),
+    "random_patterns": ("get rpatterns", 4, 0.5),
+    "load_words": ("get words", FILE),
     "import_inputs": ("import", FILE),
 }
 RULES = {"tally": "cs", "partitions": "cl", "trial": "ia", "force_choice": "ia", "rub": "ia"}
+RULES |= {"random_patterns": "aa", "load_words": "ia"}
 BUILDERS = [
     name
     for name, function in inspect.getmembers(commands, inspect.isfunction)

@@ -91,3 +91,12 @@ def test_the_1988_start_offers_the_published_strengths(student):
     until_read(student)
     assert not panel.published.isVisible()
     assert student.run.state.best_choice[0] > 0.75
+
+
+def test_a_word_list_is_loaded_from_the_menu(open_window, folder):
+    (folder / "mine.txt").write_text("cave\nwave\n")
+    student = open_window("new reader")
+    student.menu("Build", "Load a word list")
+    student.choose_file(folder / "mine.txt")
+    assert student.run.network.labels[-2:] == ("cave", "wave")
+    assert "eights" not in student.window.toolbar.entries["reset"].toolTip()

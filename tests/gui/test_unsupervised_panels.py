@@ -1,9 +1,15 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 
+from pdpsim.analysis.clusters import tallying
 from pdpsim.figures.clusters import Clusters
 from pdpsim.figures.completion import CompletionFigure
+from pdpsim.gui.dialogs.building import RandomPatternsDialog
 from pdpsim.gui.dialogs.spreadsheet import open_spreadsheet
+from pdpsim.gui.experiments.partitions import PartitionsDialog
+from pdpsim.model.steps import finish
 
 
 def painted(student, panel, kind):
@@ -23,8 +29,52 @@ def test_clusters_follow_training_and_a_click_presents_a_pattern(open_window):
     student.click(panel.view, pos=figure.pattern_boxes[4].center().toPoint())
     student.settle()
     assert student.run.pattern == 4
-    student.click(panel.tally)
-    student.wait_for(lambda: "100 runs ended in" in student.transcript)
+
+
+def test_many_runs_are_counted_as_the_command_counts_them(open_window):
+    student = open_window("example clusters")
+    student.click(student.window.panels["clusters"].tally)
+    dialog = student.shown(PartitionsDialog)
+    dialog.close()
+    student.menu("Experiment", "Count")
+    dialog.runs.setValue(20)
+    student.click(dialog.run_button)
+    student.wait_for(lambda: dialog.status.text() == "Done.")
+    expected = finish(tallying(student.run.copy(), 20))
+    assert dialog.job.table() == expected.table()
+    sheet = dialog.report_view.report.parts[-1]
+    assert sum(int(size) for _, _, size, _ in sheet.rows) == 30 * len(expected.counts)
+    student.command("example xor")
+    student.click(dialog.run_button)
+    student.wait_for(lambda: "is for competitive learning" in dialog.status.text())
+
+
+@pytest.mark.parametrize("start", ["example clusters", "example completion"])
+def test_nothing_is_offered_that_would_be_refused(open_window, start):
+    student = open_window(start)
+    model = student.panel("weight-table").model
+    assert model.columnCount() == student.run.network.n_inputs
+    assert not student.panel("network").add_button.isVisible()
+    offered = [a.text() for a in student.window.menuBar().findChildren(QAction) if a.isVisible()]
+    assert "&Generate patterns…" not in offered
+    student.command("example xor")
+    assert model.headerData(model.columnCount() - 1, Qt.Orientation.Horizontal) == "bias"
+
+
+def test_random_patterns_are_made_from_the_menu(open_window):
+    student = open_window("example completion")
+    student.menu("Build", "Random patterns")
+    dialog = student.shown(RandomPatternsDialog)
+    dialog.chance.setValue(100)
+    student.type(dialog.count, "3")
+    assert student.run.program.name == "aa"
+    assert np.array_equal(student.run.patterns.inputs, np.ones((3, 35)))
+
+
+def test_a_completion_and_its_time_course_are_on_view_together(open_window):
+    student = open_window("example completion")
+    assert student.panel("plot").isVisible()
+    assert student.window.panels["completion"].isVisible()
 
 
 def test_a_cue_that_is_damaged_by_clicking_is_completed(open_window):

@@ -137,6 +137,26 @@ class GenerateDialog(CommandDialog):
         return commands.generate(kind.name, size), summary
 
 
+def takes_random_patterns(program: Program) -> bool:
+    """Whether it learns patterns of +1 and -1 that have no targets."""
+    return program.learns and not (program.takes_targets or program.competes)
+
+
+class RandomPatternsDialog(CommandDialog):
+    def __init__(self, parent: QWidget, controller: Controller) -> None:
+        super().__init__(parent, controller, "Random patterns")
+        self.count = self.number_box("&Patterns", 4, 1, 10_000)
+        self.chance = self.number_box("&Chance of +1", 50, 0, 100)
+        self.chance.setSuffix("%")
+
+    def plan(self) -> tuple[CommandLine, str]:
+        snapshot, count = self.controller.snapshot, self.count.value()
+        values = counted(snapshot.network.n_inputs, "value")
+        summary = f"{counted(count, 'pattern')} of {values}, each +1 or −1."
+        summary += " They replace the present patterns." * bool(len(snapshot.patterns))
+        return commands.random_patterns(count, self.chance.value() / 100), summary
+
+
 class SubsetDialog(CommandDialog):
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, controller, "Train on a random subset")
@@ -147,7 +167,8 @@ class SubsetDialog(CommandDialog):
 
     def plan(self) -> tuple[CommandLine, str]:
         rest = counted(self._total - self.count.value(), "pattern")
-        summary = f"{rest} will be held out as a test set, with a curve of its own."
+        curve = ", with a curve of its own" * self.controller.snapshot.program.takes_targets
+        summary = f"{rest} will be held out as a test set{curve}."
         return commands.random_subset(self.count.value(), fresh_seed()), summary
 
 

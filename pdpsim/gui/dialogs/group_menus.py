@@ -69,6 +69,7 @@ def _fill_for_group(menu: QMenu, parent: QWidget, controller: Controller, name: 
             connect = partial(send, commands.add_connection(network, new))
             _add(targets, {"itself" if other == name else other: connect})
     targets.setEnabled(not targets.isEmpty())
+    targets.menuAction().setVisible(not program.competes)  # Its wiring is always the same.
     add_function_menu(menu, controller, group)
 
     entries: Entries = {}

@@ -22,6 +22,7 @@ from pdpsim.model.groups import free_name
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.network import Position
 from pdpsim.model.projections import Piece, Projection, checked_name
+from pdpsim.programs.base.program import Program
 from pdpsim.simulation.edits.groups import classes_as_met
 
 
@@ -35,6 +36,10 @@ class _NamingDialog(CommandDialog):
 
     def typed_name(self) -> str:
         return checked_name(self.controller.snapshot.network, self.name.text().strip())
+
+
+def takes_new_groups(program: Program) -> bool:
+    return program.takes_targets or program.is_wired_by_hand
 
 
 class AddGroupDialog(_NamingDialog):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QLineEdit,
     QWidget,
@@ -16,7 +15,6 @@ from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments.report_dialog import ReportDialog
 from pdpsim.gui.widgets.basics import tooltip
-from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.gui.widgets.wheel import ComboBox, SpinBox
 from pdpsim.model.network import Network
 from pdpsim.model.projections import drawn_parts, projections_of
@@ -34,6 +32,8 @@ _INTRODUCTION = Report(
 
 
 class SweepDialog(ReportDialog[Sweep]):
+    table_name, table_title = "damage", "Every score, with its interval"
+
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, controller, "Damage sweep", _INTRODUCTION)
         self._network: Network | None = None
@@ -99,7 +99,3 @@ class SweepDialog(ReportDialog[Sweep]):
 
     def size_of(self, job: Sweep) -> tuple[int, str]:
         return job.lesions, "lesions"
-
-    def exports(self, job: Sweep) -> tuple[str, list[QAction]]:
-        actions = table_actions(self, self._controller, "damage", job.table)
-        return "Every score, with its interval", actions

@@ -2,20 +2,25 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Generic, Protocol, TypeVar
+from functools import partial
+from pathlib import Path
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QAction, QHideEvent
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QMenu, QPushButton, QWidget
 
 from pdpsim.analysis.experiments.report import Report
 from pdpsim.commands import Shell
+from pdpsim.formats.table import write_table
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments.report_view import ReportView
 from pdpsim.gui.widgets.basics import plain_label
-from pdpsim.model.errors import PdpError
+from pdpsim.gui.widgets.exporting import table_actions
+from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.steps import Steps
+from pdpsim.model.table import Table
 
 _REFRESH_MS = 250
 
@@ -28,11 +33,29 @@ class Job(Protocol):
 
     def report(self) -> Report: ...
 
+    def table(self) -> Table: ...
+
+
+class Unsaved(NamedTuple):
+    """Results that are in no file."""
+
+    job: object
+    what: str
+    """In words, for the question."""
+    file_name: str
+    stop: Callable[[], object]
+    save: Callable[[Path], object]
+
 
 J = TypeVar("J", bound=Job)
 
 
 class ReportDialog(QDialog, Generic[J]):
+    table_name: str
+    """For the file that has all of a job's numbers."""
+    table_title: str
+    """For those in the Export menu."""
+
     def __init__(
         self, parent: QWidget, controller: Controller, title: str, introduction: Report
     ) -> None:
@@ -40,6 +63,7 @@ class ReportDialog(QDialog, Generic[J]):
         self.setWindowTitle(title)
         self._controller = controller
         self.job: J | None = None
+        self._saved: tuple[J, int] | None = None
         self._work: Future[None] | None = None
         self._is_wanted, self._done_shown = False, 0
         self.run_button = QPushButton("Run", default=True)
@@ -63,9 +87,22 @@ class ReportDialog(QDialog, Generic[J]):
         """How many of what it has to do."""
         raise NotImplementedError
 
-    def exports(self, job: J) -> tuple[str, list[QAction]]:
-        """A title and actions for all of its numbers."""
-        raise NotImplementedError
+    def unsaved(self) -> Unsaved | None:
+        job = self.job
+        if job is None or not job.done or self._saved == (job, job.done):
+            return None
+        what = f"the {counted(job.done, self.size_of(job)[1].removesuffix('s'))}"
+        save = partial(self._save, job)
+        return Unsaved(job, f"{what} of “{self.windowTitle()}”", self.table_name, self.stop, save)
+
+    def stop(self) -> None:
+        self._is_wanted = False
+
+    def _save(self, job: J, path: Path) -> None:
+        """Runs in the worker's thread."""
+        done = job.done
+        write_table(path, *job.table())
+        self._saved = job, done
 
     def lay_out(self, *rows: tuple[str, QWidget]) -> None:
         side, em = QWidget(), self._controller.theme.em
@@ -90,12 +127,12 @@ class ReportDialog(QDialog, Generic[J]):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # It was closed, and not just minimised.
-            self._is_wanted = False
+            self.stop()
 
     def _run_or_stop(self) -> None:
         """The worker sets it up, so that it has the model with every edit that was sent."""
         if self._timer.isActive():
-            self._is_wanted = False
+            self.stop()
             return
         line, make = self.plan()
 
@@ -150,4 +187,6 @@ class ReportDialog(QDialog, Generic[J]):
 
     def _list_exports(self) -> None:
         assert self.job is not None
-        self.report_view.list_exports(self.export_menu, [self.exports(self.job)])
+        save = partial(self._save, self.job)
+        actions = table_actions(self, self._controller, self.table_name, self.job.table, write=save)
+        self.report_view.list_exports(self.export_menu, [(self.table_title, actions)])

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from pdpsim.analysis.experiments.factors import parameters_of
@@ -15,7 +14,6 @@ from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments.comparison import Comparison, Subject
 from pdpsim.gui.experiments.report_dialog import ReportDialog
 from pdpsim.gui.widgets.basics import plain_label
-from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.gui.widgets.wheel import SpinBox
 from pdpsim.model.parameters import Parameter
 
@@ -40,6 +38,8 @@ _USUAL_COOLING = "2, 5, 20, 50, 100, 200"
 
 
 class TallyDialog(ReportDialog[Tally]):
+    table_name, table_title = "tally", "Every run, with its seed and its final state"
+
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, controller, "Where runs end", _INTRODUCTION)
         self.runs = SpinBox(minimum=1, maximum=MOST_RUNS, value=200, singleStep=100)
@@ -81,7 +81,3 @@ class TallyDialog(ReportDialog[Tally]):
 
     def size_of(self, job: Tally) -> tuple[int, str]:
         return job.total, "runs"
-
-    def exports(self, job: Tally) -> tuple[str, list[QAction]]:
-        actions = table_actions(self, self._controller, "tally", job.table)
-        return "Every run, with its seed and its final state", actions

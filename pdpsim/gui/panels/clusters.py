@@ -16,8 +16,6 @@ from pdpsim.gui.widgets.part_view import PartView
 from pdpsim.model.steps import Steps
 from pdpsim.simulation.snapshot import Snapshot
 
-TALLIED_RUNS = 100
-
 
 class ClustersView(PartView):
     """Weights are set as anywhere else, and a click on a pattern presents it."""
@@ -51,9 +49,8 @@ class ClustersPanel(BackgroundPanel[Clusters]):
         super().__init__(controller)
         self.view = ClustersView(controller)
         self.column.addWidget(self.view)
-        meaning = f"Train from {TALLIED_RUNS} seeds, and count how often each division comes."
+        meaning = "Train from many seeds, and count how often each division comes."
         self.tally = with_properties(QToolButton(), text="Many runs", toolTip=tooltip(meaning))
-        self.tally.clicked.connect(self._tally)
         self.tools = [self.tally]
 
     def applies_to(self, snapshot: Snapshot) -> bool:
@@ -70,7 +67,3 @@ class ClustersPanel(BackgroundPanel[Clusters]):
 
     def export_actions(self) -> list[QAction]:
         return self.view.export_actions()
-
-    def _tally(self) -> None:
-        self.controller.stop_and_send(commands.partitions(TALLIED_RUNS))
-        self.controller.show_panel("console")

@@ -13,6 +13,7 @@ from pdpsim.figures.pictures import Pictures, has_pictures
 from pdpsim.figures.screen import TemplateScreen
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.dialogs.groups import takes_new_groups
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.panels.unit_view import UnitView
 from pdpsim.gui.widgets.basics import IconButton, with_properties
@@ -81,7 +82,7 @@ class NetworkPanel(_Drawing):
             figure = network_diagram(snapshot, self.controller.selected, self.chooser.currentData())
         is_groups = isinstance(figure, GroupDiagram)
         self.chooser.setVisible(bool(drawings))
-        self.add_button.setVisible(is_groups)
+        self.add_button.setVisible(is_groups and takes_new_groups(snapshot.program))
         self.unit_button.setVisible(bool(drawings) and not is_groups)
         self.clear_button.setVisible(bool(drawings and snapshot.run.arrays.external.any()))
         return figure

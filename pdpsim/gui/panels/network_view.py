@@ -10,7 +10,7 @@ from pdpsim.figures.readout import Reading
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.dialogs.group_menus import fill_menu, show_weights
-from pdpsim.gui.dialogs.groups import AddGroupDialog, RenameDialog
+from pdpsim.gui.dialogs.groups import AddGroupDialog, RenameDialog, takes_new_groups
 from pdpsim.gui.widgets import part_edits
 from pdpsim.gui.widgets.basics import action, menu_text
 from pdpsim.gui.widgets.part_view import PartView
@@ -134,5 +134,5 @@ class NetworkView(PartView):
             if has_piece(network, piece):
                 title = f"Group {piece}" if part.sender is None else f"Projection {piece}"
                 fill_menu(menu.addMenu(menu_text(title)), self, controller, piece)
-        elif network.n_units:
+        elif network.n_units and takes_new_groups(controller.snapshot.program):
             menu.addAction(action(menu, "Add a group…", self.add_group))

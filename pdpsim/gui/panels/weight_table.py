@@ -28,7 +28,9 @@ class WeightModel(QAbstractTableModel):
     def follow(self, snapshot: Snapshot) -> None:
         whole = whole_matrix(snapshot.network)
         is_reshaped = (
-            whole != self._whole or snapshot.network.labels != self._snapshot.network.labels
+            whole != self._whole
+            or snapshot.network.labels != self._snapshot.network.labels
+            or snapshot.program is not self._snapshot.program
         )
         if is_reshaped:
             self.beginResetModel()
@@ -49,7 +51,7 @@ class WeightModel(QAbstractTableModel):
         return len(self._whole.rows)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self._whole.columns) + 1
+        return len(self._whole.columns) + self._snapshot.program.has_biases
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
@@ -118,7 +120,10 @@ class WeightTablePanel(Panel):
 
     def refresh(self, snapshot: Snapshot) -> None:
         self.model.follow(snapshot)
-        self.table.horizontalHeader().setDefaultSectionSize(6 * self.controller.theme.em)
+        theme, longest = self.controller.theme, max(snapshot.network.labels, key=len, default="")
+        needed = round(theme.width_of(f"from {longest}")) + theme.em
+        width = min(max(needed, 6 * theme.em), 12 * theme.em)
+        self.table.horizontalHeader().setDefaultSectionSize(width)
         # Not dataChanged, which would overwrite a number as it is being typed.
         self.table.viewport().update()
 

@@ -63,6 +63,13 @@ class Files(QObject):
         title = "A table with a row for each individual: its name, then its properties"
         choose_files(self._window, title, self._controller.folder, TABLES, build)
 
+    def choose_and_load_words(self) -> None:
+        def load(paths: list[Path]) -> None:
+            self._controller.stop_and_send(commands.load_words(paths[0].absolute()))
+
+        title, kinds = "A list with a four-letter word on each line", "*.lis *.LIS *.txt *.TXT"
+        choose_files(self._window, title, self._controller.folder, f"Word lists ({kinds})", load)
+
     def _opened(self, path: Path) -> None:
         self._remember(path)
         if path.suffix.lower() == ".tem":

@@ -14,9 +14,16 @@ from pdpsim.commands.lessons import lessons, manual_pages
 from pdpsim.formats.files import read_text, write_text
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.panel_ids import PanelId
-from pdpsim.gui.dialogs.building import GenerateDialog, NewNetworkDialog, SubsetDialog, fresh_seed
+from pdpsim.gui.dialogs.building import (
+    GenerateDialog,
+    NewNetworkDialog,
+    RandomPatternsDialog,
+    SubsetDialog,
+    fresh_seed,
+    takes_random_patterns,
+)
 from pdpsim.gui.dialogs.group_menus import fill_menu
-from pdpsim.gui.dialogs.groups import AddGroupDialog, AddUnitDialog
+from pdpsim.gui.dialogs.groups import AddGroupDialog, AddUnitDialog, takes_new_groups
 from pdpsim.gui.dialogs.spreadsheet import open_pasted
 from pdpsim.gui.dialogs.text import TextDialog
 from pdpsim.gui.shell.appearance import SCHEMES
@@ -211,6 +218,10 @@ def _build_menu(window: MainWindow) -> None:
         menu, "&Generate patterns…", lambda: GenerateDialog(window, controller).open(), "Ctrl+G"
     )
     text = action(menu, "Patterns from te&xt…", lambda: TextDialog(window, controller).open())
+    random = action(
+        menu, "Ran&dom patterns…", lambda: RandomPatternsDialog(window, controller).open()
+    )
+    words = action(menu, "Load a &word list…", window.files.choose_and_load_words)
     on_patterns = [
         action(
             menu, "Make the &targets random", lambda: send(commands.random_targets(fresh_seed()))
@@ -219,17 +230,20 @@ def _build_menu(window: MainWindow) -> None:
         action(menu, "Train on a random &subset…", lambda: SubsetDialog(window, controller).open()),
         action(menu, "Train on a&ll patterns again", partial(send, commands.hold_in_all())),
     ]
-    menu.addActions([generate, text, *on_patterns])
-    _show_when(window, lambda p: p.takes_targets, add, remove.menuAction(), text, on_patterns[0])
-    _show_when(window, lambda p: p.learns, generate, *on_patterns[1:])
+    menu.addActions([generate, text, random, words, *on_patterns])
+    _show_when(window, lambda p: p.takes_targets, add, remove.menuAction())
+    _show_when(window, lambda p: p.takes_targets, generate, text, on_patterns[0])
+    _show_when(window, takes_random_patterns, random)
+    _show_when(window, lambda p: p.reads_words, words)
+    _show_when(window, lambda p: p.learns, *on_patterns[1:])
     _show_when(window, lambda p: p.is_wired_by_hand, add_unit)
-    _show_when(window, lambda p: p.takes_targets or p.is_wired_by_hand, add_group)
+    _show_when(window, takes_new_groups, add_group)
     submenus = (submenu.menuAction() for submenu in (rename, groups, projections))
     _show_when(window, lambda p: p.has_weights, heal, *submenus)
 
     def fit_model() -> None:
         network, patterns = controller.snapshot.network, controller.snapshot.patterns
-        for entry in add, add_unit, add_group:
+        for entry in add, add_unit, add_group, random:
             entry.setEnabled(bool(network.n_units))
         heal.setEnabled(network.lesion is not None)
         _list_pieces(groups, window, list(drawn_parts(network)))
@@ -307,7 +321,9 @@ def _experiment_menus(window: MainWindow) -> None:
     _show_when(window, _has_goal, seeds)
     menu.addAction(tally := action(menu, "&Tally where runs end…", windows.open_tally, "Ctrl+T"))
     _show_when(window, can_tally, tally)
-    _show_when(window, lambda p: _has_goal(p) or can_tally(p), menu.menuAction())
+    menu.addAction(count := action(menu, "&Count the ways it clusters…", windows.open_partitions))
+    _show_when(window, lambda program: program.competes, count)
+    _show_when(window, lambda p: _has_goal(p) or can_tally(p) or p.competes, menu.menuAction())
 
     menu = window.menuBar().addMenu("&Studies")
     menu.setToolTipsVisible(True)

@@ -82,9 +82,7 @@ class MessageBar(QWidget):
             kind = "Group" if isinstance(piece, str) else "Projection"
             text = f"{kind} " + describe_piece(self._controller, piece).replace("\n", ". ")
         elif not text and _lacks_patterns(snapshot):
-            text = (
-                "There are no patterns to train on yet. Open a pattern file, or see the Build menu."
-            )
+            text = "There are no patterns to train on yet. Open a file, or see the Patterns panel."
         is_idle = self._controller.activity is Activity.IDLE
         self.undo_button.setVisible(self._message.kind == "undoable" and is_idle)
         self.why_button.setVisible(self._message.kind == "trouble" and is_idle)

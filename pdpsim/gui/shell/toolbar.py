@@ -30,21 +30,23 @@ _STEPS = {
     "cycle": ("F7", "Let activation spread for one cycle."),
     "stage": ("F8", "Go on to the end of this stage."),
 }
-_MEANINGS = {
-    "train": (
-        "Start or stop training.",
-        "Let the network settle from where it stands, or stop it.",
-    ),
-    "reset": (
-        "Go back to the same starting weights.",
-        "Put every unit back at rest. Weights and inputs stay.",
-    ),
-    "new": (
-        "Start again from other random weights.",
-        "Put every unit back at rest, to settle with other luck.",
-    ),
-}
-"""For a program that learns, and for one that settles."""
+
+
+def _meanings(program: Program) -> dict[str, str]:
+    if program.learns:
+        is_random = program.takes_targets or program.starts_random
+        other = "from other random weights" if is_random else "with other luck in order and noise"
+        return {
+            "train": "Start or stop training.",
+            "reset": "Go back to the same starting weights.",
+            "new": f"Start again {other}.",
+        }
+    kept = "The display stays" if program.reads_words else "Weights and inputs stay"
+    return {
+        "train": "Let the network settle from where it stands, or stop it.",
+        "reset": f"Put every unit back at rest. {kept}.",
+        "new": "Put every unit back at rest, to settle with other luck.",
+    }
 
 
 class Toolbar(QToolBar):
@@ -134,8 +136,8 @@ class Toolbar(QToolBar):
 
     def _fit(self, program: Program) -> None:
         self._program = program
-        for name, (learning, settling) in _MEANINGS.items():
-            explain(self.entries[name], learning if program.learns else settling)
+        for name, meaning in _meanings(program).items():
+            explain(self.entries[name], meaning)
         for name in _STEPS:
             self.entries[name].setVisible(name in program.steps)
         self.entries["test"].setVisible(program.learns)

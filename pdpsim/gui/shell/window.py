@@ -1,5 +1,6 @@
 """The main window: four areas of panels around the weights, with the settings beside them."""
 
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -8,11 +9,12 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
-from pdpsim.analysis.experiments import Experiment, save_runs
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.panel_ids import PanelId
 from pdpsim.gui.bridge.worker import Message, Question
 from pdpsim.gui.experiments.open_windows import OpenWindows
+from pdpsim.gui.experiments.report_dialog import Unsaved
+from pdpsim.gui.panels.clusters import ClustersPanel
 from pdpsim.gui.panels.panel import Corner
 from pdpsim.gui.panels.registry import PANELS
 from pdpsim.gui.shell.appearance import Appearance
@@ -25,10 +27,11 @@ from pdpsim.gui.widgets.basics import commit_typing
 from pdpsim.gui.widgets.exporting import TABLE_KINDS
 from pdpsim.gui.widgets.icons import icon
 from pdpsim.gui.widgets.prompts import ask, choose_save_path, suggested_path
-from pdpsim.model.errors import counted
 from pdpsim.model.projections import has_piece
 
 _USUAL_SIZE = QSize(1440, 880)
+_MOST_TABS = 4
+"""Any more in one area have their titles cut short."""
 _USUAL_SHARES = {"rows": (5500, 4500), "top": (5700, 4300), "bottom": (5700, 4300)}
 
 
@@ -55,13 +58,15 @@ class MainWindow(QMainWindow):
         self._splitters: dict[str, QSplitter] = {}
         self._may_close = False
         self.experiments = OpenWindows(self, controller)
-        self._discarded: list[Experiment] = []
+        self._discarded: list[object] = []
         self._assemble()
         controller.changed.connect(self._show_title)
         controller.changed.connect(self._fill_empty_area)
         controller.message_posted.connect(self._on_message)
         controller.question_posted.connect(self._ask)
         controller.panel_wanted.connect(self.show_panel)
+        if isinstance(clusters := self.panels["clusters"], ClustersPanel):
+            clusters.tally.clicked.connect(self.experiments.open_partitions)
         self._load_layout()
         controller.set_theme(controller.theme)
 
@@ -106,11 +111,15 @@ class MainWindow(QMainWindow):
             (panel.focusProxy() or next((w for w in focusable if w.isVisible()), panel)).setFocus()
 
     def _fill_empty_area(self) -> None:
-        """The time course moves to an area for which this model has no other panel."""
+        """The time course moves to an empty area or, where its own is full, beside the network."""
         snapshot, spare = self.controller.snapshot, self.panels["plot"]
         corners = dict(zip(get_args(Corner), self.areas, strict=True))
-        used = {p.corner for p in self.panels.values() if p is not spare and p.applies_to(snapshot)}
-        wanted = corners[next((corner for corner in corners if corner not in used), spare.corner)]
+        used = Counter(
+            p.corner for p in self.panels.values() if p is not spare and p.applies_to(snapshot)
+        )
+        is_full = used[spare.corner] >= _MOST_TABS and used["top right"] == 1
+        usual = "top right" if is_full else spare.corner
+        wanted = corners[next((corner for corner in corners if corner not in used), usual)]
         if spare not in wanted.panels:
             wanted.take_over(spare, next(area for area in self.areas if spare in area.panels))
 
@@ -201,10 +210,10 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing()
-        unsaved = [e for e in self.experiments.unsaved() if e not in self._discarded]
+        unsaved = [u for u in self.experiments.unsaved() if u.job not in self._discarded]
         if unsaved and not self._may_close:
             event.ignore()
-            text = f"Save the experiment's {counted(unsaved[0].done, 'run')} before closing?"
+            text = f"Save {unsaved[0].what} before closing?"
             ask(self, text, ["Save", "Don't save"], partial(self._answer_for_runs, unsaved[0]))
             return
         # Asked first: an edit that ends just now is then in the snapshot that is read next.
@@ -222,16 +231,16 @@ class MainWindow(QMainWindow):
         self.controller.close()
         self.files.recovery.close()
 
-    def _answer_for_runs(self, experiment: Experiment, answer: str | None) -> None:
+    def _answer_for_runs(self, unsaved: Unsaved, answer: str | None) -> None:
         def save(path: Path) -> None:
-            self.controller.call(lambda shell: save_runs(experiment, path), lambda _: self.close())
+            self.controller.call(lambda shell: unsaved.save(path), lambda _: self.close())
 
         if answer == "Save":
-            experiment.stop()
-            suggestion = suggested_path(self.controller, "runs")
+            unsaved.stop()
+            suggestion = suggested_path(self.controller, unsaved.file_name)
             choose_save_path(self, "Save runs", suggestion, TABLE_KINDS, save)
         elif answer:
-            self._discarded.append(experiment)
+            self._discarded.append(unsaved.job)
             self.close()
         else:
             self._discarded.clear()

@@ -83,3 +83,7 @@ def _patterns_in(patterns: PatternSet, rows: Sequence[int]) -> list[str]:
     if len(rows) > _MOST_NAMED_PATTERNS:
         return [str(row) for row in rows]
     return [name_or_number(patterns.names, row) for row in rows]
+
+
+def random_patterns(count: int, chance: float) -> CommandLine:
+    return line_of("get rpatterns", count, f"{chance:g}")

@@ -38,3 +38,7 @@ def force_choice(choice: Choice | None) -> CommandLine:
 
 def rub(position: int, stroke: int, *, out: bool) -> CommandLine:
     return line_of("rub out" if out else "rub in", position, stroke)
+
+
+def load_words(path: Path) -> CommandLine:
+    return line_of("get words", path)

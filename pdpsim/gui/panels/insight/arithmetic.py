@@ -52,8 +52,9 @@ def _explaining(snapshot: Snapshot, part: Part | None, next_step: bool) -> Steps
     if part is None and snapshot.program.reads_words:
         raise PdpError("click a letter's or a word's bar, and its equation is shown here")
     if part is None:
+        bias = ", a bias" * snapshot.program.has_biases
         raise PdpError(
-            "select a weight, a bias or any of a unit's values in Weights or Network, and its "
+            f"select a weight{bias} or any of a unit's values in Weights or Network, and its "
             "equation is shown here with the present numbers"
         )
     return (yield from explaining(snapshot.run, *part, next_step=next_step))

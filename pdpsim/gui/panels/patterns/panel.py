@@ -25,6 +25,7 @@ from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity
+from pdpsim.gui.dialogs.building import takes_random_patterns
 from pdpsim.gui.dialogs.shape import choose_shape, shapes_for
 from pdpsim.gui.dialogs.spreadsheet import open_pasted
 from pdpsim.gui.panels.panel import Panel
@@ -45,11 +46,12 @@ from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.gui.widgets.part_edits import typed_number
 from pdpsim.model.negatives import WORDS
 from pdpsim.model.patterns import PatternSet
+from pdpsim.programs.base.program import Program
 from pdpsim.simulation.snapshot import Snapshot
 
 NO_PATTERNS = (
-    "There are no patterns yet. Open a pattern file or a spreadsheet, paste cells here, "
-    "press + to type one, or choose Build ▸ Generate patterns."
+    "There are no patterns yet. Open a pattern file or a spreadsheet, paste cells here, or press + "
+    "to type one."
 )
 NO_CUES = (
     "A pattern here is a set of inputs that you can give all at once. Press + to type one, or just "
@@ -140,7 +142,7 @@ class PatternsPanel(Panel):
             self.table.header.arrange()
         if is_reshaped or snapshot.patterns is not old.patterns:
             self._size_columns()
-        self.hint.setText(NO_PATTERNS if snapshot.program.learns else NO_CUES)
+        self.hint.setText(_hint_for(snapshot.program))
         self.hint.setVisible(not len(snapshot.patterns))
         self.add_button.setEnabled(bool(snapshot.network.n_units))
         first = snapshot.network.groups[:1]
@@ -410,3 +412,11 @@ class PatternsPanel(Panel):
                 entry.setCheckable(True)
                 entry.setChecked(meaning == getattr(run.patterns.negatives, side))
         return entries
+
+
+def _hint_for(program: Program) -> str:
+    if program.takes_targets:
+        return f"{NO_PATTERNS} Build ▸ Generate patterns makes classic ones."
+    if takes_random_patterns(program):
+        return f"{NO_PATTERNS} Build ▸ Random patterns makes some."
+    return NO_PATTERNS if program.learns else NO_CUES
