@@ -180,7 +180,8 @@ class WordsFigure(PartFigure):
         return list(_strokes(self._glyphs[stroke[0]]))[stroke[1]].center()
 
     def part_at(self, point: QPointF) -> Part | None:
-        units = (unit for unit, row in self._rows.items() if row.contains(point))
+        # With the gaps between the bars, so that no click falls through.
+        units = (u for u, row in self._rows.items() if row.adjusted(0, -2, 0, 2).contains(point))
         return next((Part("activation", unit) for unit in units), None)
 
     def rect_of(self, part: Part) -> QRectF | None:

@@ -100,3 +100,17 @@ def test_a_word_list_is_loaded_from_the_menu(open_window, folder):
     student.choose_file(folder / "mine.txt")
     assert student.run.network.labels[-2:] == ("cave", "wave")
     assert "eights" not in student.window.toolbar.entries["reset"].toolTip()
+
+
+def test_one_word_is_typed_over_another(open_window):
+    student = open_window("new reader")
+    student.flat_out()
+    panel = student.panel("reading")
+    panel.display.setFocus()
+    student.wait_for(panel.display.hasFocus)
+    for word in "work", "cave", "trap":
+        student.qtbot.keyClicks(panel.display, word)
+        student.qtbot.keyClick(panel.display, Qt.Key.Key_Return)
+        panel.follow()  # A frame may come before the model has the new word.
+        student.settle()
+        assert panel.view.figure.fields[0][1] == word.upper()

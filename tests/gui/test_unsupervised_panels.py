@@ -75,6 +75,9 @@ def test_a_completion_and_its_time_course_are_on_view_together(open_window):
     student = open_window("example completion")
     assert student.panel("plot").isVisible()
     assert student.window.panels["completion"].isVisible()
+    student.command("example animals")
+    assert student.window.panels["plot"].isVisible()
+    assert student.window.panels["network"].isVisible()
 
 
 def test_a_cue_that_is_damaged_by_clicking_is_completed(open_window):

@@ -38,7 +38,11 @@ class WordsView(FigureView):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
+        self._painted = self.figure
         self.setMouseTracking(True)
+
+    def paint_over(self, painter: object) -> None:
+        self._painted = self.figure  # Only a figure that has been painted knows where things are.
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point(event.position())
@@ -55,11 +59,12 @@ class WordsView(FigureView):
             self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.LeftButton or not isinstance(self.figure, WordsFigure):
+        figure = self._painted
+        if event.button() != Qt.MouseButton.LeftButton or not isinstance(figure, WordsFigure):
             return
-        if stroke := self.figure.stroke_at(event.position()):
+        if stroke := figure.stroke_at(event.position()):
             self.stroke_clicked.emit(*stroke)
-        elif part := self.figure.part_at(event.position()):
+        elif part := figure.part_at(event.position()):
             self.controller.select(part)
             self.controller.show_panel("arithmetic")
 
@@ -158,7 +163,10 @@ class ReadingPanel(Panel):
         self.view.show_figure(figure)
         self.published.setVisible(not any(snapshot.run.settings[name] for name in PUBLISHED))
         fields = figure.fields
+        before = self.display.text()
         fill(self.display, fields[0][1] if fields else "")
+        if self.display.hasFocus() and self.display.text() != before:
+            self.display.selectAll()  # It is full, so the next word must be typed over this one.
         fill(self.mask_onset, next((str(at) for at, text in fields[1:] if text == MASK), ""))
         fill(self.wrong, choice.wrong if choice else "")
         if not self.position.view().isVisible():

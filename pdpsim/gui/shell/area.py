@@ -49,6 +49,7 @@ class Area(TabWidget):
         self._tools.append(holder)
         self._tool_row.insertWidget(0, holder)
         self.addTab(panel, panel.title)
+        self._views = None  # It may be the one that the new model wants in front.
         for area in self, other:
             area._show_tabs()
             area._show_tools()
