@@ -37,7 +37,7 @@ def time_course_figure(course: TimeCourse) -> Chart:
     across = Axis(course.axis, low=times[0] - margin, high=last, whole=True)
     caption = course.caption
     if is_cycles and not course.view.units and _is_still(course):
-        series, caption = [], "no unit has moved yet"  # So none of them is the most active.
+        series, caption = [], "no unit has risen yet"  # So none of them is the most active.
     if course.names:
         names = dict(zip(times.tolist(), course.names, strict=True))
         label = course.view.by or "input at each step"
@@ -52,8 +52,9 @@ def time_course_figure(course: TimeCourse) -> Chart:
 
 
 def _is_still(course: TimeCourse) -> bool:
-    """Whether the units stand level with each other, and always have."""
-    return bool(np.ptp([line for _, line in course.lines]) == 0)
+    """Whether the units have all lain at one resting level throughout."""
+    values = np.array([line for _, line in course.lines])
+    return bool(values.min() == values.max() <= 0)
 
 
 def _upright_axis(course: TimeCourse) -> Axis:

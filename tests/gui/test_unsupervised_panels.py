@@ -119,3 +119,14 @@ def test_a_spreadsheet_opens_with_no_question_about_targets(open_window, folder)
     open_spreadsheet(student.controller, student.window, folder / "pets.csv")
     student.wait_for(lambda: student.run.patterns.names == ("hen", "cat", "bat"))
     assert student.run.program.competes
+
+
+def test_an_experiment_without_targets_offers_nothing_about_them(student):
+    student.menu("Experiment", "Run many")
+    form = student.window.experiments.experiment.form
+    form.compare("biases")
+    form.ticks["targets"].setChecked(True)
+    student.command("example completion")
+    assert not form.ticks["targets"].isVisible()
+    assert form.comparisons[0].subject.findData("hidden") < 0
+    assert [word.partition("=")[0] for word in form.words()] == ["seed", "nepochs", "ecrit"]

@@ -28,6 +28,7 @@ USUAL_RUNS = 200
 USUAL_GOAL = 0.04
 """For a model with no error goal, none of whose runs would count as solved."""
 _MOST_LISTED_PATTERNS = 1000
+_NEED_TARGETS = "hidden", "rule", "biases", "targets"
 
 
 class ExperimentForm(QScrollArea):
@@ -140,6 +141,8 @@ class ExperimentForm(QScrollArea):
         self.stages.offer(list(run.patterns.labelled_sets))
         if not run.patterns.labelled_sets:
             self.ticks["stages"].setChecked(False)
+        if not run.program.takes_targets:
+            self.ticks["targets"].setChecked(False)
         about = (
             f"{run.program.title}\n{wiring.shape(run.network)}, {counted(len(names), 'pattern')}"
         )
@@ -150,10 +153,13 @@ class ExperimentForm(QScrollArea):
         """Each comparison offers what those above it leave, for the rules that are in play."""
         programs, taken = [self._controller.snapshot.run.program], list[str]()
         has_sets = bool(self._controller.snapshot.patterns.labelled_sets)
+        has_targets = programs[0].takes_targets
         for comparison in self.comparisons:
             subjects: dict[str, Subject] = {**FACTORS}
             if not has_sets:
                 del subjects["stages"]
+            for name in () if has_targets else _NEED_TARGETS:
+                del subjects[name]
             for program in programs:
                 subjects |= parameters_of(program)
             is_open = all(taken)
@@ -173,6 +179,7 @@ class ExperimentForm(QScrollArea):
         for name, widget in {**self.fields, **self.ticks}.items():
             widget.setEnabled(name not in taken)
         is_staged = self.ticks["stages"].isChecked()
+        self._form.setRowVisible(self.ticks["targets"], has_targets)
         self._form.setRowVisible(self.ticks["stages"], has_sets)
         self._form.setRowVisible(self.stages, is_staged and "stages" not in taken)
         if is_staged or "stages" in taken:  # They have lengths of their own.
