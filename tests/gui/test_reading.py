@@ -91,3 +91,26 @@ def test_the_1988_start_offers_the_published_strengths(student):
     until_read(student)
     assert not panel.published.isVisible()
     assert student.run.state.best_choice[0] > 0.75
+
+
+def test_a_word_list_is_loaded_from_the_menu(open_window, folder):
+    (folder / "mine.txt").write_text("cave\nwave\n")
+    student = open_window("new reader")
+    student.menu("Build", "Load a word list")
+    student.choose_file(folder / "mine.txt")
+    assert student.run.network.labels[-2:] == ("cave", "wave")
+    assert "eights" not in student.window.toolbar.entries["reset"].toolTip()
+
+
+def test_one_word_is_typed_over_another(open_window):
+    student = open_window("new reader")
+    student.flat_out()
+    panel = student.panel("reading")
+    panel.display.setFocus()
+    student.wait_for(panel.display.hasFocus)
+    for word in "work", "cave", "trap":
+        student.qtbot.keyClicks(panel.display, word)
+        student.qtbot.keyClick(panel.display, Qt.Key.Key_Return)
+        panel.follow()  # A frame may come before the model has the new word.
+        student.settle()
+        assert panel.view.figure.fields[0][1] == word.upper()
