@@ -17,6 +17,7 @@ from pdpsim.analysis.curves import (
 from pdpsim.analysis.hidden.similarity import similarity_of
 from pdpsim.analysis.time_course import time_course_of
 from pdpsim.model.arrays import Array, Floats
+from pdpsim.model.errors import PdpError
 from pdpsim.model.network import Network
 from pdpsim.model.steps import finish
 from pdpsim.model.table import Row, Table
@@ -117,6 +118,20 @@ def activations_table(run: Run, values: Array) -> Table:
     )
 
 
+def units_state_table(snapshot: Snapshot) -> Table:
+    """A row for each unit, where they all take input from outside."""
+    run, network = snapshot.run, snapshot.network
+    if not run.has_external_input:
+        raise PdpError(
+            "this table is for units that all take input, as in iac, cs and aa. Try: save table "
+            + ("words" if run.program.reads_words else "results")
+        )
+    pools = [group.name for group in network.groups for _ in range(group.size)]
+    numbers = np.array([run.arrays.external, run.arrays.net, run.arrays.activation]).tolist()
+    rows = zip(network.labels, pools, *numbers, strict=True)
+    return Table(["unit", "pool", "input", "net input", "activation"], rows)
+
+
 def hidden_table(snapshot: Snapshot) -> Table:
     run = snapshot.run
     return activations_table(run, run.evaluate().activations[:, run.network.hidden])
@@ -129,6 +144,7 @@ def representations_table(snapshot: Snapshot) -> Table:
 TABLES: dict[str, Callable[[Snapshot], Table]] = {
     "weights": weights_table,
     "results": results_table,
+    "activations": units_state_table,
     "score": score_table,
     "confusion": confusion_table,
     "clusters": clusters_table,

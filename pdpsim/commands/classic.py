@@ -54,7 +54,9 @@ def get_template(shell: Shell, file: Path) -> None:
 @command("get unames", "| NAME... end", classic=True)
 def get_unames(shell: Shell) -> None:
     """Name the units in order."""
-    shell.simulation.name_units(list(shell.words.until_end("a unit's name")))
+    # For pa, bp and CHIR, the names may have empty lines among them.
+    read = shell.words.until_end if shell.simulation.program.takes_targets else shell.words.listed
+    shell.simulation.name_units(list(read("a unit's name")))
 
 
 @command("save weights", "| NEWFILE", classic=True)
@@ -197,6 +199,7 @@ def reset(shell: Shell) -> None:
     shell.simulation.reset()
 
 
+@command("new", listed=False)  # The 1988 short form, which `new reader` would otherwise hide.
 @command("newstart", classic=True)
 def newstart(shell: Shell) -> None:
     """Start again from the next seed."""

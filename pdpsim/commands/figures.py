@@ -25,7 +25,7 @@ def save_figure(shell: Shell, name: str, file: Path) -> None:
 @command("save table", "TABLE NEWFILE", choices=TABLES)
 def save_table(shell: Shell, name: str, file: Path) -> None:
     """Save a table, such as weights, score, results, confusion, curve, tested, errors,
-    distances or plot, as .csv, .tsv or .xlsx."""
+    activations, distances or plot, as .csv, .tsv or .xlsx."""
     make = look_up(name, TABLES, "a table")
     shell.simulation.need_network()
     write_table(file, *make(Snapshot.of(shell.simulation)))

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError
 from pdpsim.model.values import full_name, listing
+from pdpsim.programs import PROGRAMS
 from pdpsim.programs.base.program import Program
 
 Handler = Callable[..., Any]
@@ -68,6 +69,7 @@ def command(
     usage: str = "",
     *,
     classic: bool = False,
+    listed: bool = True,
     choices: Collection[str] = (),
     journaled: bool = True,
     programs: Collection[str] = (),
@@ -78,7 +80,7 @@ def command(
         meaning = " ".join((handler.__doc__ or "").split())
         path = tuple(name.split())
         _COMMANDS.append(
-            Command(path, usage, meaning, handler, classic, True, choices, journaled, programs)
+            Command(path, usage, meaning, handler, classic, listed, choices, journaled, programs)
         )
         return handler
 
@@ -139,13 +141,27 @@ def resolve(program: Program, words: Words) -> Command:
     while True:
         own = next((c for c in commands if len(c.path) == depth), None)
         if own:
-            word = (words.peek() or "").lower() if len(commands) > 1 else ""
+            # One that is complete as it stands, such as `clear`, leaves the next line alone.
+            may_go_on = len(commands) > 1 and (own.usage or words.more_on_line)
+            word = (words.peek() or "").lower() if may_go_on else ""
             below = [c.path[depth] for c in commands if c is not own]
             if not word or not any(n.startswith(word) or word.startswith(n) for n in below):
                 return own
         names = listing(list(dict.fromkeys(c.path[depth] for c in commands if c is not own)), "or")
-        commands = narrow(commands, depth, words.take(names))
+        word = words.take(names)
+        _refuse_if_foreign(program, (*commands[0].path[:depth], word.lower()))
+        commands = narrow(commands, depth, word)
         depth += 1
+
+
+def _refuse_if_foreign(program: Program, path: tuple[str, ...]) -> None:
+    """Say whose command it is, which helps more than a list of this program's own."""
+    owners = [name for c in _COMMANDS if c.path[: len(path)] == path for name in c.programs]
+    if owners and not any(c.path[: len(path)] == path for c in commands_for(program)):
+        titles = [f"{PROGRAMS[name].title} ({name})" for name in dict.fromkeys(owners)]
+        raise PdpError(
+            f"{' '.join(path)} is for {listing(titles, 'or')}, and this model is {program.title}"
+        )
 
 
 def split(line: str) -> list[str]:

@@ -269,7 +269,9 @@ def _build(
     return replace(network, constraints=tuple(table))
 
 
-def network_text(network: Network, weights: Floats) -> str:
+def network_text(
+    network: Network, weights: Floats, definitions: Mapping[str, int] | None = None
+) -> str:
     """A file that the 1988 programs can read: each receiver is in one block only.
 
     A frozen or clamped value is written as a fixed letter of its own while the alphabet lasts.
@@ -279,7 +281,8 @@ def network_text(network: Network, weights: Floats) -> str:
     text = codes.tobytes().decode()
     n_inputs = network.groups[0].size if network.sigmas else network.n_inputs
     sizes = zip(SIZES, (network.n_units, n_inputs, network.n_outputs), strict=True)
-    lines = ["definitions:", *(f"{name} {size}" for name, size in sizes if size), "end"]
+    values = {name: size for name, size in sizes if size} | dict(definitions or {})
+    lines = ["definitions:", *(f"{name} {value}" for name, value in values.items()), "end"]
     if defined := [
         f"{letter} {_attributes(constraint)}"
         for letter, constraint in sorted(constraints.items())

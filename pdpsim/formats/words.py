@@ -45,6 +45,7 @@ class Words:
         self._lines = enumerate(lines, first_line)
         self._split = split
         self._ahead: deque[str] = deque()
+        self._empty_lines = 0  # Between the last word that was taken and the next.
         self.taken: list[str] | None = None
         """If it is a list, each word that is taken is added to it."""
 
@@ -60,12 +61,20 @@ class Words:
 
     def peek(self) -> str | None:
         while not self._ahead:
-            number, text = next(self._lines, (0, None))
-            if text is None:
+            if not self._read_line():
                 return None
-            if words := self._split(text):
-                self.line, self._ahead = number, deque(words)
         return self._ahead[0]
+
+    def _read_line(self) -> bool:
+        """False if there is none left."""
+        number, text = next(self._lines, (0, None))
+        if text is None:
+            return False
+        if words := self._split(text):
+            self.line, self._ahead = number, deque(words)
+        else:
+            self._empty_lines += 1
+        return True
 
     def take(self, what: str) -> str:
         if self.peek() is None:
@@ -73,6 +82,7 @@ class Words:
             raise PdpError(f"expected {what}, but {ends}")
         if self.taken is not None:
             self.taken.append(self._ahead[0])
+        self._empty_lines = 0
         return self._ahead.popleft()
 
     def accept(self, keyword: str) -> bool:
@@ -86,6 +96,19 @@ class Words:
     def until_end(self, what: str) -> Iterator[str]:
         """The words up to `end`."""
         while not self.accept("end"):
+            yield self.take(f"{what} or 'end'")
+
+    def listed(self, what: str) -> Iterator[str]:
+        """The words up to `end` or, as in 1988, an empty line. The end of a file is one too."""
+        while True:
+            is_over = not (self._ahead or self._empty_lines or self._read_line())
+            if self._empty_lines or (is_over and self.file):
+                self._empty_lines = max(0, self._empty_lines - 1)
+                if self.taken is not None:  # So that the journal's entry stands on one line.
+                    self.taken.append("end")
+                return
+            if self.accept("end"):
+                return
             yield self.take(f"{what} or 'end'")
 
     def number(self, what: str) -> float:

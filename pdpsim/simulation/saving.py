@@ -23,6 +23,11 @@ def save_weights(document: Document, file: str | Path) -> list[str]:
 
 def save_network(document: Document, file: str | Path) -> list[str]:
     run, remarks = document.need_network(), []
+    if not run.program.has_weights:
+        raise PdpError(
+            f"the network was not saved: a .net file cannot hold {run.program.title}. "
+            "A project does"
+        )
     if run.network.contexts:
         raise PdpError(
             "the network was not saved: a .net file cannot hold a context. A project does"
@@ -34,7 +39,8 @@ def save_network(document: Document, file: str | Path) -> list[str]:
         for g in run.network.groups
     ):
         remarks.append("A .net file cannot hold the groups' names. A project does.")
-    files.write_text(Path(file), text := net.network_text(run.network, run.weights))
+    text = net.network_text(run.network, run.weights, run.program.definitions(run))
+    files.write_text(Path(file), text)
     if net.FROZEN in text:
         remarks.append(
             "There are more frozen values than letters, so the file lists them in a section "

@@ -77,8 +77,8 @@ def hidden_space(study: HiddenUnits, across: int = 0, up: int = 1, output: int =
 def finding_regions(run: Run, output: int = 0) -> Steps[Plane]:
     """The engine's own answer to a grid of inputs."""
     network = run.network
-    if network.n_inputs != 2:
-        raise PdpError("decision regions are drawn for networks with exactly two inputs")
+    if network.n_inputs != 2 or not network.n_outputs:
+        raise PdpError("decision regions need an output and exactly two inputs")
     if run.has_memory:
         raise PdpError("a network that remembers earlier patterns has no fixed decision regions")
     run, points = run.copy(), run.encoded.inputs

@@ -22,11 +22,12 @@ def test(shell: Shell, word: str) -> Steps[None]:
     E VALUE... end (the rest are 0)."""
     simulation = shell.simulation
     run, tester = simulation.need_network(), simulation.tester
-    letter = word.upper() if shell.in_file or word not in run.patterns.names else ""
+    is_name = word in run.patterns.names and not (shell.in_file or _values_follow(shell))
+    letter = "" if is_name else word.upper()
     if letter == "L":
         yield from tester.trying(run.arrays.external.copy(), run.pattern)
     elif letter == "E":
-        values = [to_pattern_value(value) for value in shell.words.until_end("a value")]
+        values = [to_pattern_value(value) for value in shell.words.listed("a value")]
         if (spare := run.network.n_units - len(values)) < 0:
             most = counted(run.network.n_units, "value")
             raise PdpError(f"expected at most {most}, found {len(values):,}")
@@ -36,6 +37,10 @@ def test(shell: Shell, word: str) -> Steps[None]:
         row = run.patterns.row(name)
         yield from tester.trying(run.patterns.inputs[row], row, noisy=word.startswith("?"))
     _report(shell)
+
+
+def _values_follow(shell: Shell) -> bool:
+    return shell.words.more_on_line and not (shell.words.peek() or "")[:1].isalpha()
 
 
 @command("ctest", "PATTERN FIRST LAST", classic=True, programs=AA)

@@ -33,7 +33,7 @@ def trial(shell: Shell) -> None:
     Besides letters, a field may hold _ (nothing), # (a mask), * (K or R), ? (random strokes),
     . (a faint blank) and " (strokes given by two words of 14 digits: absent, then present)."""
     words, fields = shell.words, dict[int, str | list[str]]()
-    for word in words.until_end("the cycle at which a field appears"):
+    for word in words.listed("the cycle at which a field appears"):
         onset = to_integer(word, "a later cycle" if fields else "a cycle", max([0, *fields]) + 1)
         text = words.take("a field of four characters")
         if isinstance(text, Quoted) and len(text) != font.POSITIONS:  # Its " are characters.
@@ -75,8 +75,8 @@ def get_dlist(shell: Shell) -> None:
     if shell.words.accept("-"):
         shell.simulation.list_units()
     else:
-        words = list(shell.words.until_end("a word"))
-        letters = [list(shell.words.until_end("a letter")) for _ in range(font.POSITIONS)]
+        words = list(shell.words.listed("a word"))
+        letters = [list(shell.words.listed("a letter")) for _ in range(font.POSITIONS)]
         shell.simulation.list_units(words, letters)
 
 

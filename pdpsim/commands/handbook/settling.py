@@ -1,14 +1,11 @@
 """The commands of iac and cs."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from pdpsim.analysis.experiments import Tally, parse_levels
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
-from pdpsim.formats.table import write_table
-from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps
 from pdpsim.model.values import Key, full_name, to_integer, to_number
@@ -19,22 +16,13 @@ from pdpsim.simulation.document import Document
 BOTH, CS = ("iac", "cs"), ("cs",)
 
 
-def _listed(words: Words, what: str) -> Iterator[str]:
-    """The words up to `end` or, as in 1988, an empty line."""
-    while True:
-        line = words.line
-        if words.accept("end") or words.line > line + 1:
-            return
-        yield words.take(f"{what} or 'end'")
-
-
 @command("input", "CLEAR | UNIT X ... end", classic=True, choices=("y", "n"), programs=BOTH)
 def input_(shell: Shell, clear: str) -> None:
     """Give units their inputs from outside, as in `input y Ken 1 end`. With y the other units get
     0, and with n they keep what they have."""
     network, inputs = shell.simulation.need_network().network, dict[Key, float]()
     is_clearing = full_name(clear, ("yes", "no"), "whether to clear the other inputs") == "yes"
-    for name in _listed(shell.words, "a unit"):
+    for name in shell.words.listed("a unit"):
         unit = network.unit(name)
         inputs[unit] = shell.words.number(f"an input for {network.labels[unit]}")
     shell.simulation.set_inputs(inputs, clear=is_clearing)
@@ -54,23 +42,11 @@ def build_memory(shell: Shell, file: Path) -> None:
     shell.simulation.build_memory(file)
 
 
-@command("save table activations", "NEWFILE", programs=BOTH)
-def save_activations(shell: Shell, file: Path) -> None:
-    """Save each unit's input, net input and activation, as .csv, .tsv or .xlsx."""
-    run = shell.simulation.need_network()
-    pools = [group.name for group in run.network.groups for _ in range(group.size)]
-    numbers = (
-        array.tolist() for array in (run.arrays.external, run.arrays.net, run.arrays.activation)
-    )
-    rows = zip(run.network.labels, pools, *numbers, strict=True)
-    write_table(file, ["unit", "pool", "input", "net input", "activation"], rows)
-
-
 @command("get annealing", "| TEMPERATURE [CYCLE TEMPERATURE]... end", classic=True, programs=CS)
 def get_annealing(shell: Shell) -> None:
     """Set the annealing schedule, as in `get annealing 2 20 0.05 end`: a starting temperature,
     then the temperature to reach at each milestone."""
-    shell.simulation.set(annealing=" ".join(_listed(shell.words, "a temperature or a cycle")))
+    shell.simulation.set(annealing=" ".join(shell.words.listed("a temperature or a cycle")))
 
 
 @command("remove milestone", "N", programs=CS)

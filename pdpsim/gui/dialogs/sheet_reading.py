@@ -14,7 +14,7 @@ from pdpsim.formats.sheet import Sheet, paired, parse_sheet, read_sheet
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.model.errors import PdpError
 from pdpsim.simulation.edits.importing import is_for
-from pdpsim.simulation.edits.unlabelled import learns_unlabelled, use_unlabelled
+from pdpsim.simulation.edits.unlabelled import learns_unlabelled, names_the_units, use_unlabelled
 
 
 class Source(NamedTuple):
@@ -46,6 +46,8 @@ def read_source(controller: Controller, source: Source, then: Callable[[Reading]
             sheet = parse_sheet(source.table, header=source.header)
         sheet = paired(sheet, read_sheet(source.targets)) if source.targets else sheet
         run = shell.simulation.run
+        if names_the_units(run, sheet) and source == Source(source.table):
+            return Reading(source, sheet, Choices(), [], False, is_unlabelled=True)
         if learns_unlabelled(run.program) and source == Source(source.table):
             with suppress(PdpError):
                 use_unlabelled(shell.simulation.document, sheet, Choices())

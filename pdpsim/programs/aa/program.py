@@ -104,7 +104,7 @@ class AutoAssociator(Unsupervised[Config, State]):
     explainer = AutoExplainer
     own_parameters, own_variables, saved = PARAMETERS, VARIABLES, SAVED
     usual_variables = learning_variables("epochno", "tss")
-    phases, starts_random, tests_pairs = 4, False, True
+    phases, starts_random, tests_pairs, has_pools = 4, False, True, True
 
     def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
         network = wiring.interconnected(sizes)
@@ -114,6 +114,9 @@ class AutoAssociator(Unsupervised[Config, State]):
         if "nunits" not in sizes:
             return None
         return self.new_network([sizes["nunits"]], skip=False, chain=False)
+
+    def definitions(self, run: Run[Config, State]) -> dict[str, int]:
+        return {"selfconnect": int(run.settings["selfconnect"])}
 
     def check_groups(self, network: Network) -> None:
         if network.receivers.start or network.n_inputs < network.n_units:

@@ -139,6 +139,8 @@ class Program(ABC, Generic[Config, State]):
     can_silence_outputs: ClassVar[bool] = False
     """Whether its kernel heeds `Network.silenced`. Other units are silent by their cut weights."""
     has_biases: ClassVar[bool] = True
+    has_pools: ClassVar[bool] = False
+    """Whether its units all take input and hear from each other, with no outputs."""
     is_symmetric: ClassVar[bool] = False
     """Whether an edit of a weight is also made to the weight that leads back."""
     builds_memories: ClassVar[bool] = False
@@ -212,6 +214,10 @@ class Program(ABC, Generic[Config, State]):
     def grouped(self, network: Network, n_inputs: int) -> Network:
         """A network from a file, with the groups that it can find. The file gave `n_inputs`."""
         return network
+
+    def definitions(self, run: Run[Config, State]) -> dict[str, int]:
+        """For a saved network file: what tells whose it is, where the wiring does not."""
+        return {}
 
     def take_network_file(self, run: Run[Config, State]) -> None:
         """Finish the weights of a run whose network has just been read."""
@@ -378,6 +384,7 @@ class Settles(Program[Config, State]):
     verb, run_length = "Settle", "ncycles"
     steps: ClassVar[tuple[str, ...]] = ("cycle",)
     usual_variables = SETTLING
+    has_pools = True
     unused: ClassVar[tuple[str, ...]] = (
         *("nepochs", "ecrit", "shuffle", "wrange", "lflag", "judge", "tolerance"),
     )

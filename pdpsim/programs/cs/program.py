@@ -127,6 +127,10 @@ class ConstraintSatisfaction(Settles[Config, State]):
         sizes = {"features": n_inputs, "atoms": network.n_units - n_inputs}
         return replace(network, groups=tuple(Group(*s, takes_input=True) for s in sizes.items()))
 
+    def definitions(self, run: Run[Config, State]) -> dict[str, int]:
+        features = {"ninputs": run.config.n_features} if run.config.response == HARMONY else {}
+        return {**features, "nupdates": run.settings["nupdates"]}
+
     def take_network_file(self, run: Run[Config, State]) -> None:
         """In harmony theory, an atom's sigma is shared out among its connections."""
         if run.config.response == HARMONY:

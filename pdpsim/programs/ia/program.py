@@ -101,7 +101,7 @@ class Reading(Settles[Config, State]):
         groups = [replace(group, shape=None) for group in network.groups]
         words = Group("words", network.n_units - FIRST_WORD)
         is_own = groups == [*_GROUPS, words] and network.names[:FIRST_WORD] == _NAMES
-        if not is_own or network.n_slots or network.lesion:
+        if not is_own or network.n_slots or network.lesion or network.present[:FIRST_WORD].any():
             raise UnsuitableError(_FIXED)
 
     def encode(self, network: Network, patterns: PatternSet, settings: Settings) -> Encoded:

@@ -60,6 +60,9 @@ class InteractiveActivation(Settles[Config, State]):
     builds_memories = True
     has_biases = False
 
+    def definitions(self, run: Run[Config, State]) -> dict[str, int]:
+        return {"gb": int(run.settings["gb"])}
+
     def configure(self, network: Network, settings: Settings) -> Config:
         check_limit(network.n_units**2, MAX_WEIGHTS, "pairs of units")
         return Config(wiring_of(network), *(settings[name] for name in Config._fields[1:]))

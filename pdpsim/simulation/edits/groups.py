@@ -56,6 +56,7 @@ def rename_group(document: Document, group: str, name: str) -> Document:
     old = network.group(group)
     renamed = projections.rename_group(network, old, name)
     views = _renamed(document.views, old.name, renamed.groups[network.groups.index(old)].name)
+    document.program.check_groups(renamed)
     run = replace(document.run.copy(), network=renamed)
     return document.edited("rename group", run, views=views)
 

@@ -22,7 +22,12 @@ from pdpsim.simulation.document import Document
 from pdpsim.simulation.edits.memory import build_memory
 from pdpsim.simulation.edits.patterns import use_patterns
 from pdpsim.simulation.edits.starting import is_untrained, started_by_any_program, with_new_network
-from pdpsim.simulation.edits.unlabelled import learns_unlabelled, use_unlabelled
+from pdpsim.simulation.edits.unlabelled import (
+    learns_unlabelled,
+    names_the_units,
+    use_as_inputs,
+    use_unlabelled,
+)
 
 SMALL_TABLE = 32
 """So few patterns make so few changes in an epoch that they need a bold rate, and many epochs."""
@@ -36,6 +41,8 @@ def use_sheet(
     """Take the patterns from a spreadsheet's columns. They get a new model if `hidden` is given,
     or if they are not for the network that is open."""
     choices = choices or Choices()
+    if hidden is None and not choices.targets and names_the_units(document.run, sheet):
+        return use_as_inputs(document, sheet, choices)
     is_of_words = 2 * sum(column.is_numeric for column in sheet.columns) < len(sheet.columns)
     if document.program.builds_memories and is_of_words and hidden is None and not choices.targets:
         return build_memory(document, sheet)
@@ -56,6 +63,8 @@ def with_sheet(
     run = document.need_network()
     if learns_unlabelled(run.program):
         return use_unlabelled(document, sheet, choices)
+    if run.program.is_wired_by_hand:
+        return use_as_inputs(document, sheet, choices)
     found = read_for(run, sheet, choices, may_scale=may_scale)
     network = run.network if _match(run, sheet, choices) else _described(run.network, found)
     run = changes.with_patterns(replace(run, network=network), found.patterns)

@@ -38,7 +38,7 @@ File = str | Path
 def load_network(document: Document, file: File) -> Document:
     """Load a network for the present rule. The template stays, and patterns that fit."""
     path, program = files.existing(file), document.program
-    read = _read_network(document, path, pooled=not program.learns)
+    read = _read_network(document, path, pooled=program.has_pools)
     network = program.grouped(read.network, read.n_inputs)
     start = partial(started, document, program)
     return _with_network_file(document, path, read._replace(network=network), start)
@@ -53,15 +53,16 @@ def open_network(document: Document, file: File, rule: str | None = None) -> Doc
     if not read.network.n_outputs:
         if read.network.sigmas:
             read.definitions.append(net.Definition("harmony", "1", 1))
-        program = _settler_for(read, program_named(rule) if rule else document.program)
+        program = _program_for_pools(read, program_named(rule) if rule else document.program)
         read = read._replace(network=program.grouped(read.network, read.n_inputs))
         start, parts["is_rule_chosen"] = partial(started, document, program), True
     return _with_network_file(document, path, read, start, **parts)
 
 
-def _settler_for(read: net.NetworkFile, preferred: Program) -> Program:
+def _program_for_pools(read: net.NetworkFile, preferred: Program) -> Program:
     """The first of those that know the most of the file's definitions."""
-    able = [p for p in (preferred, *PROGRAMS.values()) if not p.learns and p.reads_network_files]
+    able = [p for p in (preferred, *PROGRAMS.values()) if p.has_pools and p.has_weights]
+    able.sort(key=lambda p: p.learns)  # The 1988 aa had no network files.
     return max(able, key=lambda p: sum(d.name.lower() in p.parameters for d in read.definitions))
 
 

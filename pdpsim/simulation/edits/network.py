@@ -95,11 +95,14 @@ def name_units(document: Document, names: Sequence[str], first: Key = 0) -> Docu
 
 def rewired(document: Document, label: str, change: wiring.Rewired) -> Document:
     run = replace(document.run)
+    run.program.check_groups(change.network)
     if document.run.encoded.copy_backs:
         run.patterns = _with_copy_backs_renumbered(run.patterns, change.old_units, run.network)
     if change.network.n_inputs != run.network.n_inputs:  # Pools, in which every unit takes input.
         inputs = np.column_stack([run.patterns.inputs, np.zeros(len(run.patterns))])
         run.patterns = replace(run.patterns, inputs=inputs[:, change.old_units])
+        # A table's columns no longer say what each unit stands for.
+        change = change._replace(network=replace(change.network, encoding=None))
     return document.edited(label, changes.rewired(run, change))
 
 

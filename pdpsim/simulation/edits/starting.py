@@ -42,9 +42,25 @@ def use_program(document: Document, name: str) -> Document:
     program, old = program_named(name), healed(document.run)
     if program is old.program:
         return document
-    run = started(document, program, old.network, old.patterns)
-    run.keep_held(old)
+    if not old.network.n_units and (own := program.built_in()):
+        run = own
+    else:
+        run = _taken_over(document, program, old)
     return begun_again(document, f"switch to {program.title}", run, timeline=Timeline())
+
+
+def _taken_over(document: Document, program: Program, old: Run) -> Run:
+    try:
+        run = started(document, program, old.network, old.patterns)
+    except UnsuitableError as error:
+        if program.has_weights and program.has_pools != old.program.has_pools:
+            error.message += f". To begin afresh with it, type: start {program.name}"
+        raise
+    run.keep_held(old)
+    if old.network.n_units and not (program.learns or old.program.learns):
+        program.carry_over(old, run, np.arange(old.network.n_units))
+        program.begin(run)
+    return run
 
 
 def started(document: Document, program: Program, network: Network, patterns: PatternSet) -> Run:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pdpsim.formats.choices import Choices
 from pdpsim.formats.columns import Imported, to_patterns
 from pdpsim.formats.guessing import guess_inputs
-from pdpsim.formats.matching import matched
+from pdpsim.formats.matching import encoding_of, matched
 from pdpsim.formats.sheet import FEW_VALUES, Sheet
 from pdpsim.model import wiring
 from pdpsim.model.encoding import plain_columns
-from pdpsim.model.errors import UnsuitableError, blame
+from pdpsim.model.errors import PdpError, UnsuitableError, blame, counted
 from pdpsim.model.network import Network
 from pdpsim.programs.base.program import Program
 from pdpsim.programs.base.run import Run
@@ -45,6 +45,33 @@ def use_unlabelled(document: Document, sheet: Sheet, choices: Choices) -> Docume
     return with_new_network(
         document, "open patterns", new, title=sheet.source.stem, template=None
     ).saying(found.summary, built, found.incomplete)
+
+
+def names_the_units(run: Run, sheet: Sheet) -> bool:
+    """Whether it is a table of inputs for this network that settles, as a saved one is."""
+    if not (run.program.is_wired_by_hand and run.network.n_units):
+        return False
+    match = matched(sheet, run.network, Choices(), needs_targets=False)
+    return bool(match and match.by_title)
+
+
+def use_as_inputs(document: Document, sheet: Sheet, choices: Choices) -> Document:
+    """For a network that settles, which stays as it is. Each column is one unit's input."""
+    network = document.network
+    if not (match := matched(sheet, network, choices, needs_targets=False)):
+        choices = guess_inputs(sheet, choices)
+        if len(choices.inputs) != network.n_inputs or choices.classes:
+            raise PdpError(
+                f"expected a column of numbers for each of the {counted(network.n_inputs, 'unit')}"
+                + ". To make a network of this table, use: build memory"
+                * document.program.builds_memories,
+                sheet.source,
+                sheet.header_line or sheet.lines[0],
+            )
+    known = match.encoding if match else encoding_of(network)
+    found = to_patterns(sheet, match.choices if match else choices, known, has_targets=False)
+    run = changes.with_patterns(document.run, found.patterns)
+    return document.edited("open patterns", run).saying(found.summary, found.incomplete)
 
 
 def _read(run: Run, sheet: Sheet, choices: Choices) -> tuple[Imported, bool]:

@@ -26,7 +26,9 @@ def set_weight(document: Document, receiver: Key, sender: Key | None, value: flo
             document = connect(document, *ends)
     places = changes.both_ways(document.run, _places(document, receiver, sender)).ravel()
     run = changes.with_values(document.run, places, to_number(value, "a weight"))
-    return document.edited("set bias" if sender is None else "set weight", run)
+    new = document.edited("set bias" if sender is None else "set weight", run)
+    is_idle = sender is None and not run.program.has_biases
+    return new.saying(f"A bias plays no part in {run.program.title}." * is_idle)
 
 
 def set_bias(document: Document, unit: Key, value: float) -> Document:
