@@ -140,3 +140,25 @@ def test_a_word_list_may_come_from_a_spreadsheet(text):
     sim = made(f"new reader\nget words {path}")
     assert sim.network.groups[-1].size == 2
     assert (sim["uname"][-2:].tolist(), sim["bias"][-2:].tolist()) == (["cave", "word"], [-0.25, 0])
+
+
+def test_a_memory_has_one_unit_for_each_property_however_it_is_spelled():
+    Path("t.csv").write_text(
+        "name,kind,legs,tame\nRex,dog,4.0,yes\nFido,Dog.,4,Yes\nJo,caf\u00e9,2,no\nAl,cafe\u0301,,no",
+        "utf-8",
+    )
+    names = made("build memory t.csv")["uname"].tolist()
+    assert names[4:-4] == ["dog", "caf\u00e9", "legs:4", "legs:2", "yes", "no"]
+
+
+def test_a_slip_among_zeros_and_ones_is_not_made_a_class():
+    Path("t.csv").write_text("name,a,b\np,1,0\nq,#DIV/0!,1\nr,0,1\ns,1,1\n")
+    with pytest.raises(PdpError, match=r"line 3.*#DIV/0!"):
+        made("start cl\nopen t.csv")
+
+
+@pytest.mark.parametrize("start", ["aa\nbuild 2", "cl\nbuild 2 2"])
+def test_a_short_weight_file_is_not_asked_for_biases(start):
+    Path("w.wts").write_text("1 2 3")
+    with pytest.raises(PdpError, match=r"needs 4 \(4 for weights\)"):
+        made(f"start {start}\nget weights w.wts")

@@ -25,7 +25,7 @@ def learning_variables(*names: str) -> tuple[Variable, ...]:
 def without_biases(network: Network) -> Network:
     letter, status = network.letter.copy(), network.status.copy()
     letter[network.n_slots :], status[network.n_slots :] = ABSENT, Status.FIXED
-    return replace(network, letter=letter, status=status)
+    return replace(network, letter=letter, status=status, lists_biases=False)
 
 
 class Unsupervised(Learns[Config, State]):

@@ -1,5 +1,6 @@
 """A memory of individuals, built from a table of their properties."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -7,12 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from pdpsim.formats import files
-from pdpsim.formats.sheet import MISSING, NAME_TITLES, Sheet, read_sheet
+from pdpsim.formats.sheet import MISSING, NAME_TITLES, Column, Sheet, read_sheet
 from pdpsim.model import wiring
+from pdpsim.model.encoding import folded
 from pdpsim.model.errors import PdpError, blame, counted, quoted
 from pdpsim.model.groups import Group
 from pdpsim.model.network import ABSENT, Status
-from pdpsim.model.values import listing, to_name
+from pdpsim.model.values import exact, listing, to_name
 from pdpsim.programs import PROGRAMS
 from pdpsim.simulation.changes import with_settings
 from pdpsim.simulation.document import Document
@@ -70,21 +72,34 @@ def _columns(sheet: Sheet) -> dict[str, list[str]]:
         title = title if title and not title.isdecimal() else f"column {title or k + 1}"
         if title.casefold() in (taken.casefold() for taken in (*columns, INSTANCES)):
             raise PdpError(f"there is already a pool called {quoted(title)}: rename that column")
-        cells = ["" if k and cell.lower() in MISSING else to_name(cell) for cell in column.cells()]
-        spellings = {cell.casefold(): cell for cell in reversed(cells)}
+        cells = _properties(column) if k else column.cells()
         if any(cells) or not k:
-            columns[title] = [spellings[cell.casefold()] for cell in cells]
+            columns[title] = cells
     if len(columns) < 2:
         raise PdpError("expected a column of names, then a column for each kind of property")
     names, seen = next(iter(columns.values())), set()
     for name, line in zip(names, sheet.lines, strict=True):
-        if not name or name in seen:
+        if not name or name.casefold() in seen:
             found = f"{quoted(name)} again" if name else "none"
             raise PdpError(
                 f"expected a name of its own for each row, found {found}", sheet.source, int(line)
             )
-        seen.add(name)
+        seen.add(name.casefold())
     return columns | {INSTANCES: [f"_{name}" for name in names]}
+
+
+def _properties(column: Column) -> list[str]:
+    """Each in one spelling: `Dog.` is `dog`, and 4.0 is 4. Unknown ones are empty."""
+    cells = ["" if cell.lower() in MISSING else cell for cell in column.cells()]
+    # Not yes and no, which a column of numbers would take for 1 and 0.
+    numbers = np.where([cell.isalpha() for cell in cells], np.nan, column.numbers).tolist()
+    keys = [folded(cell) if math.isnan(x) else x for cell, x in zip(cells, numbers, strict=True)]
+    spellings: dict[str | float, str] = {}
+    for key, cell in zip(keys, cells, strict=True):
+        is_figure = isinstance(key, float) and "%" not in cell
+        if cell:
+            spellings.setdefault(key, exact(float(key)) if is_figure else cell)
+    return [cell and spellings[key] for key, cell in zip(keys, cells, strict=True)]
 
 
 def _names(units: list[tuple[str, str]]) -> tuple[str, ...]:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from pdpsim.formats.choices import Choices
 from pdpsim.formats.columns import Imported, to_patterns
 from pdpsim.formats.guessing import guess_inputs
@@ -87,6 +89,8 @@ def _read(run: Run, sheet: Sheet, choices: Choices) -> tuple[Imported, bool]:
     if run.program.competes:  # Its inputs are 0 or 1, so a few other numbers must be classes.
         values = {k: {*sheet.columns[k].numbers[~sheet.columns[k].missing]} for k in choices.inputs}
         few = {k for k, v in values.items() if len(v) <= FEW_VALUES and not v <= {0, 1}}
+        # A slip among the numbers is then still refused, rather than made a class.
+        few = {k for k in few if not np.isnan([*values[k]]).any()}
         choices = replace(choices, classes=choices.classes | few)
     found = to_patterns(sheet, choices, has_targets=False)
     is_free = not network.encoding or is_untrained(run)
