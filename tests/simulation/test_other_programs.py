@@ -162,3 +162,25 @@ def test_a_short_weight_file_is_not_asked_for_biases(start):
     Path("w.wts").write_text("1 2 3")
     with pytest.raises(PdpError, match=r"needs 4 \(4 for weights\)"):
         made(f"start {start}\nget weights w.wts")
+
+
+def test_get_patterns_never_replaces_the_network():
+    Path("t.csv").write_text("name,a,b\np,1,0\nq,0,1\n")
+    sim = made("example clusters\ntrain 2")
+    with pytest.raises(PdpError, match=r"not for this network's 36 inputs.*import"):
+        command(sim, "get patterns t.csv")
+    command(sim, "import t.csv")
+    assert sim.network.n_inputs == 2
+
+
+def test_weights_read_back_when_a_network_has_brought_sigmas():
+    Path("s.net").write_text("definitions: nunits 2 end network: .a a. end sigmas: .. end")
+    sim = made("start aa\nget network s.net\nset weight 0 1 3\nsave weights w.wts\nreset")
+    sim.load_weights("w.wts")
+    assert sim.weights[0, 1] == 3
+
+
+def test_an_experiment_without_targets_takes_held_out_patterns():
+    sim = made("example completion\nhold out 0")
+    command(sim, "ensemble 2 nepochs=2\nsave runs r.csv")
+    assert len(Path("r.csv").read_text().splitlines()) == 3

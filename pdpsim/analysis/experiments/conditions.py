@@ -84,6 +84,8 @@ class Condition:
     def followed_sets(self) -> tuple[str, ...]:
         """Those that get curves. A model with one set gets none, since testing takes time."""
         given = self.model.run.patterns
+        if not self.model.program.takes_targets:  # Without targets there is no score.
+            return ()
         if self.added or not (self.stages or given.labelled_sets or len(given.test_rows)):
             return ()
         # From stage to stage "training" would mean other patterns.

@@ -62,7 +62,7 @@ def with_sheet(
     """The network stays, and the sheet's rows become its patterns."""
     run = document.need_network()
     if learns_unlabelled(run.program):
-        return use_unlabelled(document, sheet, choices)
+        return use_unlabelled(document, sheet, choices, may_build=False)
     if run.program.is_wired_by_hand:
         return use_as_inputs(document, sheet, choices)
     found = read_for(run, sheet, choices, may_scale=may_scale)

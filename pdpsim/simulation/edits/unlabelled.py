@@ -26,10 +26,19 @@ def learns_unlabelled(program: Program) -> bool:
     return program.learns and not program.takes_targets
 
 
-def use_unlabelled(document: Document, sheet: Sheet, choices: Choices) -> Document:
+def use_unlabelled(
+    document: Document, sheet: Sheet, choices: Choices, *, may_build: bool = True
+) -> Document:
     """Every useful column is an input. The network stays if it fits, and else one is built."""
     run, program = document.run, document.program
     found, fits = _read(run, sheet, choices)
+    if not (fits or may_build):
+        raise PdpError(
+            f"this table is not for this network's {counted(run.network.n_inputs, 'input')}. "
+            f"{found.summary} Use import to get a network that fits",
+            sheet.source,
+            sheet.header_line or sheet.lines[0],
+        )
     try:
         if fits:
             network = _described(run.network, found)
