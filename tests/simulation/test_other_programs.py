@@ -184,3 +184,10 @@ def test_an_experiment_without_targets_takes_held_out_patterns():
     sim = made("example completion\nhold out 0")
     command(sim, "ensemble 2 nepochs=2\nsave runs r.csv")
     assert len(Path("r.csv").read_text().splitlines()) == 3
+
+
+@pytest.mark.parametrize("line", ["set rule aa", "build 3"])
+def test_weights_that_were_set_by_hand_do_not_go_without_a_word(line):
+    sim = made("example animals")
+    assert command(sim, "reset") == ""
+    assert "Undo brings back the weights" in command(sim, line)

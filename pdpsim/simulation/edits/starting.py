@@ -13,7 +13,7 @@ from pdpsim.model.patterns import PatternSet
 from pdpsim.programs import PROGRAMS, program_named
 from pdpsim.programs.base.damage import healed
 from pdpsim.programs.base.program import Program
-from pdpsim.programs.base.run import Run
+from pdpsim.programs.base.run import Run, starting_weights
 from pdpsim.simulation.document import Document, Undoable
 from pdpsim.simulation.journal import Journal
 from pdpsim.simulation.timeline import Timeline
@@ -173,6 +173,12 @@ def _work_in(old: Run, new: Run) -> str:
     """What is lost when one run gives way to another, in a few words."""
     if old.presented and old.program.learns:
         return f"the {counted(old.epoch, 'epoch')} of training" if old.epoch else "the training"
-    if old.network.n_units and not np.array_equal(old.weights, old.restarted().weights):
-        return "" if np.array_equal(old.weights, new.weights) else "the weights that were set"
-    return ""
+    if not old.network.n_units or np.array_equal(old.weights, new.weights):
+        return ""
+    if old.program.is_wired_by_hand:  # Its weights last through a reset.
+        start = starting_weights(old.program, old.network, old.settings)
+    else:
+        start = old.restarted().weights
+    is_only_healed = old.network.lesion and np.array_equal(healed(old).weights, new.weights)
+    is_kept = np.array_equal(old.weights, start) or (is_only_healed and not old.program.learns)
+    return "" if is_kept else "the weights that were set"
