@@ -13,7 +13,7 @@ from pdpsim.model.patterns import PatternSet
 from pdpsim.programs import PROGRAMS, program_named
 from pdpsim.programs.base.damage import healed
 from pdpsim.programs.base.program import Program
-from pdpsim.programs.base.run import Run
+from pdpsim.programs.base.run import Run, starting_weights
 from pdpsim.simulation.document import Document, Undoable
 from pdpsim.simulation.journal import Journal
 from pdpsim.simulation.timeline import Timeline
@@ -42,9 +42,25 @@ def use_program(document: Document, name: str) -> Document:
     program, old = program_named(name), healed(document.run)
     if program is old.program:
         return document
-    run = started(document, program, old.network, old.patterns)
-    run.keep_held(old)
+    if not old.network.n_units and (own := program.built_in()):
+        run = own
+    else:
+        run = _taken_over(document, program, old)
     return begun_again(document, f"switch to {program.title}", run, timeline=Timeline())
+
+
+def _taken_over(document: Document, program: Program, old: Run) -> Run:
+    try:
+        run = started(document, program, old.network, old.patterns)
+    except UnsuitableError as error:
+        if program.has_weights and program.has_pools != old.program.has_pools:
+            error.message += f". To begin afresh with it, type: start {program.name}"
+        raise
+    run.keep_held(old)
+    if old.network.n_units and not (program.learns or old.program.learns):
+        program.carry_over(old, run, np.arange(old.network.n_units))
+        program.begin(run)
+    return run
 
 
 def started(document: Document, program: Program, network: Network, patterns: PatternSet) -> Run:
@@ -157,6 +173,12 @@ def _work_in(old: Run, new: Run) -> str:
     """What is lost when one run gives way to another, in a few words."""
     if old.presented and old.program.learns:
         return f"the {counted(old.epoch, 'epoch')} of training" if old.epoch else "the training"
-    if old.network.n_units and not np.array_equal(old.weights, old.restarted().weights):
-        return "" if np.array_equal(old.weights, new.weights) else "the weights that were set"
-    return ""
+    if not old.network.n_units or np.array_equal(old.weights, new.weights):
+        return ""
+    if old.program.is_wired_by_hand:  # Its weights last through a reset.
+        start = starting_weights(old.program, old.network, old.settings)
+    else:
+        start = old.restarted().weights
+    is_only_healed = old.network.lesion and np.array_equal(healed(old).weights, new.weights)
+    is_kept = np.array_equal(old.weights, start) or (is_only_healed and not old.program.learns)
+    return "" if is_kept else "the weights that were set"

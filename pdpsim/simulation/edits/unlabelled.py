@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from pdpsim.formats.choices import Choices
 from pdpsim.formats.columns import Imported, to_patterns
 from pdpsim.formats.guessing import guess_inputs
-from pdpsim.formats.matching import matched
+from pdpsim.formats.matching import encoding_of, matched
 from pdpsim.formats.sheet import FEW_VALUES, Sheet
 from pdpsim.model import wiring
 from pdpsim.model.encoding import plain_columns
-from pdpsim.model.errors import UnsuitableError, blame
+from pdpsim.model.errors import PdpError, UnsuitableError, blame, counted
 from pdpsim.model.network import Network
 from pdpsim.programs.base.program import Program
 from pdpsim.programs.base.run import Run
@@ -24,10 +26,19 @@ def learns_unlabelled(program: Program) -> bool:
     return program.learns and not program.takes_targets
 
 
-def use_unlabelled(document: Document, sheet: Sheet, choices: Choices) -> Document:
+def use_unlabelled(
+    document: Document, sheet: Sheet, choices: Choices, *, may_build: bool = True
+) -> Document:
     """Every useful column is an input. The network stays if it fits, and else one is built."""
     run, program = document.run, document.program
     found, fits = _read(run, sheet, choices)
+    if not (fits or may_build):
+        raise PdpError(
+            f"this table is not for this network's {counted(run.network.n_inputs, 'input')}. "
+            f"{found.summary} Use import to get a network that fits",
+            sheet.source,
+            sheet.header_line or sheet.lines[0],
+        )
     try:
         if fits:
             network = _described(run.network, found)
@@ -47,6 +58,33 @@ def use_unlabelled(document: Document, sheet: Sheet, choices: Choices) -> Docume
     ).saying(found.summary, built, found.incomplete)
 
 
+def names_the_units(run: Run, sheet: Sheet) -> bool:
+    """Whether it is a table of inputs for this network that settles, as a saved one is."""
+    if not (run.program.is_wired_by_hand and run.network.n_units):
+        return False
+    match = matched(sheet, run.network, Choices(), needs_targets=False)
+    return bool(match and match.by_title)
+
+
+def use_as_inputs(document: Document, sheet: Sheet, choices: Choices) -> Document:
+    """For a network that settles, which stays as it is. Each column is one unit's input."""
+    network = document.network
+    if not (match := matched(sheet, network, choices, needs_targets=False)):
+        choices = guess_inputs(sheet, choices)
+        if len(choices.inputs) != network.n_inputs or choices.classes:
+            raise PdpError(
+                f"expected a column of numbers for each of the {counted(network.n_inputs, 'unit')}"
+                + ". To make a network of this table, use: build memory"
+                * document.program.builds_memories,
+                sheet.source,
+                sheet.header_line or sheet.lines[0],
+            )
+    known = match.encoding if match else encoding_of(network)
+    found = to_patterns(sheet, match.choices if match else choices, known, has_targets=False)
+    run = changes.with_patterns(document.run, found.patterns)
+    return document.edited("open patterns", run).saying(found.summary, found.incomplete)
+
+
 def _read(run: Run, sheet: Sheet, choices: Choices) -> tuple[Imported, bool]:
     """And whether it is for this network."""
     network = run.network
@@ -60,6 +98,8 @@ def _read(run: Run, sheet: Sheet, choices: Choices) -> tuple[Imported, bool]:
     if run.program.competes:  # Its inputs are 0 or 1, so a few other numbers must be classes.
         values = {k: {*sheet.columns[k].numbers[~sheet.columns[k].missing]} for k in choices.inputs}
         few = {k for k, v in values.items() if len(v) <= FEW_VALUES and not v <= {0, 1}}
+        # A slip among the numbers is then still refused, rather than made a class.
+        few = {k for k in few if not np.isnan([*values[k]]).any()}
         choices = replace(choices, classes=choices.classes | few)
     found = to_patterns(sheet, choices, has_targets=False)
     is_free = not network.encoding or is_untrained(run)
