@@ -191,3 +191,12 @@ def test_weights_that_were_set_by_hand_do_not_go_without_a_word(line):
     sim = made("example animals")
     assert command(sim, "reset") == ""
     assert "Undo brings back the weights" in command(sim, line)
+
+
+def test_damage_to_a_memory_lasts_through_a_reset():
+    whole = made("example animals").weights
+    sim = made("example animals\nlesion units instances 1\nreset\ncycle")
+    assert dict(zip(sim["uname"], sim["activation"], strict=True))["bird"] < 0  # Not recalled.
+    command(sim, "heal\nreset\ncycle")
+    assert np.array_equal(sim.weights, whole)
+    assert dict(zip(sim["uname"], sim["activation"], strict=True))["bird"] > 0.3

@@ -66,8 +66,11 @@ def probe(shell: Shell, values: list[str]) -> Steps[None]:
 
 
 def _report(shell: Shell) -> None:
-    measures = (f"{name} {shell.simulation[name]:.3f}" for name in ("ndp", "nvl", "vcor", "pss"))
-    shell.say(f"After {counted(shell.simulation['cycleno'], 'cycle')}: {', '.join(measures)}.")
+    simulation = shell.simulation
+    shell.say(
+        f"After {counted(simulation['cycleno'], 'cycle')}, the likeness to the pattern (vcor) is "
+        f"{simulation['vcor']:.3f}, and the response along it (ndp) is {simulation['ndp']:.3f}."
+    )
 
 
 @command("get rpatterns", "N X", classic=True, programs=AA)

@@ -28,7 +28,9 @@ def close(document: Document, program: str | None = None, title: str = "") -> Do
 def reset(document: Document, seed: int | None = None) -> Document:
     """Start again from the same seed, or from this one."""
     seed = None if seed is None else int(document.parameter("seed").parse(seed))
-    run = healed(document.need_network()).restarted(seed)
+    old = document.need_network()
+    # A network that settles keeps its weights through a reset, and so its damage too.
+    run = (healed(old) if old.program.learns else old).restarted(seed)
     return begun_again(document, "reset" if seed is None else "new start", run)
 
 
