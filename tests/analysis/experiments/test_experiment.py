@@ -64,13 +64,15 @@ def test_the_model_is_left_alone_and_later_training_does_not_reach_the_experimen
 
 def test_a_stopped_experiment_is_a_smaller_one_and_can_go_on():
     simulation = model("adder4x1x1x1x3")
-    experiment = planned(simulation, 40)
+    experiment = planned(simulation, 400)
     steps = experiment.running(3)
-    while experiment.done < 3:
-        next(steps)
+    for _ in steps:  # However quick the machine, this does not step past the end.
+        if experiment.done >= 3:
+            break
     steps.close()
     assert not experiment.wait()
-    whole, part = ensemble(simulation, 40)[0].trials, experiment[0].trials
+    assert experiment.done >= 3
+    whole, part = ensemble(simulation, 400)[0].trials, experiment[0].trials
     assert part == whole[: len(part)]
     assert experiment.run()[0].trials == whole
 
