@@ -75,10 +75,6 @@ def import_command(
     as_test: bool = False,
 ) -> str:
     """The command that makes these choices for a file, or for pasted text."""
-    if isinstance(source, Path):
-        words = ["import", str(source)]
-    else:
-        words = ["paste", "\n".join(source.splitlines()).translate(str.maketrans(_ESCAPES))]
     said = {
         "sheet": sheet.page if len(sheet.pages) > 1 else None,
         "header": None if header is None else int(header),
@@ -93,8 +89,15 @@ def import_command(
         "as": "test" if as_test else None,
         "hidden": hidden,
     }
-    words += [f"{key}={value}" for key, value in said.items() if value is not None]
-    return " ".join(map(quote, words))
+    words = [f"{key}={value}" for key, value in said.items() if value is not None]
+    return " ".join(map(quote, [*import_words(source), *words]))
+
+
+def import_words(source: Path | str) -> list[str]:
+    """How the command that reads a file, or pasted text, begins."""
+    if isinstance(source, Path):
+        return ["import", str(source)]
+    return ["paste", "\n".join(source.splitlines()).translate(str.maketrans(_ESCAPES))]
 
 
 def _spans(columns: Sequence[int]) -> str:

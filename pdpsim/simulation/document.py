@@ -21,8 +21,29 @@ from pdpsim.simulation.memory import Sizes, arrays_of, sizes_of
 from pdpsim.simulation.timeline import Timeline
 
 
+class HasRun:
+    """Short ways to the parts of a run."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def run(self) -> Run: ...
+
+    @property
+    def program(self) -> Program:
+        return self.run.program
+
+    @property
+    def network(self) -> Network:
+        return self.run.network
+
+    @property
+    def patterns(self) -> PatternSet:
+        return self.run.patterns
+
+
 @dataclass(frozen=True, eq=False)
-class Document:
+class Document(HasRun):
     """All that undo brings back and that a project file keeps."""
 
     run: Run
@@ -87,18 +108,6 @@ class Document:
         """For an edit that is made of others."""
         return replace(self, last_edit=label)
 
-    @property
-    def program(self) -> Program:
-        return self.run.program
-
-    @property
-    def network(self) -> Network:
-        return self.run.network
-
-    @property
-    def patterns(self) -> PatternSet:
-        return self.run.patterns
-
     def need_network(self) -> Run:
         if not self.network.n_units:
             raise PdpError("there is no network yet: open or build one first")
@@ -140,7 +149,7 @@ class Document:
         return sizes
 
 
-class HasDocument:
+class HasDocument(HasRun):
     """Short ways to the parts of a document, for a simulation and a snapshot alike."""
 
     if TYPE_CHECKING:
@@ -151,18 +160,6 @@ class HasDocument:
     @property
     def run(self) -> Run:
         return self.document.run
-
-    @property
-    def program(self) -> Program:
-        return self.run.program
-
-    @property
-    def network(self) -> Network:
-        return self.run.network
-
-    @property
-    def patterns(self) -> PatternSet:
-        return self.run.patterns
 
 
 class Undoable(str):

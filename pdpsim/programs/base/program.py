@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 
@@ -13,17 +12,16 @@ from typing_extensions import TypeVar
 
 from pdpsim.engine.arrays import Kernel
 from pdpsim.engine.seeds import SeedsKernel
-from pdpsim.model import wiring
 from pdpsim.model.activations import Activation
 from pdpsim.model.arrays import Array, Floats, Ints
 from pdpsim.model.errors import UnsuitableError
 from pdpsim.model.groups import Group
 from pdpsim.model.judging import TargetKinds
-from pdpsim.model.measures import TSS, Axis, Measure
+from pdpsim.model.measures import Axis, Measure
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import COMMON, Parameter, Settings
 from pdpsim.model.patterns import PatternSet
-from pdpsim.programs.base.variables import LEARNING, SETTLING, SHARED, Variable, setting
+from pdpsim.programs.base.variables import SHARED, Variable, setting
 
 if TYPE_CHECKING:
     from pdpsim.programs.base.explainer import Explainer
@@ -34,16 +32,6 @@ Config = TypeVar("Config", default=Any)
 """A named tuple of what a kernel only reads, made from the network and the settings."""
 State = TypeVar("State", default=Any)
 """A named tuple of the arrays that only this program has, and that its kernel changes."""
-
-
-STEP_BY_CYCLE = replace(
-    next(parameter for parameter in COMMON if parameter.name == "stepsize"),
-    meaning="How often settling writes a line to the log and, with single, pauses.",
-    default="cycle",
-)
-NCYCLES = Parameter(
-    "ncycles", "Cycles per run", "How many cycles one press of Settle runs.", 10, shown="always"
-)
 
 
 class NoState(NamedTuple):
@@ -344,74 +332,3 @@ class Program(ABC, Generic[Config, State]):
     def running_error_note(self, run: Run[Config, State]) -> str:
         """Why the tss of an epoch may differ from that of a test, beyond the learning in it."""
         return ""
-
-
-class Learns(Program[Config, State]):
-    """Changes its weights as it goes through patterns. Its kernel is from `learning_kernel`."""
-
-    learns, takes_targets, axis, measure = True, True, "epoch", TSS
-    verb, run_length = "Train", "nepochs"
-    steps: ClassVar[tuple[str, ...]] = ("pattern", "epoch")
-    usual_variables: ClassVar[tuple[Variable, ...]] = LEARNING
-    signal = "error"
-
-    def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
-        random = self.starts_random or len(sizes) > 2
-        return wiring.layered(sizes, skip=skip, chain=chain, random=random)
-
-    def check_groups(self, network: Network) -> None:
-        if not network.n_outputs or network.receivers.start < network.n_inputs:
-            raise UnsuitableError(
-                f"{self.title} needs separate inputs and outputs, and this network has none"
-            )
-        if network.contexts and not self.has_contexts:
-            raise UnsuitableError(f"{self.title} cannot use a context; backprop can")
-
-    def epoch_length(self, run: Run[Config, State]) -> int:
-        return len(run.arrays.order)
-
-    def measured(self, run: Run[Config, State]) -> float:
-        return float(run.arrays.stats["tss"][0])
-
-
-class Settles(Program[Config, State]):
-    """Lets activations settle under weights and inputs that the user sets.
-
-    Its kernel is from `settling_kernel`, and it has a parameter called ncycles.
-    """
-
-    learns, takes_targets, axis = False, False, "cycle"
-    verb, run_length = "Settle", "ncycles"
-    steps: ClassVar[tuple[str, ...]] = ("cycle",)
-    usual_variables = SETTLING
-    has_pools = True
-    unused: ClassVar[tuple[str, ...]] = (
-        *("nepochs", "ecrit", "shuffle", "wrange", "lflag", "judge", "tolerance"),
-    )
-
-    def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
-        return wiring.interconnected(sizes)
-
-    def grouped(self, network: Network, n_inputs: int) -> Network:
-        return replace(wiring.grouped_by_inhibition(network), is_one_way=True)
-
-    def check_groups(self, network: Network) -> None:
-        if network.receivers.start or network.n_inputs < network.n_units:
-            raise UnsuitableError(
-                f"{self.title} needs units that all take input and hear from each other, but this "
-                "network has separate inputs and outputs"
-            )
-
-    def carry_over(self, old: Run, new: Run, old_units: Ints) -> None:
-        kept = old_units >= 0
-        new.arrays.external[kept] = old.arrays.external[old_units[kept]]
-        new.arrays.stats["patno"] = old.arrays.stats["patno"]
-
-    def epoch_length(self, run: Run[Config, State]) -> int:
-        return 1
-
-    def measured(self, run: Run[Config, State]) -> float:
-        return float(run.arrays.clock["sum"][0])
-
-    def rests_on_inputs_alone(self, run: Run[Config, State]) -> bool:
-        return False

@@ -9,7 +9,8 @@ from pdpsim.model.errors import UnsuitableError
 from pdpsim.model.network import ABSENT, Network, Status
 from pdpsim.model.parameters import COMMON, Parameter, Settings, Value
 from pdpsim.model.patterns import PatternSet
-from pdpsim.programs.base.program import Config, Encoded, Learns, State
+from pdpsim.programs.base.kinds import Learns
+from pdpsim.programs.base.program import Config, Encoded, State
 from pdpsim.programs.base.variables import LEARNING, Variable
 
 

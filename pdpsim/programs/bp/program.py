@@ -16,7 +16,8 @@ from pdpsim.model.parameters import Parameter, Settings
 from pdpsim.model.patterns import PatternSet
 from pdpsim.programs.base import data_advice
 from pdpsim.programs.base.findings import Case, Finding
-from pdpsim.programs.base.program import Encoded, Learns
+from pdpsim.programs.base.kinds import Learns
+from pdpsim.programs.base.program import Encoded
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.variables import Variable
 from pdpsim.programs.bp import advice

@@ -11,7 +11,8 @@ from pdpsim.model.network import Network
 from pdpsim.model.parameters import Parameter, Settings
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.wiring import depths
-from pdpsim.programs.base.program import KEEP_TABLE, Encoded, Learns, Representations
+from pdpsim.programs.base.kinds import Learns
+from pdpsim.programs.base.program import KEEP_TABLE, Encoded, Representations
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.variables import Variable
 from pdpsim.programs.chir.explainer import ChirExplainer

@@ -17,7 +17,8 @@ from pdpsim.model.measures import Measure
 from pdpsim.model.network import ZERO, Network
 from pdpsim.model.parameters import Settings
 from pdpsim.model.patterns import PatternSet
-from pdpsim.programs.base.program import Encoded, Settles
+from pdpsim.programs.base.kinds import Settles
+from pdpsim.programs.base.program import Encoded
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.ia import readout
 from pdpsim.programs.ia.explainer import ReaderExplainer

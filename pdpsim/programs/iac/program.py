@@ -10,7 +10,7 @@ from pdpsim.model.measures import Measure
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import Parameter, Settings
 from pdpsim.model.patterns import PatternSet
-from pdpsim.programs.base.program import NCYCLES, STEP_BY_CYCLE, Settles
+from pdpsim.programs.base.kinds import NCYCLES, STEP_BY_CYCLE, Settles
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.variables import Variable
 from pdpsim.programs.iac.explainer import InteractiveExplainer

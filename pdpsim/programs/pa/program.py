@@ -16,7 +16,7 @@ from pdpsim.model.parameters import Parameter, Settings
 from pdpsim.model.patterns import PatternSet
 from pdpsim.programs.base.data_advice import sorted_rows
 from pdpsim.programs.base.findings import Case, Finding
-from pdpsim.programs.base.program import Learns
+from pdpsim.programs.base.kinds import Learns
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.variables import Variable
 from pdpsim.programs.pa.advice import divergence

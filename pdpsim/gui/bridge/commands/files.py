@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from pdpsim.commands.spreadsheets import import_command
+from pdpsim.commands.spreadsheets import import_command, import_words
 from pdpsim.formats.choices import Choices
 from pdpsim.formats.sheet import Sheet
 from pdpsim.gui.bridge.commands.lines import (
@@ -60,9 +60,7 @@ def build_memory(path: Path) -> CommandLine:
 
 def import_inputs(table: Path | str) -> CommandLine:
     """A file or pasted text, with every choice left to be worked out."""
-    if isinstance(table, Path):
-        return line_of("import", table)
-    return line_of("paste", table.replace("\\", "\\\\").replace("\n", "\\n").replace("\t", "\\t"))
+    return line_of(*import_words(table))
 
 
 def use_text(

@@ -29,10 +29,11 @@ from pdpsim.gui.dialogs.building import takes_random_patterns
 from pdpsim.gui.dialogs.shape import choose_shape, shapes_for
 from pdpsim.gui.dialogs.spreadsheet import open_pasted
 from pdpsim.gui.panels.panel import Panel
-from pdpsim.gui.panels.patterns.columns import EDITABLE, ENVIRONMENT, GROUP_GAP, Column, texts_in
+from pdpsim.gui.panels.patterns.columns import EDITABLE, ENVIRONMENT, GROUP_GAP
 from pdpsim.gui.panels.patterns.environment import cell_command, environment_actions
 from pdpsim.gui.panels.patterns.model import PatternModel
-from pdpsim.gui.panels.patterns.view import PatternTable, measurement
+from pdpsim.gui.panels.patterns.view import PatternTable
+from pdpsim.gui.panels.patterns.widths import size_columns
 from pdpsim.gui.widgets.basics import (
     IconButton,
     action,
@@ -218,48 +219,7 @@ class PatternsPanel(Panel):
         self._size_columns()
 
     def _size_columns(self) -> None:
-        theme, columns, patterns = (
-            self.controller.theme,
-            self.model.columns,
-            self.model.snapshot.patterns,
-        )
-        em = theme.em
-        self.table.verticalHeader().setDefaultSectionSize(round(1.55 * em))
-        self.table.horizontalHeader().setMinimumHeight(round(2.7 * em))
-        aside = " (resting)" if patterns.stage else " (test)" * bool(len(patterns.test_rows))
-        longest = max(["pattern", *patterns.names[:500]], key=len) + aside
-        name_width = min(theme.width_of(longest) * 1.1 + 1.5 * em, 12 * em)
-        is_whole = {
-            "inputs": not (patterns.inputs[:100] % 1).any(),
-            "hidden": self.model.snapshot.run.program.has_two_states,
-        }
-        least = [1.7 * em if is_whole.get(column.group) else 2.5 * em for column in columns[1:]]
-        is_scaled = self.model.scales.is_scaled
-        for k, column in enumerate(columns[1:]):
-            if column.is_text or (column.unit is not None and is_scaled[column.unit]):
-                least[k] = min(max(map(theme.width_of, self._samples(column))) + 2, 9 * em)
-        room = self.width() - name_width - 5 * GROUP_GAP - 3 * em
-        stretch = min(1.9, max(1.0, room / max(1.0, sum(least))))
-        for k, (column, width) in enumerate(
-            zip(columns, [name_width / stretch, *least], strict=False)
-        ):
-            is_alone = column.rank == 0 and (k + 1 == len(columns) or columns[k + 1].rank == 0)
-            arrow = "↓" * (column.unit is None)
-            heading = min(theme.width_of(arrow + column.heading, 0.88) + 5, 6 * em)
-            is_tick = column.group == "right"
-            width = heading if is_tick else max(width * stretch, 3.8 * em * is_alone, heading)
-            self.table.setColumnWidth(k, round(width) + column.gap)
-
-    def _samples(self, column: Column) -> list[str]:
-        """Texts as long as any that a column of words or of measurements will show."""
-        if column.unit is not None:
-            ends = (
-                self.model.scales.number(column.unit, end) for end in (-1.2345, 0.12345, 1.2345)
-            )
-            return [measurement(end) for end in ends]
-        if column.group == "class":
-            return list(self.model.classes)
-        return ["", *texts_in(column, self.model.snapshot.patterns)[:500]]
+        size_columns(self.table, self.model, self.controller.theme, self.width())
 
     def _on_row_changed(self, index: QModelIndex) -> None:
         """By keyboard. A click presents its row on release; entering the table presents none."""
