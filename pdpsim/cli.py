@@ -19,12 +19,12 @@ from pdpsim.analysis.experiments import (
 )
 from pdpsim.analysis.experiments.curves import need_curves, save_curves
 from pdpsim.analysis.experiments.factors import FACTORS
-from pdpsim.analysis.experiments.report import Report
 from pdpsim.analysis.studies import catalogue, study_named
 from pdpsim.commands import QuitRequest, Shell, quote
 from pdpsim.commands.preparing import prepare
 from pdpsim.formats.files import check_writable
 from pdpsim.model.errors import PdpError
+from pdpsim.model.report import Report
 from pdpsim.model.steps import finish
 from pdpsim.model.values import listing
 from pdpsim.programs import PROGRAMS

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize
 
-from pdpsim.analysis.experiments.report import Plot
 from pdpsim.analysis.studies import STUDIES, Study, by_source, study_named
 from pdpsim.figures.export import save_figure
 from pdpsim.figures.report import PlotFigure
+from pdpsim.model.report import Plot
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 FIGURE_SIZE = QSize(620, 340)

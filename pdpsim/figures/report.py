@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from pdpsim.analysis.curves import blank_nan
-from pdpsim.analysis.experiments.report import Plot
 from pdpsim.figures.chart import Axis, Chart, Series
 from pdpsim.figures.figure import LEFT, draw_text
 from pdpsim.figures.theme import LIGHT, Theme
+from pdpsim.model.report import Plot
 from pdpsim.model.table import Table
 
 

@@ -30,6 +30,7 @@ from pdpsim.model.limits import (
 from pdpsim.model.measures import Score
 from pdpsim.model.negatives import Negatives
 from pdpsim.model.network import Constraint
+from pdpsim.model.notebook import Bookmark, LessonWork
 from pdpsim.model.parameters import Value
 from pdpsim.model.template import Template
 from pdpsim.model.views import Views
@@ -78,6 +79,12 @@ class CurveHeader(msgspec.Struct):
     traits: dict[str, str] = {}
 
 
+class NotebookHeader(msgspec.Struct):
+    student: str = ""
+    lessons: tuple[LessonWork, ...] = ()
+    bookmark: Bookmark | None = None
+
+
 class Header(msgspec.Struct, kw_only=True):
     format: str = _FORMAT
     version: int = VERSION
@@ -104,6 +111,7 @@ class Header(msgspec.Struct, kw_only=True):
     """The earlier epochs whose weights are kept, for a figure that shows them."""
     journal: list[str]
     inherited_journal: tuple[str, ...] = ()
+    notebook: NotebookHeader = msgspec.field(default_factory=NotebookHeader)
 
 
 class Archive:

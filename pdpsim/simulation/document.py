@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pdpsim.model.errors import PdpError
 from pdpsim.model.network import NO_NETWORK, Network
+from pdpsim.model.notebook import Notebook
 from pdpsim.model.parameters import Parameter, Settings
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.template import Template
@@ -72,6 +73,7 @@ class Document(HasRun):
     """What made it, in the words that Undo shows."""
     remarks: tuple[str, ...] = ()
     """What the user should be told about that edit, such as how a file was read."""
+    notebook: Notebook = field(default_factory=Notebook)
 
     @classmethod
     def empty(cls, program: Program) -> Self:
@@ -107,6 +109,10 @@ class Document(HasRun):
     def called(self, label: str) -> Self:
         """For an edit that is made of others."""
         return replace(self, last_edit=label)
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self.notebook.unsaved or (self.unsaved and bool(self.network.n_units))
 
     def need_network(self) -> Run:
         if not self.network.n_units:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from pdpsim.model.errors import DivergedError, PdpError
+from pdpsim.model.notebook import Notebook
 from pdpsim.simulation.document import Document
 from pdpsim.simulation.history import History, Step
 
@@ -29,16 +30,24 @@ class Editor:
     def document(self) -> Document:
         return self._document
 
-    def commit(self, document: Document) -> None:
-        """Take what an edit gave. The old document goes to the history, and is never changed."""
+    def commit(self, document: Document, *, own_notebook: bool = False) -> None:
+        """Take what an edit gave. The old document goes to the history, and is never changed.
+
+        The present notebook goes on with it, unless it is a project that brings its own.
+        """
         if (before := self._document) is not document:
             self.remarks.extend(document.remarks)
-            self._document = replace(document, remarks=())
+            notebook = (document if own_notebook else before).notebook
+            self._document = replace(document, remarks=(), notebook=notebook)
             self._record(document.last_edit, before)
 
     def update(self, **parts: Any) -> None:
         """Replace parts with no undo step: for the progress of training, a test or a save."""
         self._document = replace(self._document, **parts)
+
+    def write(self, change: Callable[[Notebook], Notebook]) -> None:
+        """Change the notebook. Undo does not take that back."""
+        self.update(notebook=change(self._document.notebook))
 
     def undo(self) -> str:
         """Take back the last change, and say what it was."""
@@ -60,7 +69,7 @@ class Editor:
         except PdpError as error:
             if not isinstance(error, DivergedError):  # The user will want to see what diverged.
                 if len(self._labels) > first:
-                    self._document, self._last_gesture = before, None
+                    self._document, self._last_gesture = self._with_notebook(before), None
                 del self._labels[first:]
                 self.remarks.clear()
             raise
@@ -86,11 +95,21 @@ class Editor:
 
     def _restore(self, step: Step) -> str:
         before, self._last_gesture = self._document, None
-        self._document = replace(step.document, branch=object())
+        self._document = replace(self._with_notebook(step.document), branch=object())
         self._report_displaced(before)
         return step.label
 
+    def _with_notebook(self, earlier: Document) -> Document:
+        """With all that has been written since, unless it belongs to another project."""
+        notebook = self._document.notebook
+        is_same = earlier.notebook.identity is notebook.identity
+        return replace(earlier, notebook=notebook) if is_same else earlier
+
     def _report_displaced(self, before: Document) -> None:
-        is_work = before.unsaved and before.network.n_units
-        if is_work and before.identity is not self._document.identity:
+        now = self._document
+        loses_model = before.unsaved and before.identity is not now.identity
+        loses_notes = (
+            before.notebook.unsaved and before.notebook.identity is not now.notebook.identity
+        )
+        if (loses_model or loses_notes) and before.network.n_units:
             self.on_displaced(before)

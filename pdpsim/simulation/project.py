@@ -28,6 +28,7 @@ from pdpsim.programs import program_named
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation.document import Document
 from pdpsim.simulation.journal import Journal
+from pdpsim.simulation.notebook_file import notebook_parts, read_notebook
 from pdpsim.simulation.timeline import MAX_EARLIER_CURVES, Change, EarlierRun, Sample, Timeline
 
 _NETWORK_ARRAYS = ("first", "count", "letter", "status")
@@ -59,6 +60,7 @@ def save_project(path: Path, document: Document) -> None:
         arrays |= {f"lesion/{name}": array for name, array in vars(network.lesion).items()}
     stills = _stills(document)
     arrays |= {f"stills/{epoch}": weights for epoch, weights in stills.items()}
+    notebook, kept = notebook_parts(document.notebook)
     settings = {**document.other_settings, run.program.name: run.settings}
     header = Header(
         title=document.title,
@@ -88,8 +90,9 @@ def save_project(path: Path, document: Document) -> None:
         views=document.views,
         stills=tuple(stills),
         journal=document.journal.to_save(),
+        notebook=notebook,
     )
-    pdp.write(path, header, arrays)
+    pdp.write(path, header, arrays | kept)
 
 
 def load_project(path: Path) -> Document:
@@ -108,7 +111,7 @@ def load_project(path: Path) -> Document:
         journal = replace(Journal.of(header.journal), inherited=header.inherited_journal)
         timeline = replace(_timeline(archive, run.patterns), stills=_read_stills(archive, run))
         parts = header.template, settings, header.title, _checked(header.views)
-        return Document(run, timeline, *parts, journal=journal)
+        return Document(run, timeline, *parts, journal=journal, notebook=read_notebook(archive))
 
 
 def _stills(document: Document) -> dict[int, Floats]:

@@ -332,15 +332,16 @@ class Simulation(HasDocument):
         """Put everything away, and start with nothing but a rule's defaults."""
         self.open_document(starting.close(self.document, rule, title), "close")
 
-    def open_document(self, document: Document, label: str) -> None:
+    def open_document(self, document: Document, label: str, *, own_notebook: bool = False) -> None:
         """Put another model in this one's place."""
         self.log(None)
-        self.editor.commit(replace(document, last_edit=label, identity=object(), branch=object()))
+        opened = replace(document, last_edit=label, identity=object(), branch=object())
+        self.editor.commit(opened, own_notebook=own_notebook)
 
     def load_project(self, file: str | Path) -> None:
         path = files.existing(file).resolve()
         stamp, document = files.stamp_of(path), project.load_project(path)
-        self.open_document(replace(document, file=path), "open project")
+        self.open_document(replace(document, file=path), "open project", own_notebook=True)
         self._stamps[path] = stamp
 
     def is_changed_elsewhere(self, path: Path) -> bool:
@@ -364,6 +365,7 @@ class Simulation(HasDocument):
         self._stamps[path] = files.stamp_of(path)
         self.editor.history.note_save(self.document.file, path)
         self.editor.update(unsaved=False, file=path)
+        self.editor.write(lambda notebook: replace(notebook, unsaved=False))
 
     def mark_unchanged(self) -> None:
         """Declare that there is nothing here that the files just opened do not hold."""

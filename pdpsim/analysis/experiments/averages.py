@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pdpsim.analysis.curves import blank_nan
-from pdpsim.analysis.experiments.report import Line
 from pdpsim.analysis.experiments.summary import Z
 from pdpsim.model.arrays import Floats
+from pdpsim.model.report import Line
 from pdpsim.model.table import Row
 
 MEASURES = {"right": "per cent right", "error": "error per pattern"}

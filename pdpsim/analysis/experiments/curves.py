@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pdpsim.analysis.experiments.averages import COLUMNS, MEASURES, rows_of
 from pdpsim.analysis.experiments.experiment import Experiment
-from pdpsim.analysis.experiments.report import Line, Part, Plot
 from pdpsim.analysis.experiments.trial import MOST_AVERAGED
 from pdpsim.formats.table import write_table
 from pdpsim.model.errors import PdpError
+from pdpsim.model.report import Line, Part, Plot
 from pdpsim.model.table import Table
 
 MOST_DRAWN = 4

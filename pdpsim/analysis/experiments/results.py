@@ -11,23 +11,14 @@ from pdpsim.analysis.experiments.conditions import Condition
 from pdpsim.analysis.experiments.curves import curve_parts
 from pdpsim.analysis.experiments.experiment import Experiment
 from pdpsim.analysis.experiments.factors import described, settings_of
-from pdpsim.analysis.experiments.report import (
-    Line,
-    Part,
-    Plot,
-    Report,
-    Sheet,
-    amount,
-    percent,
-    ranged,
-    rate,
-)
+from pdpsim.analysis.experiments.spelling import amount, percent, ranged, rate
 from pdpsim.analysis.experiments.summary import Summary, median, share
 from pdpsim.analysis.experiments.trial import Trial
 from pdpsim.analysis.hidden.roles import OBSCURE
 from pdpsim.formats.table import write_table
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import counted
+from pdpsim.model.report import Line, Part, Plot, Report, Sheet
 from pdpsim.model.table import Table
 
 KEY = (

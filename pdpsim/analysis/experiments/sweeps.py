@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from pdpsim.analysis.experiments.averages import COLUMNS, MEASURES, Average, averaged, rows_of
-from pdpsim.analysis.experiments.report import Plot, Report, Sheet, rate
+from pdpsim.analysis.experiments.spelling import rate
 from pdpsim.analysis.experiments.summary import Estimate
 from pdpsim.analysis.experiments.trial import measures_of
 from pdpsim.formats.table import write_table
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.limits import check_limit
+from pdpsim.model.report import Plot, Report, Sheet
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.model.table import Table
 from pdpsim.model.values import full_name, to_integer

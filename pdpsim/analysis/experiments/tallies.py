@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pdpsim.analysis.experiments.factors import MAX_CONDITIONS, Levels, parameters_of
-from pdpsim.analysis.experiments.report import Line, Part, Plot, Report, Sheet, amount, rate
+from pdpsim.analysis.experiments.spelling import amount, rate
 from pdpsim.analysis.experiments.summary import Estimate, share
 from pdpsim.formats.table import write_table
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.limits import check_limit
 from pdpsim.model.parameters import Value, spelled
+from pdpsim.model.report import Line, Part, Plot, Report, Sheet
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.model.table import Row, Table
 from pdpsim.model.values import full_name, listing, to_integer

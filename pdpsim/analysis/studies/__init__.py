@@ -1,6 +1,5 @@
 """Published experiments, rerun with the parts that any experiment has."""
 
-from pdpsim.analysis.experiments.report import Report
 from pdpsim.analysis.studies import (
     addition,
     associator,
@@ -11,6 +10,7 @@ from pdpsim.analysis.studies import (
     subsets,
 )
 from pdpsim.analysis.studies.study import Study
+from pdpsim.model.report import Report
 from pdpsim.model.values import choose
 
 __all__ = ["STUDIES", "Study", "by_source", "catalogue", "run_study", "study_named"]

@@ -11,7 +11,6 @@ import numpy as np
 
 from pdpsim.analysis.experiments import Condition, Experiment, Summary, conditions_of
 from pdpsim.analysis.experiments.factors import Levels
-from pdpsim.analysis.experiments.report import Part, Sheet, amount, percent, rate
 from pdpsim.analysis.experiments.results import (
     Labelled,
     labelled,
@@ -19,6 +18,7 @@ from pdpsim.analysis.experiments.results import (
     success_plot,
     tss_plot,
 )
+from pdpsim.analysis.experiments.spelling import amount, percent, rate
 from pdpsim.analysis.experiments.summary import Estimate, share
 from pdpsim.analysis.hidden.roles import OBSCURE
 from pdpsim.analysis.studies.adders import (
@@ -29,6 +29,7 @@ from pdpsim.analysis.studies.adders import (
     hand_set_adder,
 )
 from pdpsim.analysis.studies.study import Claim, Study, against_sample, claims, compatible, holds
+from pdpsim.model.report import Part, Sheet
 from pdpsim.simulation import Simulation
 
 _SETTINGS: Levels = {"lrate": [0.2, 0.5], "lgrain": ["pattern", "epoch"]}

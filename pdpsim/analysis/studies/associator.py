@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from pdpsim.analysis.experiments import Condition, Experiment, conditions_of
-from pdpsim.analysis.experiments.report import Part, Sheet, amount
+from pdpsim.analysis.experiments.spelling import amount
 from pdpsim.analysis.studies.adders import SOURCE
 from pdpsim.analysis.studies.study import Study, claims, holds
 from pdpsim.model.patterns import PatternSet
+from pdpsim.model.report import Part, Sheet
 from pdpsim.model.steps import finish
 from pdpsim.simulation import Simulation
 

@@ -1,8 +1,8 @@
 """Our own additions to CHIR, which are not in its paper."""
 
 from pdpsim.analysis.experiments import Experiment
-from pdpsim.analysis.experiments.report import Line, Part, Plot, Sheet, amount, percent, ranged
 from pdpsim.analysis.experiments.results import labelled, success_plot, summary_sheet
+from pdpsim.analysis.experiments.spelling import amount, percent, ranged
 from pdpsim.analysis.studies.chir_problems import (
     CONTIGUITY,
     PARITY,
@@ -11,6 +11,7 @@ from pdpsim.analysis.studies.chir_problems import (
     Problem,
 )
 from pdpsim.analysis.studies.study import Study
+from pdpsim.model.report import Line, Part, Plot, Sheet
 from pdpsim.model.values import listing
 
 SOURCE = "CHIR beyond the paper (ours)"

@@ -7,17 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from pdpsim.analysis.experiments import Condition, Experiment, Summary
-from pdpsim.analysis.experiments.report import (
-    UNKNOWN,
-    Line,
-    Part,
-    Plot,
-    Sheet,
-    amount,
-    percent,
-    ranged,
-    rate,
-)
+from pdpsim.analysis.experiments.spelling import UNKNOWN, amount, percent, ranged, rate
 from pdpsim.analysis.experiments.summary import Estimate
 from pdpsim.analysis.studies.chir_problems import (
     CONTIGUITY,
@@ -27,6 +17,7 @@ from pdpsim.analysis.studies.chir_problems import (
     Problem,
 )
 from pdpsim.analysis.studies.study import Study, claims, differences, holds
+from pdpsim.model.report import Line, Part, Plot, Sheet
 from pdpsim.model.values import listing
 
 SOURCE = "Grossman, Meir and Domany (1988)"

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from pdpsim.analysis.experiments.report import Sheet
 from pdpsim.formats.bundled import data_folder
 from pdpsim.formats.choices import Choices
 from pdpsim.formats.sheet import read_sheet
 from pdpsim.model.parameters import Value
+from pdpsim.model.report import Sheet
 from pdpsim.simulation import Simulation
 
 SOURCE = "The classic models of a course"

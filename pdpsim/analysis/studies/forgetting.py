@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from pdpsim.analysis.experiments import Condition, Experiment, Sweep, conditions_of
-from pdpsim.analysis.experiments.report import Line, Part, Plot, Sheet, percent, rate
+from pdpsim.analysis.experiments.spelling import percent, rate
 from pdpsim.analysis.experiments.summary import mean_share
 from pdpsim.analysis.studies import course_models
 from pdpsim.analysis.studies.course_models import SOURCE, beside_pilot
 from pdpsim.analysis.studies.study import Study, claims, examined, examining, holds
 from pdpsim.model.arrays import Floats
 from pdpsim.model.patterns import TEST
+from pdpsim.model.report import Line, Part, Plot, Sheet
 from pdpsim.model.steps import finish
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation.document import Document

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdpsim.analysis.experiments import Experiment
-from pdpsim.analysis.experiments.report import Line, Part, Plot, ranged, rate
+from pdpsim.analysis.experiments.spelling import ranged, rate
 from pdpsim.analysis.experiments.summary import mean_share, median, share
 from pdpsim.analysis.hidden.geometry import distances_between, tree_of
 from pdpsim.analysis.hidden.items import items_of
@@ -14,6 +14,7 @@ from pdpsim.analysis.studies import course_models
 from pdpsim.analysis.studies.course_models import SOURCE, beside_pilot
 from pdpsim.analysis.studies.study import Study, claims, examined, examining, holds
 from pdpsim.model.arrays import Array, Floats
+from pdpsim.model.report import Line, Part, Plot
 from pdpsim.model.values import listing
 from pdpsim.programs.base.run import Run
 

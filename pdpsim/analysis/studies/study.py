@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pdpsim.analysis.experiments import Condition, Experiment, conditions_of
-from pdpsim.analysis.experiments.report import UNKNOWN, Part, Report, Sheet
 from pdpsim.analysis.experiments.results import caption_of, seeds_line
+from pdpsim.analysis.experiments.spelling import UNKNOWN
 from pdpsim.analysis.experiments.summary import Estimate, share
+from pdpsim.model.report import Part, Report, Sheet
 from pdpsim.model.values import listing
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import Simulation

@@ -3,11 +3,12 @@
 import numpy as np
 
 from pdpsim.analysis.experiments import Condition, Experiment, Summary, conditions_of
-from pdpsim.analysis.experiments.report import Part, amount, percent, ranged, rate
 from pdpsim.analysis.experiments.results import labelled, success_plot, summary_sheet, tss_plot
+from pdpsim.analysis.experiments.spelling import amount, percent, ranged, rate
 from pdpsim.analysis.experiments.summary import Estimate, median, share
 from pdpsim.analysis.studies.adders import METHOD, SOURCE, adder
 from pdpsim.analysis.studies.study import Claim, Study, against, against_sample, claims, holds
+from pdpsim.model.report import Part
 from pdpsim.simulation import Simulation
 
 _NETWORK = f"The network is 4×1×1×1×3 with free output biases. {METHOD}, with lrate 0.2."

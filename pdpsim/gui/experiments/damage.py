@@ -7,7 +7,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pdpsim.analysis.experiments.report import Report
 from pdpsim.analysis.experiments.sweeps import MAX_LESIONS, USUAL_LESIONS, Sweep
 from pdpsim.commands import Shell
 from pdpsim.commands.experiments import latest_sweep, sweep_from
@@ -18,6 +17,7 @@ from pdpsim.gui.widgets.basics import tooltip
 from pdpsim.gui.widgets.wheel import ComboBox, SpinBox
 from pdpsim.model.network import Network
 from pdpsim.model.projections import drawn_parts, projections_of
+from pdpsim.model.report import Report
 
 _KINDS = {"units": "Silence units", "connections": "Cut connections", "noise": "Add noise"}
 _INTRODUCTION = Report(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from pdpsim.analysis.clusters import MOST_LISTED, MOST_NAMED, Partitions, tallying
-from pdpsim.analysis.experiments.report import Report, Sheet, rate
+from pdpsim.analysis.experiments.spelling import rate
 from pdpsim.analysis.experiments.summary import share
 from pdpsim.commands import Shell
 from pdpsim.gui.bridge import commands
@@ -14,6 +14,7 @@ from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments.report_dialog import ReportDialog
 from pdpsim.gui.widgets.wheel import SpinBox
 from pdpsim.model.errors import PdpError, counted
+from pdpsim.model.report import Report, Sheet
 from pdpsim.model.steps import Steps
 from pdpsim.model.table import Table
 from pdpsim.model.values import listing

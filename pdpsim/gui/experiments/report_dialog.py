@@ -10,7 +10,6 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QMenu, QPushButton, QWidget
 
-from pdpsim.analysis.experiments.report import Report
 from pdpsim.commands import Shell
 from pdpsim.formats.table import write_table
 from pdpsim.gui.bridge.commands import CommandLine
@@ -19,6 +18,7 @@ from pdpsim.gui.experiments.report_view import ReportView
 from pdpsim.gui.widgets.basics import plain_label
 from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.model.errors import PdpError, counted
+from pdpsim.model.report import Report
 from pdpsim.model.steps import Steps
 from pdpsim.model.table import Table
 

@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QContextMenuEvent, QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenu, QScrollArea, QVBoxLayout, QWidget
 
-from pdpsim.analysis.experiments.report import Part, Plot, Report, Sheet
 from pdpsim.figures.export import USUAL_SIZE
 from pdpsim.figures.report import PlotFigure
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.widgets.basics import menu_text, plain_label, pop_up
 from pdpsim.gui.widgets.chart_view import ChartView
 from pdpsim.gui.widgets.exporting import figure_actions, table_actions
+from pdpsim.model.report import Part, Plot, Report, Sheet
 from pdpsim.model.table import Table
 
 _PLOT_HEIGHT = 22

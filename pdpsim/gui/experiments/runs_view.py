@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from pdpsim.analysis.experiments import Condition, Experiment
-from pdpsim.analysis.experiments.report import amount, percent
+from pdpsim.analysis.experiments.spelling import amount, percent
 from pdpsim.analysis.experiments.trial import Trial
 from pdpsim.gui.widgets.basics import ROOT, Index, action, plain_label, with_properties
 from pdpsim.gui.widgets.wheel import ComboBox

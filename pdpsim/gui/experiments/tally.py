@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from pdpsim.analysis.experiments.factors import parameters_of
-from pdpsim.analysis.experiments.report import Report
 from pdpsim.analysis.experiments.tallies import COOLING, MOST_RUNS, Tally
 from pdpsim.commands import Shell
 from pdpsim.commands.handbook.settling import latest_tally, tally_from
@@ -16,6 +15,7 @@ from pdpsim.gui.experiments.report_dialog import ReportDialog
 from pdpsim.gui.widgets.basics import plain_label
 from pdpsim.gui.widgets.wheel import SpinBox
 from pdpsim.model.parameters import Parameter
+from pdpsim.model.report import Report
 
 _INTRODUCTION = Report(
     "Where does it end up?",

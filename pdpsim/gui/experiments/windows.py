@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QVBoxLayout, QWid
 
 from pdpsim.analysis.experiments import Experiment, report_of
 from pdpsim.analysis.experiments.curves import curves_table, has_curves
-from pdpsim.analysis.experiments.report import Report
 from pdpsim.analysis.experiments.results import runs_table, save_runs
 from pdpsim.analysis.studies import Study
 from pdpsim.commands import Shell
@@ -26,6 +25,7 @@ from pdpsim.gui.widgets.basics import action, tooltip
 from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.gui.widgets.wheel import TabWidget
 from pdpsim.model.errors import PdpError
+from pdpsim.model.report import Report
 
 _INTRODUCTION = Report(
     "One run can be luck",

@@ -165,7 +165,7 @@ class MainWindow(QMainWindow):
         document = self.controller.snapshot.document
         name = document.file.name if document.file else document.title
         self.setWindowTitle(f"{name or 'Untitled'}[*] – pdpsim")
-        self.setWindowModified(document.unsaved)
+        self.setWindowModified(document.unsaved or document.notebook.unsaved)
 
     def _on_message(self, message: Message) -> None:
         if message.kind == "screen":
@@ -217,10 +217,10 @@ class MainWindow(QMainWindow):
             ask(self, text, ["Save", "Don't save"], partial(self._answer_for_runs, unsaved[0]))
             return
         # Asked first: an edit that ends just now is then in the snapshot that is read next.
-        is_unsaved = self.controller.has_pending_edits
+        is_editing = self.controller.has_pending_edits
         document = self.controller.worker.snapshot.document
-        is_unsaved |= document.unsaved
-        if not self._may_close and is_unsaved and document.run.network.n_units:
+        is_unsaved = document.has_unsaved_work or (is_editing and document.network.n_units)
+        if is_unsaved and not self._may_close:
             event.ignore()
             self.controller.stop()
             ask(

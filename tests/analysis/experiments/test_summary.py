@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from pdpsim.analysis.experiments.report import amount, percent, ranged, rate
 from pdpsim.analysis.experiments.results import success_plot, tss_plot
+from pdpsim.analysis.experiments.spelling import amount, percent, ranged, rate
 from pdpsim.analysis.experiments.summary import Estimate, Summary, mean, median, share
 from pdpsim.analysis.experiments.trial import Trial
 

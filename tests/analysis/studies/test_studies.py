@@ -8,10 +8,10 @@ import re
 import pytest
 
 from pdpsim.analysis.experiments import Experiment
-from pdpsim.analysis.experiments.report import Sheet
 from pdpsim.analysis.experiments.summary import Estimate
 from pdpsim.analysis.studies import STUDIES, chir_problems, run_study
 from pdpsim.analysis.studies.study import against_sample, differences
+from pdpsim.model.report import Sheet
 
 
 def runs_of(study, label, runs, **settings):

@@ -1,16 +1,13 @@
 """Results for people to read: paragraphs, tables and plots, as text or as Markdown."""
 
-import math
 import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from pdpsim.analysis.experiments.summary import Estimate
 from pdpsim.model.arrays import Floats
 
-UNKNOWN = "–"
 _WIDTH = 100
 
 
@@ -92,31 +89,3 @@ def _aligned(sheet: Sheet) -> str:
     rows = [sheet.header, ["-" * width for width in widths], *sheet.rows]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
     return "\n".join([sheet.title, *lines])
-
-
-def amount(value: float) -> str:
-    """Three figures, or all those before the point."""
-    if not math.isfinite(value):
-        return UNKNOWN if math.isnan(value) else "∞"
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
-
-
-def percent(value: float) -> str:
-    """Only all and none are shown as 100% and 0%."""
-    if math.isnan(value):
-        return UNKNOWN
-    if value in (0, 1) or 0.01 <= value <= 0.99:
-        return f"{value:.0%}"
-    return f"{min(max(value, 0.001), 0.999):.1%}"
-
-
-def ranged(estimate: Estimate, spell: Callable[[float], str] = amount) -> str:
-    """The value, then its interval in brackets."""
-    value, low, high = map(spell, estimate)
-    if low == high or math.isnan(estimate.value):
-        return value
-    return f"{value} ({low.removesuffix('%')}–{high.removesuffix('%')})"
-
-
-def rate(estimate: Estimate) -> str:
-    return ranged(estimate, percent)
