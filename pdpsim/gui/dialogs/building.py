@@ -41,8 +41,8 @@ class NewNetworkDialog(CommandDialog):
         self.inputs = self.number_box("&Inputs", inputs, 1, MAX_UNITS)
         self.hidden = QLineEdit("2", placeholderText="none")
         self.hidden.textChanged.connect(self.review)
-        self.form.addRow("&Hidden layers", self.hidden)
-        self._hint = plain_label("The size of each, such as 3, or 1 1 for two.", "muted")
+        self.form.addRow("&Hidden units", self.hidden)
+        self._hint = plain_label("For several layers, a number for each, such as 4 3.", "muted")
         self.form.addRow("", self._hint)
         self.outputs = self.number_box("O&utputs", network.n_outputs or 1, 1, MAX_UNITS)
         self.units = self.number_box("&Units", 4, 1, MAX_UNITS)
@@ -85,12 +85,13 @@ class NewNetworkDialog(CommandDialog):
 
     def _layers(self) -> tuple[CommandLine, str]:
         words = re.findall(r"[^\s,x×]+", self.hidden.text())
-        hidden = [to_integer(word, "a layer's size") for word in words]
+        hidden = [to_integer(word, "a number of hidden units") for word in words]
         sizes = [self.inputs.value(), *filter(None, hidden), self.outputs.value()]
         skip, chain = self.skip.isChecked(), self.chain.isChecked()
         network = wiring.layered(sizes, skip=skip, chain=chain)
         summary = (
-            f"A {'×'.join(map(str, sizes))} network with {counted(network.n_slots, 'weight')}."
+            f"A {'×'.join(map(str, sizes))} network with {counted(network.n_slots, 'weight')}"
+            f" and {counted(len(sizes) - 2, 'hidden layer') if sizes[2:] else 'no hidden layer'}."
         )
         if len(patterns := self.controller.snapshot.patterns):
             fits = patterns.widths == (sizes[0], sizes[-1])

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtCore import QObject, QSettings, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
@@ -12,6 +12,8 @@ from pdpsim.gui.shell.stylesheet import apply_theme
 
 SCHEMES = ("system", "light", "dark")
 PROJECTOR_EM = 18
+LARGE_SCREEN = QSize(1800, 1000)
+"""From this size on, in pixels, all type is a little larger."""
 
 
 class Appearance(QObject):
@@ -42,6 +44,8 @@ class Appearance(QObject):
         theme = DARK if is_dark else LIGHT
         if self.is_projector:  # A projector washes out greys.
             theme = replace(theme, em=PROJECTOR_EM, muted="#cfd5dd" if is_dark else "#39414b")
+        if QGuiApplication.primaryScreen().size().boundedTo(LARGE_SCREEN) == LARGE_SCREEN:
+            theme = replace(theme, em=round(1.16 * theme.em))
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         apply_theme(application, theme)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings
+from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from pdpsim.commands import Shell
@@ -19,6 +19,7 @@ from pdpsim.gui.widgets.exporting import TABLE_KINDS
 from pdpsim.gui.widgets.prompts import ask, choose_files, choose_save_path, suggested_path
 
 MOST_RECENT = 10
+LESSON = ".md"
 PARTS: dict[commands.Savable, dict[str, str]] = {
     "network": {"net": "Network"},
     "patterns": {"pat": "Patterns", **TABLE_KINDS},
@@ -27,6 +28,8 @@ PARTS: dict[commands.Savable, dict[str, str]] = {
 
 
 class Files(QObject):
+    lesson_chosen = Signal(Path)
+
     def __init__(
         self, window: QWidget, controller: Controller, settings: QSettings, folder: Path
     ) -> None:
@@ -35,11 +38,20 @@ class Files(QObject):
         self.recovery = Recovery(controller, folder)
 
     def choose_and_open(self) -> None:
-        endings = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES)
-        kinds = f"Projects, 1988 files and spreadsheets ({endings})"
+        endings = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in (*SUFFIXES, LESSON))
+        kinds = f"Projects, lessons, 1988 files and spreadsheets ({endings})"
         choose_files(self._window, "Open", self._controller.folder, kinds, self.open)
 
     def open(self, paths: Sequence[Path]) -> None:
+        """Files of any kind, lessons included."""
+        lessons = [path for path in paths if path.suffix.lower() == LESSON]
+        if others := [path for path in paths if path not in lessons]:
+            self._open_model(others)
+        for lesson in lessons[:1]:
+            self._remember(lesson.absolute())
+            self.lesson_chosen.emit(lesson)
+
+    def _open_model(self, paths: Sequence[Path]) -> None:
         if len(paths) in (1, 2) and all(
             path.suffix.lower() in table.READ_SUFFIXES for path in paths
         ):

@@ -1,11 +1,11 @@
 """The menu bar, which `app.start` adds to the main window."""
 
-from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
+from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from pdpsim.analysis.experiments.tallies import can_tally
@@ -14,27 +14,16 @@ from pdpsim.commands.lessons import lessons, manual_pages
 from pdpsim.formats.files import read_text, write_text
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.panel_ids import PanelId
-from pdpsim.gui.dialogs.building import (
-    GenerateDialog,
-    NewNetworkDialog,
-    RandomPatternsDialog,
-    SubsetDialog,
-    fresh_seed,
-    takes_random_patterns,
-)
-from pdpsim.gui.dialogs.group_menus import fill_menu
-from pdpsim.gui.dialogs.groups import AddGroupDialog, AddUnitDialog, takes_new_groups
 from pdpsim.gui.dialogs.spreadsheet import open_pasted
-from pdpsim.gui.dialogs.text import TextDialog
 from pdpsim.gui.shell.appearance import SCHEMES
+from pdpsim.gui.shell.build_menu import add_build_menu
+from pdpsim.gui.shell.entries import empty, show_when
 from pdpsim.gui.shell.examples_menu import add_examples_menu
 from pdpsim.gui.shell.files import PARTS
+from pdpsim.gui.shell.recovery import described
 from pdpsim.gui.shell.window import MainWindow
 from pdpsim.gui.widgets.basics import action, menu_text
-from pdpsim.gui.widgets.part_edits import rename_unit
 from pdpsim.gui.widgets.prompts import choose_files, choose_save_path
-from pdpsim.gui.widgets.reader import Manual
-from pdpsim.model.projections import Piece, drawn_parts, projections_of
 from pdpsim.programs.base.program import Program
 
 Keys = QKeySequence.StandardKey
@@ -57,23 +46,11 @@ def add_menus(window: MainWindow) -> None:
     _edit_menu(window)
     add_examples_menu(window)
     _lessons_menu(window)
-    _build_menu(window)
+    add_build_menu(window)
     _train_menu(window)
     _experiment_menus(window)
     _view_menu(window)
     _help_menu(window)
-
-
-def _show_when(window: MainWindow, suits: Callable[[Program], bool], *entries: QAction) -> None:
-    """These entries are there only for the programs that they mean something for."""
-
-    def follow() -> None:
-        is_shown = suits(window.controller.snapshot.program)
-        for entry in entries:
-            entry.setVisible(is_shown)
-
-    window.controller.changed.connect(follow)
-    follow()
 
 
 def _has_goal(program: Program) -> bool:
@@ -88,7 +65,7 @@ def _file_menu(window: MainWindow) -> None:
     predict = action(menu, "Answer new ro&ws…", files.choose_and_predict, "Ctrl+Shift+O")
     menu.addAction(predict)
 
-    _show_when(window, lambda program: program.takes_targets, predict)
+    show_when(window, lambda program: program.takes_targets, predict)
 
     def offer_answers() -> None:
         predict.setEnabled(bool(window.controller.snapshot.network.n_units))
@@ -103,7 +80,8 @@ def _file_menu(window: MainWindow) -> None:
             text = menu_text(f"{path.name}  ({path.parent.name})")
             recent.addAction(action(recent, text, partial(files.open, [path])))
         for path in files.recovery.set_aside():
-            earlier.addAction(action(earlier, menu_text(path.stem), partial(files.recover, path)))
+            text = menu_text(described(path, datetime.now()))
+            earlier.addAction(action(earlier, text, partial(files.recover, path)))
         for submenu in recent, earlier:
             submenu.setEnabled(not submenu.isEmpty())
 
@@ -114,10 +92,25 @@ def _file_menu(window: MainWindow) -> None:
     menu.addSeparator()
     saves = {part: action(menu, f"Save &{part}…", partial(files.save_part, part)) for part in PARTS}
     menu.addActions(list(saves.values()))
-    _show_when(window, lambda program: program.has_weights, saves["network"], saves["weights"])
-    _show_when(window, lambda program: program.takes_patterns, saves["patterns"])
+    show_when(window, lambda program: program.has_weights, saves["network"], saves["weights"])
+    show_when(window, lambda program: program.takes_patterns, saves["patterns"])
+    export = menu.addMenu("E&xport")
+    export.aboutToShow.connect(partial(_list_exports, export, window))
     menu.addSeparator()
     menu.addAction(action(menu, "&Quit", window.close, "Ctrl+Q"))
+
+
+def _list_exports(menu: QMenu, window: MainWindow) -> None:
+    """The figures and tables of the panels that are in view."""
+    empty(menu)
+    for panel in (area.front for area in window.areas if area.isVisible()):
+        if entries := panel.export_actions():
+            submenu = menu.addMenu(menu_text(panel.title_for(window.controller.snapshot)))
+            for entry in entries:
+                entry.setParent(submenu)
+            submenu.addActions(entries)
+    if menu.isEmpty():
+        menu.addAction("Nothing in view to export").setEnabled(False)
 
 
 def _edit_menu(window: MainWindow) -> None:
@@ -132,7 +125,7 @@ def _edit_menu(window: MainWindow) -> None:
 
     menu.addSeparator()
     menu.addAction(table := action(menu, "&Paste a table as the patterns…", paste, "Ctrl+Shift+V"))
-    _show_when(window, lambda program: program.takes_patterns, table)
+    show_when(window, lambda program: program.takes_patterns, table)
 
     def name_steps() -> None:
         snapshot = controller.snapshot
@@ -180,105 +173,16 @@ def _lessons_menu(window: MainWindow) -> None:
 
 
 def _help_menu(window: MainWindow) -> None:
-    menu, manual = window.menuBar().addMenu("&Help"), Manual(window.controller, window)
-
-    def show(page: Path) -> None:
-        if manual.read(page):
-            manual.show()
-            manual.raise_()
-
-    for k, (page, title) in enumerate(manual_pages().items()):
-        menu.addAction(action(menu, title, partial(show, page), None if k else Keys.HelpContents))
+    menu = window.menuBar().addMenu("&Help")
+    menu.addAction(window.help.entry)
+    menu.addSeparator()
+    for page, title in manual_pages().items():
+        menu.addAction(action(menu, title, partial(window.help.manual.open_at, page)))
     about = f"pdpsim {version('pdpsim')}\nA classroom simulator of connectionist networks."
     menu.addSeparator()
     menu.addAction(
         action(menu, "&About pdpsim", lambda: QMessageBox.about(window, "pdpsim", about))
     )
-
-
-def _build_menu(window: MainWindow) -> None:
-    menu, controller = window.menuBar().addMenu("&Build"), window.controller
-    send = controller.send
-    menu.addAction(
-        action(menu, "&New network…", lambda: NewNetworkDialog(window, controller).open(), Keys.New)
-    )
-    menu.addAction(action(menu, "New memor&y from a table…", window.files.choose_and_build_memory))
-    menu.addSeparator()
-    add = action(menu, "&Add a hidden unit", partial(send, commands.add_hidden()))
-    add_unit = action(menu, "&Add a unit…", lambda: AddUnitDialog(window, controller).open())
-    menu.addActions([add, add_unit])
-    remove, rename = menu.addMenu("&Remove a hidden unit"), menu.addMenu("Rena&me a unit")
-    menu.addSeparator()
-    add_group = action(menu, "Add a gr&oup…", lambda: AddGroupDialog(window, controller).open())
-    menu.addAction(add_group)
-    groups, projections = menu.addMenu("Gro&ups"), menu.addMenu("&Projections")
-    menu.addAction(heal := action(menu, "H&eal", partial(send, commands.heal())))
-    menu.addSeparator()
-    generate = action(
-        menu, "&Generate patterns…", lambda: GenerateDialog(window, controller).open(), "Ctrl+G"
-    )
-    text = action(menu, "Patterns from te&xt…", lambda: TextDialog(window, controller).open())
-    random = action(
-        menu, "Ran&dom patterns…", lambda: RandomPatternsDialog(window, controller).open()
-    )
-    words = action(menu, "Load a &word list…", window.files.choose_and_load_words)
-    on_patterns = [
-        action(
-            menu, "Make the &targets random", lambda: send(commands.random_targets(fresh_seed()))
-        ),
-        action(menu, "&Hold out a test set", partial(send, commands.hold_test())),
-        action(menu, "Train on a random &subset…", lambda: SubsetDialog(window, controller).open()),
-        action(menu, "Train on a&ll patterns again", partial(send, commands.hold_in_all())),
-    ]
-    menu.addActions([generate, text, random, words, *on_patterns])
-    _show_when(window, lambda p: p.takes_targets, add, remove.menuAction())
-    _show_when(window, lambda p: p.takes_targets, generate, text, on_patterns[0])
-    _show_when(window, takes_random_patterns, random)
-    _show_when(window, lambda p: p.reads_words, words)
-    _show_when(window, lambda p: p.learns, *on_patterns[1:])
-    _show_when(window, lambda p: p.is_wired_by_hand, add_unit)
-    _show_when(window, takes_new_groups, add_group)
-    submenus = (submenu.menuAction() for submenu in (rename, groups, projections))
-    _show_when(window, lambda p: p.has_weights, heal, *submenus)
-
-    def fit_model() -> None:
-        network, patterns = controller.snapshot.network, controller.snapshot.patterns
-        for entry in add, add_unit, add_group, random:
-            entry.setEnabled(bool(network.n_units))
-        heal.setEnabled(network.lesion is not None)
-        _list_pieces(groups, window, list(drawn_parts(network)))
-        _list_pieces(projections, window, projections_of(network) if network.n_units else [])
-        for entry in on_patterns:
-            entry.setEnabled(bool(len(patterns)))
-        on_patterns[-1].setEnabled(bool(len(patterns.test_rows)))
-        _list_units(
-            remove,
-            window,
-            network.hidden,
-            lambda u: send(commands.remove_hidden(network, u)),
-        )
-        _list_units(
-            rename, window, range(network.n_units), partial(rename_unit, window, controller)
-        )
-
-    menu.aboutToShow.connect(fit_model)
-
-
-def _list_pieces(menu: QMenu, window: MainWindow, pieces: Sequence[Piece]) -> None:
-    for old in menu.findChildren(QMenu):
-        old.deleteLater()
-    menu.clear()
-    menu.setEnabled(bool(pieces))
-    for piece in pieces:
-        fill_menu(menu.addMenu(menu_text(str(piece))), window, window.controller, piece)
-
-
-def _list_units(menu: QMenu, window: MainWindow, units: range, do: Callable[[int], object]) -> None:
-    menu.clear()
-    menu.setEnabled(bool(units))
-    for unit in units[:60]:  # The others are reached by a right click where they are drawn.
-        label = menu_text(window.controller.snapshot.network.labels[unit])
-        menu.addAction(action(menu, label, partial(do, unit)))
 
 
 def _train_menu(window: MainWindow) -> None:
@@ -295,7 +199,7 @@ def _train_menu(window: MainWindow) -> None:
 
     solve = action(menu, "Train &until solved", until_solved, "Shift+F5")
     menu.addActions([first, solve, *others])
-    _show_when(window, _has_goal, solve)
+    show_when(window, _has_goal, solve)
 
     def name_menu() -> None:
         verb = controller.snapshot.program.verb
@@ -317,13 +221,13 @@ def _experiment_menus(window: MainWindow) -> None:
         menu.addAction(action(menu, text, partial(windows.open_experiment, factor)))
     menu.addSeparator()
     menu.addAction(action(menu, "Sweep the &damage…", windows.open_sweep))
-    _show_when(window, lambda program: program.takes_targets, *menu.actions()[1:])
-    _show_when(window, _has_goal, seeds)
+    show_when(window, lambda program: program.takes_targets, *menu.actions()[1:])
+    show_when(window, _has_goal, seeds)
     menu.addAction(tally := action(menu, "&Tally where runs end…", windows.open_tally, "Ctrl+T"))
-    _show_when(window, can_tally, tally)
+    show_when(window, can_tally, tally)
     menu.addAction(count := action(menu, "&Count the ways it clusters…", windows.open_partitions))
-    _show_when(window, lambda program: program.competes, count)
-    _show_when(window, lambda p: _has_goal(p) or can_tally(p) or p.competes, menu.menuAction())
+    show_when(window, lambda program: program.competes, count)
+    show_when(window, lambda p: _has_goal(p) or can_tally(p) or p.competes, menu.menuAction())
 
     menu = window.menuBar().addMenu("&Studies")
     menu.setToolTipsVisible(True)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
@@ -14,6 +15,8 @@ from pdpsim.gui.widgets.basics import plain_label, sentence, tooltip, with_prope
 from pdpsim.gui.widgets.part_edits import describe, describe_piece
 from pdpsim.simulation.snapshot import Snapshot
 
+LEAST_TEXT_EM, MOST_TEXT_EM = 26, 3.7
+"""The message's least width beside the readings, and its greatest height."""
 PREPARING = "Preparing the model. This takes a few seconds, the first time only…"
 
 
@@ -35,16 +38,19 @@ class MessageBar(QWidget):
         self.heal_button.setToolTip("The network is damaged. Undo every lesion exactly.")
         self.heal_button.clicked.connect(lambda: controller.send(commands.heal()))
         self.readings = Readings(controller)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(12, 0, 6, 0)
+        self._box = QBoxLayout(QBoxLayout.Direction.LeftToRight, self)
+        self._box.setContentsMargins(12, 0, 6, 0)
+        self._box.addLayout(row := QHBoxLayout(), 1)
+        self._box.addWidget(self.readings, 0, Qt.AlignmentFlag.AlignRight)
         row.addWidget(self.text, 1)
-        for widget in self.undo_button, self.why_button, self.heal_button, self.readings:
-            row.addWidget(widget)
+        self._buttons = self.undo_button, self.why_button, self.heal_button
+        for button in self._buttons:
+            row.addWidget(button)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         controller.message_posted.connect(self._on_message)
         controller.changed.connect(self._follow)
         controller.activity_changed.connect(self._show_message)
-        controller.theme_changed.connect(self._apply_theme)
-        self._apply_theme()
+        self._show_message()
 
     @property
     def shows_error(self) -> bool:
@@ -57,10 +63,21 @@ class MessageBar(QWidget):
         yield
         self._on_message(message)
 
-    def _apply_theme(self) -> None:
-        em = self._controller.theme.em
-        self.setFixedHeight(round(2.7 * em))
-        self._show_message()
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """Two lines, or more for a message that needs them. Wide readings get a line above it."""
+        em, readings = self._controller.theme.em, self.readings.sizeHint()
+        room = self.width() - 24
+        is_stacked = room - readings.width() < LEAST_TEXT_EM * em
+        room -= 0 if is_stacked else readings.width()
+        room -= sum(b.sizeHint().width() + 6 for b in self._buttons if not b.isHidden())
+        needed = min(self.text.heightForWidth(max(1, room)), round(MOST_TEXT_EM * em))
+        ways = QBoxLayout.Direction
+        self._box.setDirection(ways.BottomToTop if is_stacked else ways.LeftToRight)
+        self._box.setSpacing(0 if is_stacked else 6)
+        self.setFixedHeight(max(round(2.7 * em), needed + 2 + is_stacked * readings.height()))
 
     def _on_message(self, message: Message) -> None:
         if message.kind == "command":
@@ -94,6 +111,7 @@ class MessageBar(QWidget):
         if text != self.text.text():
             self.text.setText(text)
             self.text.setToolTip(tooltip(text))
+        self._fit()
 
     def _follow(self) -> None:
         selected = self._controller.selected, self._controller.picked

@@ -16,6 +16,7 @@ from pdpsim.simulation.project import save_project
 
 AUTOSAVE_MS = 10_000
 MOST_SET_ASIDE = 30
+_STAMP = "%Y-%m-%d %H.%M.%S.%f"
 
 
 class Recovery(QObject):
@@ -47,7 +48,7 @@ class Recovery(QObject):
         with suppress(OSError):
             for path in sorted(self._live.parent.glob("*.pdp"), key=lambda p: p.stat().st_mtime):
                 if (lock := _lock_of(path)).tryLock(0):
-                    rescued = path.replace(self._name_aside("after a crash"))
+                    rescued = path.replace(self._name_aside("Left by a crash"))
                     lock.unlock()
         return rescued
 
@@ -95,8 +96,20 @@ class Recovery(QObject):
 
     def _name_aside(self, title: str) -> Path:
         words = "".join(c if c.isalnum() or c in " ×" else " " for c in title)[:40].strip()
-        stamp = f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]
+        stamp = datetime.now().strftime(_STAMP)[:-3]
         return self._aside / f"{stamp} {words}.pdp"
+
+
+def described(path: Path, now: datetime) -> str:
+    """Work that was set aside, as in "XOR, yesterday at 14:05"."""
+    words = path.stem.split()
+    try:
+        then = datetime.strptime(" ".join(words[:2]), _STAMP)
+    except ValueError:  # Someone has put a file of their own there.
+        return path.stem
+    date = f"{then.day} {then:%B}" + f" {then.year}" * (then.year != now.year)
+    day = {0: "today", 1: "yesterday"}.get((now.date() - then.date()).days, date)
+    return f"{' '.join(words[2:]) or 'Untitled'}, {day} at {then:%H:%M}"
 
 
 def _lock_of(path: Path) -> QLockFile:

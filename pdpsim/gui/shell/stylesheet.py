@@ -27,7 +27,8 @@ QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {accent}; }}
 QTabBar::tab:hover {{ color: {ink}; }}
 QTabBar::tab:selected:focus {{ background: {border}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-QCheckBox::indicator:unchecked {{ border: 1px solid {muted}; background: {paper}; }}
+QCheckBox::indicator:unchecked, QMenu::indicator:unchecked, QAbstractItemView::indicator:unchecked,
+QGroupBox::indicator:unchecked {{ border: 1px solid {muted}; background: {paper}; }}
 QSplitter::handle {{ background: {window}; }}
 QHeaderView {{ background: {paper}; }}
 QHeaderView::section {{ background: {paper}; color: {muted}; border: 0; padding: 1px 3px; }}

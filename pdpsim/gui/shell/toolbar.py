@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QToolBar, QToolButton
 
 from pdpsim.gui.bridge import commands
@@ -114,6 +114,20 @@ class Toolbar(QToolBar):
         assert isinstance(button, QToolButton)
         return button
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_width()
+
+    def _fit_width(self) -> None:
+        """Where the window is too narrow, buttons lose their words, starting from the right."""
+        buttons = [self.button(name) for name in self.entries if name != "train"]
+        for button in buttons:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        shown = [self.widgetForAction(entry) for entry in self.actions() if entry.isVisible()]
+        for button in reversed(buttons):
+            widths = (max(w.minimumWidth(), w.sizeHint().width()) + 2 for w in shown)
+            if sum(widths) + 3 * self._controller.theme.em > self.width():
+                button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+
     def _train_or_stop(self) -> None:
         controller = self._controller
         if controller.activity is Activity.IDLE:
@@ -143,6 +157,7 @@ class Toolbar(QToolBar):
         self.entries["test"].setVisible(program.learns)
         self.entries["new"].setVisible(program.uses("seed"))
         self._set_speed()
+        self._fit_width()
 
     def _apply_theme(self) -> None:
         theme, is_busy = self._controller.theme, self._controller.activity is not Activity.IDLE
@@ -160,6 +175,7 @@ class Toolbar(QToolBar):
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.speed.setFixedWidth(min(10 * theme.em, 130))
         self._enable()
+        self._fit_width()
 
     def _enable(self) -> None:
         run, activity = self._controller.snapshot.run, self._controller.activity

@@ -1,13 +1,11 @@
 """The main window: four areas of panels around the weights, with the settings beside them."""
 
-from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import get_args
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
 
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.panel_ids import PanelId
@@ -15,12 +13,12 @@ from pdpsim.gui.bridge.worker import Message, Question
 from pdpsim.gui.experiments.open_windows import OpenWindows
 from pdpsim.gui.experiments.report_dialog import Unsaved
 from pdpsim.gui.panels.clusters import ClustersPanel
-from pdpsim.gui.panels.panel import Corner
 from pdpsim.gui.panels.registry import PANELS
 from pdpsim.gui.shell.appearance import Appearance
-from pdpsim.gui.shell.area import Area
 from pdpsim.gui.shell.files import Files
+from pdpsim.gui.shell.help import Help
 from pdpsim.gui.shell.message_bar import MessageBar
+from pdpsim.gui.shell.quarters import Quarters
 from pdpsim.gui.shell.sidebar import Sidebar
 from pdpsim.gui.shell.toolbar import Toolbar
 from pdpsim.gui.widgets.basics import commit_typing
@@ -30,9 +28,6 @@ from pdpsim.gui.widgets.prompts import ask, choose_save_path, suggested_path
 from pdpsim.model.projections import has_piece
 
 _USUAL_SIZE = QSize(1440, 880)
-_MOST_TABS = 4
-"""Any more in one area have their titles cut short."""
-_USUAL_SHARES = {"rows": (5500, 4500), "top": (5700, 4300), "bottom": (5700, 4300)}
 
 
 class MainWindow(QMainWindow):
@@ -51,17 +46,15 @@ class MainWindow(QMainWindow):
         self.sidebar = Sidebar(controller)
         self.settings_form = self.sidebar.settings_form
         self.panels = {kind.id: kind(controller) for kind in PANELS}
-        self.areas = [
-            Area(controller, [panel for panel in self.panels.values() if panel.corner == corner])
-            for corner in get_args(Corner)
-        ]
-        self._splitters: dict[str, QSplitter] = {}
+        self.quarters = Quarters(controller, list(self.panels.values()))
+        self.areas = self.quarters.areas
         self._may_close = False
         self.experiments = OpenWindows(self, controller)
         self._discarded: list[object] = []
+        self.help = Help(self, controller, self.areas)
+        self.files.lesson_chosen.connect(self.sidebar.open_lesson)
         self._assemble()
         controller.changed.connect(self._show_title)
-        controller.changed.connect(self._fill_empty_area)
         controller.message_posted.connect(self._on_message)
         controller.question_posted.connect(self._ask)
         controller.panel_wanted.connect(self.show_panel)
@@ -72,93 +65,50 @@ class MainWindow(QMainWindow):
 
     def _assemble(self) -> None:
         self.addToolBar(self.toolbar)
-        top = self._split("top", Qt.Orientation.Horizontal, *self.areas[:2])
-        bottom = self._split("bottom", Qt.Orientation.Horizontal, *self.areas[2:])
         body = QHBoxLayout()
         body.setContentsMargins(4, 0, 8, 8)
         body.addWidget(self.sidebar)
-        body.addWidget(self._split("rows", Qt.Orientation.Vertical, top, bottom), 1)
+        body.addWidget(self.quarters, 1)
         self.setCentralWidget(centre := QWidget())
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.message_bar)
         column.addLayout(body)
-        for area in self.areas:
-            area.enlarge_button.toggled.connect(partial(self._enlarge, area))
-
-    def _split(self, name: str, orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
-        splitter = self._splitters[name] = QSplitter(orientation, handleWidth=8)
-        splitter.setChildrenCollapsible(False)
-        for widget in widgets:
-            splitter.addWidget(widget)
-        return splitter
 
     def show_panel(self, panel_id: PanelId, *, focus: bool = False) -> None:
         """Bring a panel to the front, unless this model has no use for it."""
         panel = self.panels[panel_id]
         if not panel.applies_to(self.controller.snapshot):
             return
-        for area in self.areas:
-            if panel in area.panels:
-                area.setCurrentWidget(panel)
-            else:
-                area.enlarge_button.setChecked(False)
+        self.quarters.show_panel(panel)
+        self.help.note_use(panel)
         if focus:
             focusable = (
                 w for w in panel.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus
             )
             (panel.focusProxy() or next((w for w in focusable if w.isVisible()), panel)).setFocus()
 
-    def _fill_empty_area(self) -> None:
-        """The time course moves to an empty area or, where its own is full, beside the network."""
-        snapshot, spare = self.controller.snapshot, self.panels["plot"]
-        corners = dict(zip(get_args(Corner), self.areas, strict=True))
-        used = Counter(
-            p.corner for p in self.panels.values() if p is not spare and p.applies_to(snapshot)
-        )
-        is_full = used[spare.corner] >= _MOST_TABS and used["top right"] == 1
-        usual = "top right" if is_full else spare.corner
-        wanted = corners[next((corner for corner in corners if corner not in used), usual)]
-        if spare not in wanted.panels:
-            wanted.take_over(spare, next(area for area in self.areas if spare in area.panels))
-
     def toggle_sidebar(self) -> None:
         self.sidebar.setVisible(not self.sidebar.isVisible())
 
     def restore_layout(self) -> None:
         self.sidebar.show()
-        for area in self.areas:
-            area.enlarge_button.setChecked(False)
-            area.show_first()
-        for name, splitter in self._splitters.items():
-            splitter.setSizes(_USUAL_SHARES[name])
-
-    def _enlarge(self, chosen: Area, is_enlarged: bool) -> None:
-        for area in self.areas:
-            area.setVisible(area is chosen or not is_enlarged)
-        for name in "top", "bottom":
-            row = self._splitters[name]
-            row.setVisible(chosen.parent() is row or not is_enlarged)
+        self.quarters.restore()
 
     def _load_layout(self) -> None:
+        """The first time, it fills the screen."""
         self.restore_layout()
-        room = self.screen().availableSize()
-        self.resize(_USUAL_SIZE.boundedTo(room * 0.92))
-        if self.size() != _USUAL_SIZE:
-            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() * 0.92))
         if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        for name, splitter in self._splitters.items():
-            if isinstance(state := self.preferences.value(f"split/{name}"), QByteArray):
-                splitter.restoreState(state)
+        else:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.quarters.load(self.preferences)
 
     def _save_layout(self) -> None:
-        for area in self.areas:
-            area.enlarge_button.setChecked(False)
         self.preferences.setValue("geometry", self.saveGeometry())
-        for name, splitter in self._splitters.items():
-            self.preferences.setValue(f"split/{name}", splitter.saveState())
+        self.quarters.save(self.preferences)
         self.preferences.sync()
 
     def _show_title(self) -> None:
@@ -194,15 +144,7 @@ class MainWindow(QMainWindow):
         if paths := [
             Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
         ]:
-            self.open(paths)
-
-    def open(self, paths: list[Path]) -> None:
-        """Files of any kind, lessons included."""
-        lessons = [path for path in paths if path.suffix.lower() == ".md"]
-        for lesson in lessons[:1]:
-            self.sidebar.open_lesson(lesson)
-        if others := [path for path in paths if path not in lessons]:
-            self.files.open(others)
+            self.files.open(paths)
 
     def close_without_asking(self) -> None:
         self._may_close = True
@@ -230,6 +172,7 @@ class MainWindow(QMainWindow):
         self._save_layout()
         self.controller.close()
         self.files.recovery.close()
+        self.help.manual.close()
 
     def _answer_for_runs(self, unsaved: Unsaved, answer: str | None) -> None:
         def save(path: Path) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMenu,
+    QMenuBar,
     QToolButton,
     QWidget,
 )
@@ -73,15 +74,21 @@ def commit_typing() -> bool:
 
 
 class Field(QLineEdit):
-    """Undo and Redo mean the model's, unless there is typing here to take back."""
+    """The menus' keys work while it has the focus. Undo takes back any typing here first."""
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             keys = QKeySequence.StandardKey
-            if not self.isModified() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+            is_undo = event.matches(keys.Undo) or event.matches(keys.Redo)
+            if not self.isModified() if is_undo else self._is_in_a_menu(event):
                 event.ignore()
                 return True
         return super().event(event)
+
+    def _is_in_a_menu(self, event: QKeyEvent) -> bool:
+        """On Linux a field would take Ctrl+E, for instance, to mean the end of the line."""
+        bar, keys = self.window().findChild(QMenuBar), QKeySequence(event.keyCombination())
+        return bar is not None and any(keys in a.shortcuts() for a in bar.findChildren(QAction))
 
 
 def action(

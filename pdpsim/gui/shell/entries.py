@@ -1,0 +1,28 @@
+"""What the menus have in common."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
+
+from pdpsim.gui.shell.window import MainWindow
+from pdpsim.programs.base.program import Program
+
+
+def show_when(window: MainWindow, suits: Callable[[Program], bool], *entries: QAction) -> None:
+    """These entries are there only for the programs that they mean something for."""
+
+    def follow() -> None:
+        is_shown = suits(window.controller.snapshot.program)
+        for entry in entries:
+            entry.setVisible(is_shown)
+
+    window.controller.changed.connect(follow)
+    follow()
+
+
+def empty(menu: QMenu) -> None:
+    """For a menu that is filled anew whenever it opens."""
+    for old in menu.findChildren(QMenu):
+        old.deleteLater()
+    menu.clear()
