@@ -74,7 +74,7 @@ def _explaining_change(
     if sender is not None:
         title = f"The weight to {labels[unit]} from {labels[sender]}"
     if not run.settings["lflag"]:
-        return Explanation(title, [], ["Learning is switched off (lflag is 0), so it stays."])
+        return Explanation(title, [], ["Learning is switched off, so it stays."])
     # Training never presents inputs that were typed in or held out.
     next_step = next_step or run.pattern is None or not run.patterns.is_trained[run.pattern]
     dry = yield from presenting_next(run) if next_step else presenting_again(run, learn=True)

@@ -76,7 +76,9 @@ def plot_view(run: Run, show: str, units: Iterable[Key] = (), by: str | None = N
     """What a user asked for, checked and with its names in full."""
     kind: PlotKind = full_name(show, get_args(PlotKind), "something to plot")
     if kind not in plot_kinds(run):
-        other = ", a cascade (set mode cascade 1) or cycles" * (kind == "activations")
+        other = ", a cascade (tick Cascade, under More settings) or cycles" * (
+            kind == "activations"
+        )
         raise PdpError(f"this plot needs a network with memory (add context GROUP){other}")
     names = tuple(dict.fromkeys(_spelled(run, key) for key in units))
     if len(_units_named(run, names)) > MOST_UNITS:

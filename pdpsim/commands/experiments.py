@@ -12,6 +12,7 @@ from pdpsim.analysis.experiments import (
     save_curves,
     save_runs,
 )
+from pdpsim.analysis.experiments.conditions import find_condition
 from pdpsim.analysis.experiments.results import caption_of, labelled, success_plot, tss_plot
 from pdpsim.analysis.experiments.sweeps import USUAL_LESIONS, Sweep
 from pdpsim.analysis.studies import STUDIES, catalogue, study_named
@@ -21,7 +22,7 @@ from pdpsim.commands.table import command
 from pdpsim.commands.training import reporting
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps
-from pdpsim.model.values import choose, full_name, to_integer, to_number
+from pdpsim.model.values import full_name, to_integer, to_number
 from pdpsim.simulation import Simulation
 from pdpsim.simulation.document import Document
 
@@ -73,7 +74,7 @@ def replay(shell: Shell, seed: str, condition: str | None, name: str | None) -> 
     if condition is None or condition.isdecimal():
         index = to_integer(condition or 1, "a condition's number", 1, len(conditions)) - 1
     else:
-        index = choose(condition, [c.label for c in conditions], "a condition")
+        index = find_condition(condition, conditions)
     replaying = conditions[index].replaying(shell.simulation, to_integer(seed, "a seed"))
     yield from reporting(shell, replaying)
 

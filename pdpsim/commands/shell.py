@@ -13,7 +13,7 @@ from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.projections import Projection
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.document import Undoable
+from pdpsim.simulation.document import Caution, Undoable
 
 MAX_NESTING = 16
 _ARGUMENTS = {
@@ -143,7 +143,7 @@ class Shell:
                 words.taken = []
                 command = resolve(self.simulation.program, words)
                 yield from self._carrying_out(command, words, journaled and command.journaled)
-                offers = self._pass_on_remarks()
+                offers = self._still_on_offer(offers) + self._pass_on_remarks()
                 if files:
                     yield Tick()
         if offers:  # After any later command, Undo would take back something else.
@@ -160,6 +160,15 @@ class Shell:
                 yield tick
         if journaled:
             self.simulation.note_command(_journal_entry(command, words.taken or []))
+
+    def _still_on_offer(self, offers: list[str]) -> list[str]:
+        """A caution outlives the next command, and so does its Undo if both are one step."""
+        cautions: list[str] = [offer for offer in offers if isinstance(offer, Caution)]
+        if self.simulation.editor.is_in_a_step:
+            return cautions
+        for caution in cautions:
+            self.say(str(caution))
+        return []
 
     def _pass_on_remarks(self) -> list[str]:
         """Say them, but for the offers of Undo, which are given back."""

@@ -47,6 +47,10 @@ def is_drawn_as_groups(network: Network) -> bool:
     )
 
 
+_NAME_REACH = 36
+"""Pixels beyond a unit's edge within which its name lies."""
+
+
 class Diagram(PartFigure):
     id = "network"
     title = "network"
@@ -62,7 +66,7 @@ class Diagram(PartFigure):
     def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         network, em = self.snapshot.network, theme.em
         left, right = (
-            min(theme.width_of(max(names or network.labels, key=len)), 6 * em) + 1.3 * em
+            min(theme.widest(names or network.labels), 6 * em) + 1.3 * em
             for names in (
                 network.labels[: network.n_inputs],
                 network.labels[network.outputs.start :],
@@ -227,6 +231,14 @@ class Diagram(PartFigure):
                 size = max(12.0, layout.radius)
                 return around(QPointF(*link.points[15]) + self._origin, size * 1.4, size * 0.6)
         return None
+
+    def unit_named_at(self, point: QPointF) -> int | None:
+        if not (layout := self._layout) or not layout.centres:
+            return None
+        point = point - self._origin
+        away = {u: math.dist(c, (point.x(), point.y())) for u, c in layout.centres.items()}
+        nearest = min(away, key=away.__getitem__)
+        return nearest if away[nearest] < layout.radius + _NAME_REACH else None
 
     def part_at(self, point: QPointF) -> Part | None:
         if (layout := self._layout) is None:

@@ -93,6 +93,10 @@ class PartFigure(Figure):
         """Where an arrow key leads, in a figure that has an order of its own."""
         return None
 
+    def unit_named_at(self, point: QPointF) -> int | None:
+        """The unit whose name is written there, where that is outside every part."""
+        return None
+
     @abstractmethod
     def part_at(self, point: QPointF) -> Part | None: ...
 

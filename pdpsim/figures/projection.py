@@ -91,7 +91,7 @@ class ProjectionWeights(PartFigure):
         em, network, count = theme.em, self.snapshot.network, len(self.receivers)
         names = [short_name(network, self.projection.receiver, u) for u in self.receivers]
         senders = [short_name(network, self.projection.sender, u) for u in self.senders]
-        left, longest = (theme.width_of(max(ns, key=len), 0.88) + 2 for ns in (names, senders))
+        left, longest = (theme.widest(ns, 0.88) + 2 for ns in (names, senders))
         left = min(left, 6 * em) + 0.5 * em
         width = min((area.width() - left) / self._columns, 4.5 * em)
         is_turned = longest > width

@@ -1,7 +1,9 @@
 """Colours and fonts. Positive is orange and negative is blue, a colour-blind-safe pair."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nlargest
 
 import numpy as np
 from PySide6.QtGui import QColor, QFont
@@ -42,6 +44,11 @@ class Theme:
 
     def _font_key(self, scale: float, bold: bool = False) -> FontKey:
         return max(6, round(self.em * scale)), bold
+
+    def widest(self, texts: Iterable[str], scale: float = 1.0) -> float:
+        """Letters differ in width, so the longest text need not be the widest: in1 and h10."""
+        candidates = nlargest(64, texts, key=len)
+        return max((self.width_of(text, scale) for text in candidates), default=0.0)
 
     def width_of(self, text: str, scale: float = 1.0) -> float:
         return text_width(text, self._font_key(scale))

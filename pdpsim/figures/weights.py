@@ -122,8 +122,9 @@ class WeightMatrix(PartFigure):
 
     def _lay_out(self, rect: QRectF, theme: Theme) -> None:
         em, labels = theme.em, self.snapshot.network.labels
-        longest = max((labels[unit] for unit in self.rows), key=len)
-        left = min(max(theme.width_of(longest), 2.6 * em), 7 * em) + 1.2 * em
+        left = (
+            min(max(theme.widest(labels[unit] for unit in self.rows), 2.6 * em), 7 * em) + 1.2 * em
+        )
         end_width = min(3.7 * em, rect.width() / 10.5)
         bias_width = max(end_width, 3.2 * em)
         kinds = row_end(self.snapshot.program)
@@ -155,7 +156,7 @@ class WeightMatrix(PartFigure):
 
     def _longest_sender_name(self, theme: Theme) -> float:
         labels = self.snapshot.network.labels
-        return theme.width_of(max((labels[unit] for unit in self.columns), key=len), 0.92) + 1
+        return theme.widest((labels[unit] for unit in self.columns), 0.92) + 1
 
     def _paint_senders(self, painter: QPainter, columns: range, theme: Theme) -> None:
         activation = self.snapshot.shown.arrays.activation
@@ -275,6 +276,12 @@ class WeightMatrix(PartFigure):
             return None
         column, row = self._sender_rect(part.sender), self._end_rect("net", part.unit)
         return QRectF(column.x(), row.y(), column.width(), row.height())
+
+    def unit_named_at(self, point: QPointF) -> int | None:
+        if self.grid.isEmpty() or point.y() >= self._senders.top():
+            return None
+        below = self.part_at(QPointF(point.x(), self.grid.center().y()))
+        return below.sender if below else None
 
     def part_at(self, point: QPointF) -> Part | None:
         def pick(units: range, offset: float, length: float) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 from pdpsim.model.arrays import Bools, Floats, Ints
 from pdpsim.model.errors import PdpError
 from pdpsim.model.limits import MAX_EPOCH_LENGTH
+from pdpsim.model.values import readable
 
 ROUNDING = 0.05
 """How far a pattern's share of an epoch may be from what its frequency asks for."""
@@ -39,7 +40,8 @@ def repeats(frequency: Floats, lengths: Ints | int = 1) -> Ints:
         counts = next(m for m in multiples if np.all(np.abs(m.round() - m) <= ROUNDING * m)).round()
     if (total := np.sum(counts * lengths)) > MAX_EPOCH_LENGTH:
         raise PdpError(
-            f"these frequencies would make an epoch of {total:.3g} patterns, and pdpsim's limit is "
+            f"these frequencies would make an epoch of {readable(total, 3)} patterns, and "
+            f"pdpsim's limit is "
             f"{MAX_EPOCH_LENGTH:,}: compress them, for instance by taking their logarithms"
         )
     return counts.astype(np.int64)

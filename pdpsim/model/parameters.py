@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pdpsim.model.errors import PdpError
-from pdpsim.model.values import exact, full_name, to_integer, to_number
+from pdpsim.model.values import exact, full_name, readable, to_integer, to_number
 
 Value = bool | int | float | str
 Settings = Mapping[str, Any]
@@ -40,14 +40,14 @@ class Parameter:
     def parse(self, value: Value) -> Value:
         """The value in this parameter's own type, if it is allowed."""
         if self.choices:
-            return full_name(str(value), self.choices, f"a value for {self.name}")
+            return full_name(str(value), self.choices, f"a value for {self.label}")
         if isinstance(self.default, bool):
-            return bool(to_integer(value, f"a value for {self.name}", 0, 1))
+            return bool(to_integer(value, f"a value for {self.label}", 0, 1))
         if isinstance(self.default, int):
-            return to_integer(value, f"a value for {self.name}", int(self.low), int(self.high))
-        number = to_number(value, f"a number for {self.name}")
+            return to_integer(value, f"a value for {self.label}", int(self.low), int(self.high))
+        number = to_number(value, f"a number for {self.label}")
         if not self.low <= number <= self.high:
-            raise PdpError(f"{self.name} must be {self.allowed}, not {exact(number)}")
+            raise PdpError(f"{self.label} must be {self.allowed}, not {readable(number, 10)}")
         return number
 
     def read(self, settings: Settings) -> Value:
@@ -70,7 +70,16 @@ class Parameter:
             return ", ".join(self.choices)
         if isinstance(self.default, bool):
             return "0 or 1"
-        return f"from {self.low:,.10g} to {self.high:,.10g}"
+        return f"from {readable(self.low, 10)} to {readable(self.high, 10)}"
+
+    @property
+    def phrase(self) -> str:
+        """Its label, within a sentence."""
+        is_name = self.label.startswith(("Hebb", "Grossberg", "Boltzmann"))
+        return self.label if is_name else self.label[0].lower() + self.label[1:]
+
+    def worded(self, value: Value) -> str:
+        return f"{self.phrase} {in_words(value)}"
 
     def command(self, value: Value) -> str:
         return " ".join(filter(None, ["set", self.menu, self.name, spelled(value)]))
@@ -79,6 +88,13 @@ class Parameter:
 def spelled(value: Value) -> str:
     """A value as a command would give it."""
     return value if isinstance(value, str) else exact(value)
+
+
+def in_words(value: Value) -> str:
+    """A value as a message would give it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return value if isinstance(value, str) else readable(value, 10, tiny=exact(value))
 
 
 NO_PART_IN_LEARNING = {"stepsize", "single", "dlevel", "slevel", "standout", "history"}
@@ -112,7 +128,7 @@ COMMON = (
     Parameter("lflag", "Learning on", "When off, training presents patterns but changes nothing.",
               True),
     Parameter("stepsize", "Update after",
-              "How often training writes a line to the log and, with single, pauses.",
+              "How often training writes a line to the log and, if asked to, pauses.",
               "epoch", choices=STEP_SIZES),
     Parameter("single", "Pause at each update",
               "In the window, wait for Continue after each update.", False),

@@ -14,7 +14,7 @@ from pdpsim.model.epoch import Epoch, epoch_of
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.limits import MAX_MAGNITUDE, MAX_PATTERN_VALUES, MAX_PATTERNS, check_limit
 from pdpsim.model.negatives import PLAIN, WORDS, Negatives, Side, is_copy_back
-from pdpsim.model.values import Key, locate
+from pdpsim.model.values import Key, locate, readable
 
 TRAINING, TEST, EVERY_SET = "training", "test", "all"
 MOST_SETS = 12
@@ -37,7 +37,7 @@ def number_table(values: ArrayLike, what: str) -> Floats:
     if table.ndim not in (1, 2):
         raise PdpError(f"the {what} must be a table with one row per pattern")
     if not -MAX_MAGNITUDE <= table.min(initial=0) <= table.max(initial=0) <= MAX_MAGNITUDE:
-        raise PdpError(f"the {what} must be finite and within ±{MAX_MAGNITUDE:g}")
+        raise PdpError(f"the {what} must be finite and within ±{readable(MAX_MAGNITUDE)}")
     return table[:, None] if table.ndim == 1 else table
 
 

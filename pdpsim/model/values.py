@@ -1,7 +1,9 @@
 """Numbers and names as people type them."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from typing import TypeVar
 
 from pdpsim.model.errors import PdpError, quoted
@@ -16,6 +18,7 @@ Key = int | str
 # Word processors turn a hyphen into any of these.
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"))
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SYMBOLS = {"+": 1.0, "-": -1.0, ".": 0.0}
 
 
@@ -30,7 +33,7 @@ def to_number(word: str | float, what: str = "a number") -> float:
     if not abs(number) <= MAX_MAGNITUDE:
         raise PdpError(
             f"expected {what}, found {quoted(str(word))}: "
-            f"numbers must be finite and within ±{MAX_MAGNITUDE:g}"
+            f"numbers must be finite and within ±{readable(MAX_MAGNITUDE)}"
         )
     return number
 
@@ -62,6 +65,23 @@ def to_name(text: object) -> str:
 def exact(number: float) -> str:
     """The shortest text that reads back as the same number."""
     return repr(float(number)).removesuffix(".0")
+
+
+def readable(number: float, figures: int = 4, tiny: str = "almost 0") -> str:
+    """For people: so many figures, or all those before the point, and never 3.9e-31."""
+    size = abs(number)
+    if not math.isfinite(number):
+        return "unknown" if math.isnan(number) else "−∞" if number < 0 else "∞"
+    if 0 < size < 1e-9:
+        return tiny
+    if size >= 1e12:
+        digits, power = f"{size:.1e}".split("e")
+        text = f"{digits.removesuffix('.0')}×10{str(int(power)).translate(_RAISED)}"
+    elif size >= 10 ** (figures - 1):
+        text = f"{size:,.0f}"
+    else:
+        text = format(Decimal(f"{size:.{figures}g}"), ",f")
+    return "−" * bool(number < 0) + text
 
 
 def choose(word: str, names: Sequence[str], what: str) -> int:

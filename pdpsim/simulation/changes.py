@@ -8,7 +8,7 @@ import numpy as np
 from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.errors import counted
 from pdpsim.model.network import ZERO, Network, Status
-from pdpsim.model.parameters import NO_PART_IN_LEARNING, Parameter, Settings, Value, spelled
+from pdpsim.model.parameters import NO_PART_IN_LEARNING, Parameter, Settings, Value, in_words
 from pdpsim.model.patterns import EVERY_SET, TRAINING, PatternSet
 from pdpsim.model.values import listing, to_integer
 from pdpsim.model.wiring import Rewired, shape
@@ -145,7 +145,7 @@ def rewired(run: Run, wiring: Rewired) -> Run:
 def differences(old: Run, new: Run) -> list[str]:
     """What else than the weights differs between two states of one run, in a few words each."""
     found = [
-        f"{name} {spelled(value)}"
+        new.program.parameters[name].worded(value)
         for name, value in new.settings.items()
         if old.settings.get(name) != value
     ]
@@ -160,7 +160,7 @@ def traits_of(run: Run) -> dict[str, str]:
     """What shapes the course of a run, under the names that the window shows."""
     left_out = {*NO_PART_IN_LEARNING, *run.program.unused, run.program.run_length, "ecrit"}
     traits = {
-        p.label.lower(): _shown(p.read(run.settings))
+        p.label.lower(): in_words(p.read(run.settings))
         for p in run.program.parameters.values()
         if p.name not in left_out and p.shown != "never"
     }
@@ -176,10 +176,6 @@ def traits_of(run: Run) -> dict[str, str]:
     if run.program.has_group_functions:
         traits |= {g.name: g.activation for g in run.network.groups if g.activation}
     return run.program.traits(run) | traits
-
-
-def _shown(value: Value) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else spelled(value)
 
 
 def random_for(run: Run, seed: int | None) -> np.random.Generator:

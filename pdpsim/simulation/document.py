@@ -170,3 +170,7 @@ class HasDocument(HasRun):
 
 class Undoable(str):
     """A remark about something that was discarded. The window shows Undo beside it."""
+
+
+class Caution(Undoable):
+    """About something that may have been a slip. A later command does not make it out of date."""

@@ -80,6 +80,10 @@ class Editor:
                 self._record(label or labels[0], before)
 
     @property
+    def is_in_a_step(self) -> bool:
+        return bool(self._open_steps)
+
+    @property
     def history_bytes(self) -> int:
         """For undo and the timeline together."""
         return int(self._document.run.settings["history"]) * 1_000_000

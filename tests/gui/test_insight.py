@@ -99,11 +99,12 @@ def test_stepping_and_editing_the_table(student):
     assert not student.window.panels["inrep"].applies_to(student.snapshot)
     student.command("example parity")
     for _ in range(3):
-        student.click(answered(student, "inrep").steps["stage"])
+        student.press("stage")
     panel = answered(student, "inrep")
     assert "next is LEARN12" in panel.stage.text()
     model, table = panel.model, student.run.state.table
-    marked = [c for c in np.ndindex(table.shape) if model.index(*c).data().endswith("*≠")]
+    tip, both = Qt.ItemDataRole.ToolTipRole, "flipped by INREP, the network disagrees"
+    marked = [c for c in np.ndindex(table.shape) if model.index(*c).data(tip).endswith(both)]
     assert marked and marked == list(zip(*np.nonzero(student.run.state.flipped), strict=True))
 
     panel.table.setFocus()
@@ -111,8 +112,9 @@ def test_stepping_and_editing_the_table(student):
     student.qtbot.keyClick(panel.table, Qt.Key.Key_Space)
     answered(student, "inrep")
     assert np.argwhere(student.run.state.table != table).tolist() == [[1, 2]]
-    assert model.index(1, 2).data().endswith("≠") and "edit inrep p100000 h3" in student.transcript
-    student.click(panel.steps["pattern"])
+    assert model.index(1, 2).data(tip).endswith("disagrees")
+    assert "edit inrep p100000 h3" in student.transcript
+    student.press("pattern")
     answered(student, "inrep")
     assert model.headerData(0, Qt.Orientation.Vertical) == "▸ p000000"
 

@@ -152,7 +152,7 @@ def test_unsaved_work_that_an_example_replaced_can_be_recovered_later(open_windo
     student.menu("Examples", "Encoder")
     assert student.window.close()
     student = open_window()
-    student.menu("File", "Recover earlier work", "20")
+    student.menu("File", "Recover earlier work", "XOR, ")
     assert student.run.weights[0] == 4.25
 
 

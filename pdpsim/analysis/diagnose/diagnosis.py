@@ -8,6 +8,7 @@ from pdpsim.analysis.diagnose.obstacles import finding_obstacles
 from pdpsim.analysis.diagnose.overfitting import overfitting
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.steps import Steps
+from pdpsim.model.values import readable
 from pdpsim.programs.base.findings import Case, Diagnosis, Finding
 from pdpsim.programs.base.time_slice import evaluating
 from pdpsim.simulation.document import Document
@@ -47,10 +48,10 @@ def diagnosing(document: Document) -> Steps[Diagnosis]:
 
 
 def _progress(case: Case) -> Finding:
-    tested = f"The tested tss is {case.results.tss:.4g}"
+    tested = f"The tested tss is {readable(case.results.tss)}"
     if case.is_learned:
         miss = np.abs(case.errors).max()
-        detail = f"{tested}, and no output is further than {miss:.2g} from its target."
+        detail = f"{tested}, and the largest miss of any output is {readable(miss, 2)}."
         return Finding("learned", "The training patterns are learned.", detail)
     if not case.run.presented:
         return Finding("untrained", "Training has not begun.", f"{tested}.")
@@ -74,7 +75,9 @@ def _damage(case: Case) -> Iterator[Finding]:
 def _switched_off(case: Case) -> Iterator[Finding]:
     run, headline = case.run, "Nothing can learn."
     if not run.settings["lflag"]:
-        yield Finding("off", headline, "Learning is switched off.", "Type: set lflag 1")
+        yield Finding(
+            "off", headline, "Learning is switched off.", "Tick Learning on, under More settings."
+        )
     elif not run.network.learns.any():
         yield Finding("off", headline, "Every weight and bias is fixed.", "Unfreeze some.")
     elif not run.rates.any():
@@ -92,7 +95,11 @@ def _plateau(case: Case, *, is_explained: bool) -> Iterator[Finding]:
     if case.results.tss < low / 2:  # A change by hand has left the curve behind.
         return
     worst, swings = case.worst(case.results.pss), high > 1.2 * low
-    course = f"swung between {low:.4g} and {high:.4g}" if swings else f"stayed near {low:.4g}"
+    course = (
+        f"swung between {readable(low)} and {readable(high)}"
+        if swings
+        else f"stayed near {readable(low)}"
+    )
     advice = "A plateau can end by itself, so train on. If it lasts, try a new start"
     advice += " or another hidden unit." if case.run.network.n_hidden else "."
     if swings and "lrate" in case.run.settings:
@@ -137,5 +144,5 @@ def _two_errors(case: Case) -> Iterator[Finding]:
     if run.has_memory:
         detail += " Both depend on what the network remembers from the patterns before."
     running = case.curve.low[-1] if case.curve.stride == 1 else run.arrays.stats["tss"][0]
-    headline = f"Running tss {running:.4g}, tested tss {case.results.tss:.4g}."
+    headline = f"Running tss {readable(running)}, tested tss {readable(case.results.tss)}."
     yield Finding("two errors", headline, detail)

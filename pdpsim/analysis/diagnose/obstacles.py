@@ -7,7 +7,7 @@ import numpy as np
 from pdpsim.analysis.diagnose.solvability import MOST_VALUES, inseparable, residuals, with_bias
 from pdpsim.model.arrays import Bools, Floats, Ints
 from pdpsim.model.steps import Steps, Tick
-from pdpsim.model.values import listing
+from pdpsim.model.values import listing, readable
 from pdpsim.model.wiring import depths
 from pdpsim.programs.base.findings import Case, Finding
 from pdpsim.programs.base.program import KEEP_TABLE
@@ -104,7 +104,7 @@ def _contradiction(case: Case, groups: list[list[int]]) -> Finding:
         "contradiction",
         f"{case.names(groups[0])} have the same inputs but different targets.",
         f"{f'So do {others}. ' if others else ''}The network cannot tell them apart, so the "
-        f"tested tss cannot stay below {_least_tss(case, groups):.4g}.",
+        f"tested tss cannot stay below {readable(_least_tss(case, groups))}.",
         "Correct or remove one of them, or add an input on which they differ.",
         case.rows(position for group in groups for position in group),
     )
@@ -131,9 +131,9 @@ def _fitting(case: Case, outputs: list[int], contradicted: float) -> Steps[list[
     if least <= max(case.goal, contradicted * (1 + 1e-6)):
         return []
     worst = case.worst(own)
-    detail = f"The best weights leave a tss of {least:.4g}, mostly on {case.names(worst)}."
+    detail = f"The best weights leave a tss of {readable(least)}, mostly on {case.names(worst)}."
     if least > best * (1 + 1e-6):
-        detail += f" With every weight and bias free it would be {best:.4g}."
+        detail += f" With every weight and bias free it would be {readable(best)}."
     if best <= max(case.goal, contradicted * (1 + 1e-6)):
         headline = "These connections cannot learn this set."
         return [Finding("wiring", headline, detail, _REWIRE, case.rows(worst))]

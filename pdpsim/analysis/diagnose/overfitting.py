@@ -6,6 +6,7 @@ import numpy as np
 
 from pdpsim.model.measures import RIGHT
 from pdpsim.model.patterns import TEST, TRAINING
+from pdpsim.model.values import readable
 from pdpsim.programs.base.findings import Finding
 from pdpsim.simulation.document import Document
 
@@ -38,8 +39,8 @@ def overfitting(document: Document) -> Iterator[Finding]:
         yield Finding(
             "overfitting",
             f"The test error has been rising since epoch {best_epoch:,}.",
-            f"It has gone from {best.tss:.4g} to {test.tss:.4g}, while the training error fell. "
-            "The network is fitting quirks of its training patterns.",
+            f"It has gone from {readable(best.tss)} to {readable(test.tss)}, while the training "
+            "error fell. The network is fitting quirks of its training patterns.",
             f"Rewind to epoch {best_epoch:,}, or try {_REMEDIES}.",
         )
     elif training.share >= 0.95 and test.share < training.share - GAP:

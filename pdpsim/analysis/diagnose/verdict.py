@@ -7,7 +7,7 @@ from pdpsim.analysis.diagnose.overfitting import overfitting
 from pdpsim.analysis.diagnose.solvability import MOST_VALUES
 from pdpsim.model.patterns import TEST, TRAINING
 from pdpsim.model.steps import Steps
-from pdpsim.model.values import listing
+from pdpsim.model.values import listing, readable
 from pdpsim.simulation.document import Document
 from pdpsim.simulation.scoring import Scores, current_scores
 
@@ -55,7 +55,11 @@ def _judging(document: Document, scores: Scores) -> Steps[tuple[str, str]]:
     training = scores[TRAINING]
     if training.right == training.patterns:
         is_short = run.goal and training.tss >= run.goal
-        rest = f", though tss is not yet below the goal of {run.goal:g}" if is_short else ""
+        rest = (
+            f", though tss is not yet below the goal of {readable(run.goal or 0)}"
+            if is_short
+            else ""
+        )
         return "learned", f"Learned{rest}."
     gain = _recent_gain(document, training.tss)
     # A large set is slow to diagnose, and too large for the exact tests anyway.

@@ -1,7 +1,7 @@
 """A condition: a model, and how each seed's run of it is set up."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from pdpsim.analysis.experiments.stages import Stage
+from pdpsim.analysis.experiments.wording import worded
 from pdpsim.analysis.hidden.roles import Responses
 from pdpsim.model import generators
 from pdpsim.model.arrays import Bools
 from pdpsim.model.errors import PdpError
 from pdpsim.model.patterns import TRAINING, PatternSet
 from pdpsim.model.steps import Steps
+from pdpsim.model.values import choose
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import Simulation, changes
 from pdpsim.simulation.document import Document
@@ -48,6 +50,11 @@ class Condition:
     tallies_roles: bool = True
     examine: Callable[[Run], Any] | None = None
     """A study's own measure of each trained run."""
+
+    @property
+    def title(self) -> str:
+        """Its label in the window's words. Commands take either, and saved runs have the label."""
+        return worded(self.label, self.model.program)
 
     def __post_init__(self) -> None:
         patterns = self.model.run.patterns
@@ -157,3 +164,9 @@ class Condition:
             targets = targets.copy()
             targets[free] = generators.with_random_targets(given, random).targets[free]
         return replace(given, held_out=held_out, targets=targets)
+
+
+def find_condition(name: str, conditions: Sequence[Condition]) -> int:
+    """By its title, or by its label or the start of that."""
+    titles, labels = [c.title for c in conditions], [c.label for c in conditions]
+    return titles.index(name) if name in titles else choose(name, labels, "a condition")

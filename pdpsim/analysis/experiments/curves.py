@@ -32,7 +32,7 @@ def curve_plot(experiment: Experiment, measure: str = "right") -> Plot:
     lines, changes = list[Line](), dict[float, list[str]]()
     for dash, (k, condition) in enumerate(drawn):
         for name, average in experiment.curves(k).items():
-            label = f"{name}, {condition.label}" if len(experiment.conditions) > 1 else name
+            label = f"{name}, {condition.title}" if len(experiment.conditions) > 1 else name
             lines.append(average.line(measure, label, sets.index(name), dash))
         ends = accumulate(stage.epochs for stage in condition.stages)
         for end, stage in zip(ends, condition.stages[1:], strict=False):

@@ -9,7 +9,7 @@ from typing import Self
 
 from pdpsim.analysis.experiments.averages import Average, averaged
 from pdpsim.analysis.experiments.batches import BATCH, can_be_packed, run_batch
-from pdpsim.analysis.experiments.conditions import Condition
+from pdpsim.analysis.experiments.conditions import Condition, find_condition
 from pdpsim.analysis.experiments.factors import Levels, conditions_of
 from pdpsim.analysis.experiments.stages import tested_epochs
 from pdpsim.analysis.experiments.summary import Summary
@@ -17,7 +17,7 @@ from pdpsim.analysis.experiments.trial import Halted, Trial
 from pdpsim.model.errors import PdpError
 from pdpsim.model.limits import check_limit
 from pdpsim.model.steps import Steps, Tick, finish
-from pdpsim.model.values import Key, choose, to_integer
+from pdpsim.model.values import Key, to_integer
 from pdpsim.simulation import Simulation
 
 MAX_RUNS = 200_000
@@ -90,7 +90,7 @@ class Experiment:
 
     def _index(self, condition: Key) -> int:
         if isinstance(condition, str):
-            return choose(condition, [c.label for c in self.conditions], "a condition")
+            return find_condition(condition, self.conditions)
         return condition
 
     def run(self, jobs: int | None = None) -> Self:

@@ -8,6 +8,7 @@ from typing import Any
 
 from pdpsim.analysis.experiments.conditions import Condition
 from pdpsim.analysis.experiments.stages import parse_stages, spelled_stages
+from pdpsim.analysis.experiments.wording import worded
 from pdpsim.model import wiring
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.limits import check_limit
@@ -243,8 +244,9 @@ def described(conditions: Sequence[Condition]) -> str:
                 "" if usual.get(name) == value else shown(name, value)
             )
     shared = {name: texts.pop() for name, texts in found.items() if len(texts) == 1}
-    return ", ".join(
+    line = ", ".join(
         f"{name} {text}"
         for name, text in shared.items()
         if text and name not in ("model", "hidden")
     )
+    return worded(line, conditions[0].model.program)

@@ -32,7 +32,7 @@ Labelled = Sequence[tuple[str, Summary]]
 
 
 def labelled(experiment: Experiment) -> Labelled:
-    return list(zip((c.label for c in experiment.conditions), experiment.summaries, strict=True))
+    return list(zip((c.title for c in experiment.conditions), experiment.summaries, strict=True))
 
 
 def summary_sheet(experiment: Experiment) -> Sheet:
@@ -120,11 +120,9 @@ def cautions(conditions: Sequence[Condition]) -> list[str]:
     runs = [condition.model.run for condition in conditions]
     found = []
     if any(run.goal == 0 for run in runs):
-        found.append(
-            "The error goal (ecrit) is 0, so no run counts as solved: go by the share right."
-        )
+        found.append("The error goal is 0, so no run counts as solved: go by the share right.")
     if not all(run.settings["lflag"] for run in runs):
-        found.append("Learning is off (lflag), so the runs learn nothing.")
+        found.append("Learning is off, so the runs learn nothing.")
     if len({run.program for run in runs}) > 1:
         found.append(
             "Rules differ in what an epoch costs, in their tss and in what counts as solved."
@@ -179,8 +177,14 @@ def runs_table(experiment: Experiment) -> Table:
     settings = [settings_of(condition) for condition in experiment.conditions]
     names = list(dict.fromkeys(name for own in settings for name in own))
     rows = (
-        [label, *(cell(trial) for cell in RUN_COLUMNS.values()), *(own.get(n, "") for n in names)]
-        for (label, summary), own in zip(labelled(experiment), settings, strict=True)
+        [
+            condition.label,
+            *(cell(trial) for cell in RUN_COLUMNS.values()),
+            *(own.get(n, "") for n in names),
+        ]
+        for condition, summary, own in zip(
+            experiment.conditions, experiment.summaries, settings, strict=True
+        )
         for trial in summary.trials
     )
     return Table(["condition", *RUN_COLUMNS, *names], rows)

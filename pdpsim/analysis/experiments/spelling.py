@@ -4,15 +4,14 @@ import math
 from collections.abc import Callable
 
 from pdpsim.analysis.experiments.summary import Estimate
+from pdpsim.model.values import readable
 
 UNKNOWN = "–"
 
 
 def amount(value: float) -> str:
     """Three figures, or all those before the point."""
-    if not math.isfinite(value):
-        return UNKNOWN if math.isnan(value) else "∞"
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
+    return UNKNOWN if math.isnan(value) else readable(value, 3, tiny="≈0")
 
 
 def percent(value: float) -> str:

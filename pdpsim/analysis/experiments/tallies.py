@@ -12,6 +12,7 @@ import numpy as np
 from pdpsim.analysis.experiments.factors import MAX_CONDITIONS, Levels, parameters_of
 from pdpsim.analysis.experiments.spelling import amount, rate
 from pdpsim.analysis.experiments.summary import Estimate, share
+from pdpsim.analysis.experiments.wording import worded
 from pdpsim.formats.table import write_table
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.limits import check_limit
@@ -50,6 +51,10 @@ class Ends:
     values: dict[str, Value]
     start: Run
     ends: list[End] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return worded(self.label, self.start.program)
 
     def states(self) -> dict[tuple[int, ...], list[float]]:
         """Each final state, the commonest first, with the measure of every run that ended in it."""
@@ -129,7 +134,7 @@ class Tally:
             best.append(condition.reaching(states))
             mean = _mean([end.measure for end in condition.ends])
             rows.append(
-                [condition.label, f"{len(condition.ends):,}", rate(best[-1]), amount(top), mean]
+                [condition.title, f"{len(condition.ends):,}", rate(best[-1]), amount(top), mean]
             )
         header = ["Condition", "Runs", "Ended in a best state", f"Its {measure}", f"Mean {measure}"]
         parts: list[Part] = [
@@ -154,10 +159,11 @@ class Tally:
             label = _label(values, [other for other in varied if other != name])
             points.setdefault(label, []).append((float(values[name]), *(100 * x for x in found)))
         lines = []
+        program = self.conditions[0].start.program
         for colour, (label, rows) in enumerate(points.items()):
             x, y, low, high = np.array(sorted(rows)).T
-            lines.append(Line(label, x, y, colour, band=(low, high)))
-        x_label = "cooling time (cycles)" if name == COOLING else name
+            lines.append(Line(worded(label, program), x, y, colour, band=(low, high)))
+        x_label = "cooling time (cycles)" if name == COOLING else program.parameters[name].phrase
         is_whole = isinstance(table[0][name], int)
         return [
             Plot(
@@ -260,7 +266,7 @@ def _states_sheet(condition: Ends, measure: str) -> Sheet:
         [rate(share(len(found), len(condition.ends))), _mean(found), name] for name, found in named
     ]
     return Sheet(
-        f"Final states: {condition.label}",
+        f"Final states: {condition.title}",
         ["Runs", measure.capitalize(), "Units that are on"],
         rows,
     )

@@ -33,7 +33,7 @@ from pdpsim.model.report import Part, Sheet
 from pdpsim.simulation import Simulation
 
 _SETTINGS: Levels = {"lrate": [0.2, 0.5], "lgrain": ["pattern", "epoch"]}
-_COLUMNS = ["lrate 0.2, by pattern", "0.2, by epoch", "0.5, by pattern", "0.5, by epoch"]
+_COLUMNS = ["Learning rate 0.2, by pattern", "0.2, by epoch", "0.5, by pattern", "0.5, by epoch"]
 _CLAMPED, _FREE, _PRUNED = "clamped", "free", "free, only h2 feeds fours"
 _BY_HAND = "by hand"
 _SCALE = 0.6
@@ -256,7 +256,7 @@ STUDIES = (
         "What do the hidden units of a working adder do? A unit has a role when being above 0.5 "
         "matches it on all 16 sums; an anti-carry is on when there is no carry. A run is "
         f"commutative when no hidden activation differs by 0.1 between a+b and b+a. {METHOD}, with "
-        "lrate 0.2.",
+        "learning rate 0.2.",
         _roles_conditions,
         _roles,
         quick=300,

@@ -106,8 +106,8 @@ STUDY = Study(
     "The 4×3 associator, and carries",
     SOURCE,
     "A linear associator learns four decimal sums by the delta rule: 0+0, 11+11, 1+1 and 10+10. It "
-    "has no biases, lrate 0.1 and 100 epochs. Can it then add other numbers? Its weights start at "
-    "0, so one run tells all.",
+    "has no biases, learning rate 0.1 and 100 epochs. Can it then add other numbers? Its weights "
+    "start at 0, so one run tells all.",
     _conditions,
     _findings,
     quick=1,

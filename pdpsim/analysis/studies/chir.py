@@ -202,7 +202,8 @@ STUDIES = (
         SOURCE,
         "Six inputs hold two clumps of active units, or three. How many sweeps does it take to "
         "tell which, with 3 to 8 hidden units? CHIR has real weights, I12 20, I23 5 and 200 "
-        "cycles. Backprop has lrate 0.1, momentum 0.9, wrange 4 and 5,000 epochs, and is done at a "
+        "cycles. Backprop has learning rate 0.1, momentum 0.9, starting range 4 and 5,000 epochs, "
+        "and is done at a "
         "tss of 0.25, where no output can be on the wrong side. Both shuffle the patterns. The "
         "median counts a failure as infinitely long.",
         _contiguity_conditions,
@@ -229,8 +230,8 @@ STUDIES = (
         "patterns in counting order, and the paper's limits. tau is 1 / mean(1 / sweeps), with a "
         "failure's rate as 0. Backprop shuffles, has 5,000 epochs, and is done at a tss of 0.25. "
         "Plain backprop has pdpsim's defaults and inputs of 0 and 1, and gets fewer runs at large "
-        "N. Tuned backprop has inputs of ±1, as CHIR does, with lrate 0.1 and wrange 4: the most "
-        "reliable of nine settings that we tried.",
+        "N. Tuned backprop has inputs of ±1, as CHIR does, with learning rate 0.1 and starting "
+        "range 4: the most reliable of nine settings that we tried.",
         _parity_conditions,
         _parity,
         quick=30,

@@ -196,8 +196,8 @@ STUDIES = (
         "After Rumelhart and McClelland (1986) and Plunkett and Marchman (1991), with verbs and a "
         "code of our own. An 18×50×19 network first learns 8 irregular and 2 regular verbs. Then "
         "it has up to 1,000 epochs of all 200, in which each of the 30 irregulars comes five "
-        "times. It has lrate 0.1 and momentum 0.9. A stage ends early at a tss of 0.5, and its "
-        "curves then stay level. A verb is right if all 19 outputs are.",
+        "times. It has learning rate 0.1 and momentum 0.9. A stage ends early at a tss of 0.5, "
+        "and its curves then stay level. A verb is right if all 19 outputs are.",
         _vocabularies,
         _past_tense,
         quick=5,
@@ -209,8 +209,8 @@ STUDIES = (
         SOURCE,
         "After McCloskey and Cohen (1989), with lists of our own. A 20×50×10 network pairs 8 cues "
         "with one list of responses (A-B), and then with another (A-C). Ten of its inputs say "
-        "which list is meant. It has lrate 0.1 and momentum 0.9. A stage ends early at a tss of "
-        "0.5, and its curves then stay level. A response is right if all 10 outputs are.",
+        "which list is meant. It has learning rate 0.1 and momentum 0.9. A stage ends early at a "
+        "tss of 0.5, and its curves then stay level. A response is right if all 10 outputs are.",
         _lists,
         _interference,
         quick=20,

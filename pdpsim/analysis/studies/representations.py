@@ -201,7 +201,8 @@ STUDIES = (
         SOURCE,
         "After Rumelhart (1990) and McClelland and Rogers (2003), with facts of our own. Eight "
         "living things pass through 8 representation units, meet one of four relations in 15 "
-        "hidden units, and turn on 36 attributes. It has lrate 0.1, no momentum, weights within "
+        "hidden units, and turn on 36 attributes. It has learning rate 0.1, no momentum, weights "
+        "within "
         "±0.9 and 3,000 epochs. We follow the mean distance between items' representations at "
         "three levels, and note when each has gone halfway to its end.",
         lambda: examining(course_models.semantic(), _differentiation),
@@ -214,7 +215,8 @@ STUDIES = (
         "Letter sequences: a sawtooth of error",
         SOURCE,
         "After Elman (1990), with a stream of our own: 300 words, each ba, dii or guuu at random. "
-        "A network with 20 hidden units and a context predicts the next letter. It has lrate 0.1, "
+        "A network with 20 hidden units and a context predicts the next letter. It has learning "
+        "rate 0.1, "
         "momentum 0.9 and 200 epochs. Each letter is one unit, where the paper had six features.",
         lambda: examining(course_models.letters(), _prediction),
         _letters,
@@ -226,7 +228,8 @@ STUDIES = (
         "Word classes from word order",
         SOURCE,
         "After Elman (1990), with sentences of our own: 10,000 of two or three words, from 29 "
-        "words, in one stream. A network with a context predicts the next word, with lrate 0.1, "
+        "words, in one stream. A network with a context predicts the next word, with learning "
+        "rate 0.1, "
         "momentum 0.9 and 6 epochs. It has 50 hidden units, where the paper had 150. We compare "
         "each word's mean hidden activations.",
         lambda: examining(course_models.words(), _classes),

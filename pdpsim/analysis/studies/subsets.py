@@ -11,7 +11,7 @@ from pdpsim.analysis.studies.study import Claim, Study, against, against_sample,
 from pdpsim.model.report import Part
 from pdpsim.simulation import Simulation
 
-_NETWORK = f"The network is 4×1×1×1×3 with free output biases. {METHOD}, with lrate 0.2."
+_NETWORK = f"The network is 4×1×1×1×3 with free output biases. {METHOD}, with learning rate 0.2."
 _CHANCE = 1 / 8
 _NEAR_FLOOR = 0.6
 

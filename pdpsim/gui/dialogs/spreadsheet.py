@@ -37,7 +37,7 @@ from pdpsim.model import wiring
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.generators import TEST_SHARE
 from pdpsim.model.limits import MAX_UNITS
-from pdpsim.model.values import listing
+from pdpsim.model.values import listing, readable
 from pdpsim.simulation.edits.importing import lacks_only_targets, read_for
 from pdpsim.simulation.edits.loading import is_table
 
@@ -385,7 +385,7 @@ def _advice(found: Imported) -> str:
     patterns, advice = found.patterns, []
     if (largest := abs(patterns.inputs).max()) > 5:
         advice.append(
-            f"Inputs reach {largest:,.6g}: most networks learn better if they are scaled."
+            f"Inputs reach {readable(largest, 6)}: most networks learn better if they are scaled."
         )
     if patterns.targets.min() < -1 or patterns.targets.max() > 1:
         advice.append("Some targets are not between 0 and 1, where a logistic unit stays.")

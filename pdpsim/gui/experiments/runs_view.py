@@ -35,7 +35,7 @@ class Column(NamedTuple):
 
 _COLUMNS = (
     Column("Seed", lambda e: e.trial.seed),
-    Column("Condition", lambda e: e.condition.label),
+    Column("Condition", lambda e: e.condition.title),
     Column("Ending", lambda e: e.trial.ending),
     Column("Epochs", lambda e: e.trial.epochs, "{:,}".format),
     Column("tss", lambda e: e.trial.tss, amount),
@@ -160,7 +160,7 @@ class RunsView(QWidget):
             return
         self._experiment, conditions = experiment, experiment.conditions
         self.conditions.clear()
-        self.conditions.addItems(["All conditions", *(c.label for c in conditions)])
+        self.conditions.addItems(["All conditions", *(c.title for c in conditions)])
         self.conditions.setVisible(len(conditions) > 1)
         for k, column in enumerate(_COLUMNS):
             self.table.setColumnHidden(k, not any(map(column.applies, conditions)))

@@ -62,6 +62,7 @@ class Area(TabWidget):
         k = other.panels.index(panel)
         holder = other._tools.pop(k)
         del other.panels[k]
+        other._suited = [each for each in other._suited if each is not panel]
         other.removeTab(k)
         self.panels.append(panel)
         self._tools.append(holder)
@@ -69,7 +70,6 @@ class Area(TabWidget):
         self.addTab(panel, panel.title)
         self._views = None  # It may be the one that the new model wants in front.
         for area in self, other:
-            area._suited = [each for each in area._suited if each is not panel]
             area.follow()
             area._show_tools()
 

@@ -12,8 +12,10 @@ from pdpsim.gui.panels.panel import Corner, Panel
 from pdpsim.gui.shell.area import Area
 from pdpsim.programs.base.program import Program
 
-LEAST_EM_FOR_FOUR = 56
-"""Any narrower, and two panels side by side are too small to read."""
+LEAST_EM_FOR_FOUR, LEAST_EM_FOR_THREE = 56, 46
+"""Widths. With less, two panels side by side are too small to read."""
+LEAST_EM_FOR_TWO = 35
+"""The window's height. With less, a second panel shows only if both were asked for at once."""
 _MOST_TABS = 4
 _USUAL_SHARES = {"rows": (5500, 4500), "top": (5700, 4300), "bottom": (5700, 4300)}
 
@@ -37,16 +39,17 @@ class Quarters(QSplitter):
         # Its panels must never push the window off the screen.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._program: Program | None = None
-        self._wanted = self.areas[::3]
-        """Those that show in a narrow window, the latest last."""
-        self._asked_together: set[Area] = set()
+        self._wanted = list(self.areas)
+        """The latest last."""
+        self._asking: set[Area] = set()
+        self._asked = 1
+        """How many were last asked for at once, as by one step of a lesson."""
         controller.changed.connect(self._follow)
         for k, area in enumerate(self.areas):
             self._rows[k // 2].addWidget(area)
             area.enlarge_button.toggled.connect(self._arrange)
             area.panel_chosen.connect(partial(self._show_in_place_of, area))
             area.came_forward.connect(partial(self._want, area))
-            controller.changed.connect(area.follow)
         controller.theme_changed.connect(self._arrange)
 
     def area_of(self, panel: Panel) -> Area:
@@ -58,8 +61,10 @@ class Quarters(QSplitter):
             if area is not chosen:
                 area.enlarge_button.setChecked(False)
         chosen.bring_forward(panel)
-        self._asked_together.add(chosen)
-        QTimer.singleShot(0, self, self._asked_together.clear)
+        if len(self._asking | {chosen}) > 1 or not chosen.isVisible():
+            self._asked = len(self._asking | {chosen})
+        self._asking.add(chosen)
+        QTimer.singleShot(0, self, self._asking.clear)
         self._want(chosen)
 
     def restore(self) -> None:
@@ -87,28 +92,34 @@ class Quarters(QSplitter):
         self._arrange()
 
     def _want(self, area: Area) -> None:
-        """Two show, or three if they were asked for at once, as by one step of a lesson."""
-        count = 3 if len(self._asked_together) > 2 else 2
-        if area in self._wanted:  # Nothing has to make way.
-            count = max(count, len(self._wanted))
-        self._wanted = [*(other for other in self._wanted if other is not area), area][-count:]
+        self._wanted.remove(area)
+        self._wanted.append(area)
         self._arrange()
 
     def _want_the_usual(self) -> None:
         is_drawn = self._controller.snapshot.program.is_wired_by_hand
-        main = self._corners["top right" if is_drawn else "top left"]
-        self._wanted = [main, self._corners["bottom right"]]
-        self._arrange()
+        self._asked = 1
+        self._want(self._corners["bottom right"])
+        self._want(self._corners["top right" if is_drawn else "top left"])
 
     def _show_in_place_of(self, old: Area, panel: Panel) -> None:
-        if (new := self.area_of(panel)) not in self._wanted and old in self._wanted:
-            self._wanted[self._wanted.index(old)] = new
+        wanted, new = self._wanted, self.area_of(panel)
+        first, second = wanted.index(old), wanted.index(new)
+        wanted[first], wanted[second] = new, old
+        self._arrange()
         self._controller.show_panel(panel.id)
 
+    def _count(self) -> int:
+        """How many areas show."""
+        em = self._controller.theme.em
+        if self.width() >= LEAST_EM_FOR_FOUR * em:
+            return 4
+        least = 2 if self.window().height() >= LEAST_EM_FOR_TWO * em else 1
+        return min(max(self._asked, least), 3 if self.width() >= LEAST_EM_FOR_THREE * em else 2)
+
     def _arrange(self) -> None:
-        is_narrow = self.width() < LEAST_EM_FOR_FOUR * self._controller.theme.em
         enlarged = [area for area in self.areas if area.enlarge_button.isChecked()]
-        shown = enlarged or (self._wanted if is_narrow else self.areas)
+        shown = enlarged or self._wanted[-self._count() :]
         away = [panel for area in self.areas if area not in shown for panel in area.panels]
         for area in self.areas:
             area.setVisible(area in shown)
@@ -120,10 +131,16 @@ class Quarters(QSplitter):
 
     def _follow(self) -> None:
         self._fill_empty_area()
-        if (program := self._controller.snapshot.program) is not self._program:
-            old, self._program = self._program, program
-            if not (old and old.takes_targets and program.takes_targets):
-                self._want_the_usual()
+        old, self._program = self._program, self._controller.snapshot.program
+        is_other_kind = old is not self._program and not (
+            old and old.takes_targets and self._program.takes_targets
+        )
+        if is_other_kind:
+            self._want_the_usual()
+        for area in self.areas:
+            area.follow()
+        if is_other_kind and self._program.is_wired_by_hand:  # Its input is given by clicking.
+            self._want(self._corners["top right"])
 
     def _fill_empty_area(self) -> None:
         """The time course moves to an empty area or, where its own is full, beside the network."""

@@ -12,6 +12,7 @@ from pdpsim.gui.bridge.worker import Activity
 from pdpsim.gui.widgets.basics import plain_label, tooltip
 from pdpsim.model.measures import Score
 from pdpsim.model.patterns import TRAINING
+from pdpsim.model.values import readable
 from pdpsim.simulation.scoring import Scores, scoring
 from pdpsim.simulation.snapshot import Snapshot
 
@@ -151,6 +152,4 @@ def _are_alike(one: Snapshot, other: Snapshot) -> bool:
 def _reading(value: float) -> str:
     if 1e-4 <= abs(value) < 100 and value % 1:
         return f"{value:.4f}"
-    if 1e4 <= abs(value) < 1e9:
-        return f"{value:,.0f}"
-    return f"{value:.{2 if abs(value) < 1 else 5}g}"
+    return readable(value, 2 if abs(value) < 1 else 5, tiny="≈0")

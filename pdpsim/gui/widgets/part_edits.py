@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+from PySide6.QtWidgets import QInputDialog, QLabel, QMenu, QWidget
 
 from pdpsim.figures.group_diagram import places_of
 from pdpsim.figures.parts import Part, cut_weights
@@ -19,7 +19,7 @@ from pdpsim.model.encoding import in_own_units
 from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.groups import Group
 from pdpsim.model.projections import Piece, Projection
-from pdpsim.model.values import exact, to_pattern_value
+from pdpsim.model.values import exact, readable, to_pattern_value
 from pdpsim.simulation.changes import is_symmetric
 
 
@@ -32,7 +32,7 @@ def describe(controller: Controller, part: Part) -> str:
     """Its name and value, and on a second line what can be done with it or what it means."""
     run = controller.snapshot.shown
     value, place = part.value(run), part.place(run.network)
-    text = f"{part.name(run)}: {'none' if math.isnan(value) else format(value, '.6g')}"
+    text = f"{part.name(run)}: {'none' if math.isnan(value) else readable(value, 6)}"
     if place is not None and not run.program.learns:
         both = " It is the same both ways." * (part.kind == "weight" and is_symmetric(run))
         return f"{text}\nType a number, drag up or down, or turn the wheel.{both}"
@@ -48,7 +48,7 @@ def describe(controller: Controller, part: Part) -> str:
     if part.is_input(run.network):
         if run.network.encoding and run.network.encoding.is_scaled:
             own = in_own_units(run.network.encoding.inputs, run.current_pattern().inputs[0])
-            text += f" ({own[part.unit]:.6g} in the table)" * (own[part.unit] != value)
+            text += f" ({readable(own[part.unit], 6)} in the table)" * (own[part.unit] != value)
         return f"{text}\nClick to turn it on or off, then type for any other value."
     if part.kind == "weight":
         return f"{text}\nType a number to make this connection."
@@ -118,7 +118,7 @@ def part_actions(parent: QWidget, controller: Controller, part: Part) -> list[QA
     if part.kind == "weight" and place is None:
         lines["Add this connection"] = commands.add_connection(network, part)
     elif part.kind == "weight":
-        lines["Remove this connection"] = commands.remove_connection(network, part)
+        lines["Remove this connection\tDel"] = commands.remove_connection(network, part)
     elif part.unit in network.hidden:
         lines[f"Remove {name}"] = commands.remove_hidden(network, part.unit)
     elif run.program.is_wired_by_hand:
@@ -159,7 +159,9 @@ def rename_unit(parent: QWidget, controller: Controller, unit: int) -> None:
     dialog, network = QInputDialog(parent), controller.snapshot.network
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Rename unit")
-    dialog.setLabelText(f"A name for unit {unit}:")
+    dialog.setLabelText(f"A new name for {network.labels[unit]}:")
+    if label := dialog.findChild(QLabel):
+        label.setTextFormat(Qt.TextFormat.PlainText)
     dialog.setTextValue(network.labels[unit])
     dialog.textValueSelected.connect(
         lambda name: controller.send(commands.rename_unit(network, unit, name))

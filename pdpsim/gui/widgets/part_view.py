@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 from pdpsim.figures.figure import Figure
 from pdpsim.figures.parts import Part, PartFigure, weight_scale
 from pdpsim.figures.readout import Reading
+from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.widgets import part_edits
 from pdpsim.gui.widgets.basics import action
@@ -156,9 +158,19 @@ class PartView(FigureView):
             self._send(drag)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        part = self.part_at(event.position())
+        controller, point = self.controller, event.position()
+        part, network = self.part_at(point), controller.snapshot.network
+        named = (
+            self._painted.unit_named_at(point) if isinstance(self._painted, PartFigure) else None
+        )
         if part and part.kind in ("weight", "bias"):
             self.begin_typing(part)
+        elif part and part.kind == "activation" and not network.group_of(part.unit).shape:
+            if part.is_input(network):  # The first of the two clicks has switched it.
+                controller.send(part_edits.toggle_command(controller, part))
+            part_edits.rename_unit(self, controller, part.unit)
+        elif not part and named is not None and named < network.n_units:
+            part_edits.rename_unit(self, controller, named)
         else:
             self.mousePressEvent(event)
 
@@ -211,6 +223,14 @@ class PartView(FigureView):
             super().keyPressEvent(event)
         elif key == Qt.Key.Key_Escape:
             controller.select(None)
+        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and part.kind == "weight":
+            if part.place(network) is not None:
+                removed = partial(
+                    controller.tell,
+                    "undoable",
+                    f"Removed the {part.name(controller.snapshot.run)}.",
+                )
+                controller.send(commands.remove_connection(network, part), then=removed)
         elif key in _NUDGES:
             self._nudge(part, _NUDGES[key])
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):

@@ -25,10 +25,14 @@ class AutoExplainer(Explainer):
     def net(self, unit: int) -> list[Equation]:
         internal = self.internal(unit)
         terms = [
-            term("istr × internal input", self.settings["istr"], internal.value),
-            term("estr × external input", self.settings["estr"], self.arrays.external[unit]),
+            term("internal strength × internal input", self.settings["istr"], internal.value),
+            term(
+                "external strength × external input",
+                self.settings["estr"],
+                self.arrays.external[unit],
+            ),
         ]
-        formula = "istr × internal input + estr × external input"
+        formula = "internal strength × internal input + external strength × external input"
         name = f"net input of {self.labels[unit]}"
         return [Equation(name, formula, terms, self.arrays.net[unit]), internal]
 

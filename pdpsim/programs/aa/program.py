@@ -13,6 +13,7 @@ from pdpsim.model.errors import UnsuitableError
 from pdpsim.model.network import Network, Status
 from pdpsim.model.parameters import Parameter, Settings
 from pdpsim.model.patterns import PatternSet
+from pdpsim.model.values import readable
 from pdpsim.programs.aa.explainer import AutoExplainer
 from pdpsim.programs.aa.kernel import RESUME, RUNAWAY, TRIAL, Config, State, kernel
 from pdpsim.programs.base.run import Run
@@ -62,7 +63,7 @@ VARIABLES = (
              lambda run: run.arrays.external),
     Variable("intinput", "Each unit's input from the others: the sum of weight × activation.",
              "units", lambda run: run.state.intinput),
-    Variable("netinput", "istr × the internal input + estr × the external input.", "units",
+    Variable("netinput", "The internal and external inputs, each times its strength.", "units",
              lambda run: run.arrays.net),
     Variable("prioract", "The activations before the last cycle.", "units",
              lambda run: run.state.prioract),
@@ -172,7 +173,7 @@ class AutoAssociator(Unsupervised[Config, State]):
         if np.abs(run.arrays.activation).max() <= RUNAWAY:
             return ""
         return (
-            f"the activations ran away, passing ±{RUNAWAY:g} in cycle "
+            f"the activations ran away, passing ±{readable(RUNAWAY)} in cycle "
             f"{run.state.trial['cycleno'][0]:,}. Linear units have no limit: use fewer cycles, "
-            "smaller weights, or bsb or dma units"
+            "smaller weights, or Units that have a limit (bsb or dma)"
         )

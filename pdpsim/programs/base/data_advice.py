@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pdpsim.model.values import readable
 from pdpsim.programs.base.findings import Case, Finding
 
 LARGE_INPUT = 5
@@ -19,8 +20,8 @@ def unscaled_inputs(case: Case) -> Iterator[Finding]:
         yield Finding(
             "unscaled",
             "The inputs are not scaled.",
-            f"{run.network.labels[int(largest.argmax())]} reaches {largest.max():,.4g}. Inputs so "
-            f"large {effect}, and drown out the smaller ones.",
+            f"{run.network.labels[int(largest.argmax())]} reaches {readable(largest.max())}. "
+            f"Inputs so large {effect}, and drown out the smaller ones.",
             "Open the table again and build a new network for it, with its columns scaled (in a "
             "command, import it with hidden=N).",
         )

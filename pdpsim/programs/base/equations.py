@@ -8,6 +8,7 @@ import numpy as np
 
 from pdpsim.model.arrays import Floats
 from pdpsim.model.table import Row, Table
+from pdpsim.model.values import readable
 
 MOST_TERMS = 16
 
@@ -72,7 +73,7 @@ class Explanation(NamedTuple):
 
 
 def figures(value: float) -> str:
-    return f"{value + 0.0:.5g}".replace("-", "−")
+    return readable(value, 5, tiny="≈0")
 
 
 def term(label: str, *factors: float) -> Term:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 STEP_BY_CYCLE = replace(
     next(parameter for parameter in COMMON if parameter.name == "stepsize"),
-    meaning="How often settling writes a line to the log and, with single, pauses.",
+    meaning="How often settling writes a line to the log and, if asked to, pauses.",
     default="cycle",
 )
 NCYCLES = Parameter(

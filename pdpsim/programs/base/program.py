@@ -21,6 +21,7 @@ from pdpsim.model.measures import Axis, Measure
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import COMMON, Parameter, Settings
 from pdpsim.model.patterns import PatternSet
+from pdpsim.model.values import readable
 from pdpsim.programs.base.variables import SHARED, Variable, setting
 
 if TYPE_CHECKING:
@@ -323,7 +324,7 @@ class Program(ABC, Generic[Config, State]):
 
     def verdict(self, run: Run[Config, State]) -> str:
         """Why the run counts as solved."""
-        return f"tss is below the error goal of {run.settings['ecrit']:g}"
+        return f"tss is below the error goal of {readable(run.settings['ecrit'])}"
 
     def runaway(self, run: Run[Config, State]) -> str:
         """Why its kernel gave DIVERGED, if that was not the growth of the weights."""

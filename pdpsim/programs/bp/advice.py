@@ -7,7 +7,7 @@ import numpy as np
 from pdpsim.model.activations import LOGISTIC, RELU
 from pdpsim.model.errors import counted
 from pdpsim.model.projections import projections_of
-from pdpsim.model.values import listing
+from pdpsim.model.values import listing, readable
 from pdpsim.programs.base.findings import Case, Finding
 
 MOST_PATTERNS = 5000
@@ -52,7 +52,7 @@ def saturation(case: Case) -> Iterator[Finding]:
     own = LOGISTIC if function.is_normalised else function  # Against its own net input, the same.
     detail = (
         f"It gives {a:.4f} where the target is {case.results.targets[row, output]:g}. Its slope "
-        f"there, {own.slope_formula}, is only {own.slope(a):.2g}, so the error hardly "
+        f"there, {own.slope_formula}, is only {readable(own.slope(a), 2)}, so the error hardly "
         "moves the weights. "
     )
     if stuck.sum() > 1:
@@ -61,9 +61,9 @@ def saturation(case: Case) -> Iterator[Finding]:
         "saturated",
         f"{case.output_name(int(output))} is saturated on the wrong side for "
         f"{case.names([int(row)])}.",
-        f"{detail}That makes {np.sum(case.errors[stuck] ** 2):.3g} of the tss of "
-        f"{case.results.tss:.3g}.",
-        "Try a new start, a lower learning rate or momentum, a highest target (tmax) of 0.9, or "
+        f"{detail}That makes {readable(np.sum(case.errors[stuck] ** 2), 3)} of the tss of "
+        f"{readable(case.results.tss, 3)}.",
+        "Try a new start, a lower learning rate or momentum, a highest target of 0.9, or "
         "cross-entropy as the error measure.",
         case.rows(rows),
     )

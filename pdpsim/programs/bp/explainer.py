@@ -5,6 +5,7 @@ import numpy as np
 from pdpsim.engine import points
 from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.steps import Steps, Tick
+from pdpsim.model.values import readable
 from pdpsim.programs.base.dry_run import between_patterns, checked
 from pdpsim.programs.base.equations import MOST_TERMS, Equation, Term, products, term
 from pdpsim.programs.base.explainer import Explainer
@@ -37,7 +38,9 @@ class BackpropExplainer(Explainer):
         if abs(shift := nets.max()) < 30:
             shift = 0.0
         else:
-            self.notes.append(f"{shift:.5g} is taken from each net input, which changes nothing.")
+            self.notes.append(
+                f"{readable(shift, 5)} is taken from each net input, which changes nothing."
+            )
         factors = np.exp(self.arrays.net[unit] - shift), 1 / np.exp(nets - shift).sum()
         return plain._replace(
             terms=[term("e^net input × 1/the group's sum", *factors)], function=""

@@ -41,7 +41,7 @@ PARAMETERS = (
     Parameter("wdecay", "Weight decay",
               "At each change, a weight also loses this share of itself, times the learning rate. "
               "Biases do not.", 0.0, high=1e6, menu="param", classic=False),
-    Parameter("tmax", "Highest target", "Targets of 1 become tmax, and those of 0 become 1 - tmax.",
+    Parameter("tmax", "Highest target", "Targets of 1 become this, and those of 0, 1 minus this.",
               1.0, high=1, menu="param"),
     Parameter("mu", "Copy-back decay",
               "The share of its activation that a copy-back input, or a Jordan context, keeps.",

@@ -192,7 +192,7 @@ class Chir(Learns[Config, State]):
         if search["stage"] == SETINREP and not is_kept:
             warning = (
                 "The stage is SETINREP, which will write over the table. To keep yours, "
-                "switch on Keep my table (set mode keeptable 1)."
+                "switch on Keep my table."
             )
         stage = f"Cycle {search['cycleno'] + 1}, next is {name}: {meaning}."
         return Representations(run.state.table, run.state.flipped, stage, warning)

@@ -17,13 +17,18 @@ class ConstraintExplainer(SettlingExplainer):
             return [self._harmony_input(unit, name)]
         inside = self.after.state.intinput[unit]
         terms = [
-            term("istr × internal input", config.istr, inside),
-            term("estr × input from outside", config.estr, self.arrays.external[unit]),
+            term("internal strength × internal input", config.istr, inside),
+            term("input strength × input from outside", config.estr, self.arrays.external[unit]),
         ]
         bias = term("bias", self.before.weights[self.place(unit, None)])
         sent = self.sent(np.arange(self.network.n_units), self.weights_to(unit))
         return [
-            Equation(name, "istr × internal input + estr × input", terms, self.arrays.net[unit]),
+            Equation(
+                name,
+                "internal strength × internal input + input strength × input",
+                terms,
+                self.arrays.net[unit],
+            ),
             Equation(
                 "internal input", "bias + the sum of weight × activation", [bias, *sent], inside
             ),

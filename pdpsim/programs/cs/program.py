@@ -72,7 +72,7 @@ PARAMETERS = (
     STEP_BY_CYCLE,
 )
 VARIABLES = (
-    Variable("netinput", "istr times intinput, plus estr times extinput.", "units",
+    Variable("netinput", "The internal and outside inputs, each times its strength.", "units",
              lambda run: run.arrays.net),
     Variable("intinput", "Each unit's bias plus its senders' activations times their weights.",
              "units", lambda run: run.state.intinput),

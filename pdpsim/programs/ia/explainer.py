@@ -4,6 +4,7 @@ import numpy as np
 
 from pdpsim.model.arrays import Bools, Floats
 from pdpsim.model.errors import PdpError
+from pdpsim.model.values import readable
 from pdpsim.programs.base.equations import Equation, Term, term
 from pdpsim.programs.base.explainer import SettlingExplainer
 from pdpsim.programs.ia.font import AGREES, LETTERS
@@ -29,7 +30,11 @@ class ReaderExplainer(SettlingExplainer):
             unit,
             "activation + the net input's push + decay",
             term(f"net input × ({span})", net, room),
-            term(f"decay × (rest − activation), where rest is {rest:.3g}", level.decay, rest - old),
+            term(
+                f"decay × (rest − activation), where rest is {readable(rest, 3)}",
+                level.decay,
+                rest - old,
+            ),
         )
         return [equation, *self.net(unit)]
 

@@ -86,7 +86,7 @@ PARAMETERS = (
     replace(_COMMON["seed"], shown="never",
             meaning="Chooses the random strokes, and those that are missed, at the next reset."),
     replace(_COMMON["stepsize"], default="cycle",
-            meaning="How often reading writes a line to the log and, with single, pauses."),
+            meaning="How often reading writes a line to the log and, if asked to, pauses."),
     replace(_COMMON["dlevel"], default=1),
 )
 # fmt: on

@@ -19,7 +19,7 @@ class InteractiveExplainer(SettlingExplainer):
         terms = [term("excitation", parts[0].value), term("inhibition", parts[1].value)]
         name, formula = (
             f"net input of {self.labels[unit]}",
-            "excitation + inhibition + estr × input",
+            "excitation + inhibition + input strength × input",
         )
         return [
             Equation(name, formula, [*terms, self._outside(unit)], self.arrays.net[unit]),
@@ -44,19 +44,21 @@ class InteractiveExplainer(SettlingExplainer):
         return [self.next_activation(unit, formula, *terms, decay), *self.net(unit)]
 
     def _outside(self, unit: int) -> Term:
-        return term("estr × input from outside", self.settings["estr"], self.arrays.external[unit])
+        return term(
+            "input strength × input from outside", self.settings["estr"], self.arrays.external[unit]
+        )
 
     def _part(self, unit: int, name: str, scale: str, sign: int) -> Equation:
         weights = self.weights_to(unit)
         senders = np.flatnonzero((sign * weights > 0) & (self.before.arrays.activation > 0))
         terms = [
-            term(f"{scale} × {each.label}", self.settings[scale], *each.factors)
+            term(f"{name} strength × {each.label}", self.settings[scale], *each.factors)
             for each in self.sent(senders, weights[senders])
         ]
         kind = "positive" if sign > 0 else "negative"
-        formula = f"{scale} × the sum of {kind} weight × activation"
+        formula = f"{name} strength × the sum of {kind} weight × activation"
         if self.settings["gb"] and sign * self._outside(unit).value > 0:
             terms.append(self._outside(unit))
-            formula += " + estr × input"
+            formula += " + input strength × input"
         value = getattr(self.after.state, name)[unit]
         return Equation(f"{name} of {self.labels[unit]}", formula, terms, value)

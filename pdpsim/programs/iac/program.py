@@ -41,9 +41,9 @@ PARAMETERS = (
 VARIABLES = (
     Variable("netinput", "Each unit's excitation, inhibition and scaled input, added up.", "units",
              lambda run: run.arrays.net),
-    Variable("excitation", "alpha times what each unit gets through positive weights.", "units",
+    Variable("excitation", "What each unit gets, once scaled, through positive weights.", "units",
              lambda run: run.state.excitation),
-    Variable("inhibition", "gamma times what each unit gets through negative weights.", "units",
+    Variable("inhibition", "What each unit gets, once scaled, through negative weights.", "units",
              lambda run: run.state.inhibition),
 )
 # fmt: on

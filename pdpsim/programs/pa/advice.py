@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pdpsim.model.values import readable
 from pdpsim.programs.base.findings import Case, Finding
 
 
@@ -18,11 +19,12 @@ def divergence(case: Case) -> Iterator[Finding]:
         return
     lengths = np.sum(case.inputs**2, axis=1) + case.run.network.learns[-1]
     longest = int(lengths.argmax())
-    detail = f"The tss has grown to {tss:.4g}."
+    detail = f"The tss has grown to {readable(tss)}."
     if case.run.settings["hebb"]:
         detail += " The Hebb rule never looks at the error, so the weights grow with every epoch."
         advice = "Reset, and train for fewer epochs or use the delta rule."
     else:
         detail += f" Each step overshoots; pattern {case.names([longest])} has the largest inputs."
-        advice = f"Set the learning rate below {1 / max(lengths[longest], 1e-9):.2g}, then reset."
+        safe = readable(1 / max(lengths[longest], 1e-9), 2)
+        advice = f"Set the learning rate below {safe}, then reset."
     yield Finding("divergence", "Training is diverging.", detail, advice, case.rows([longest]))

@@ -17,7 +17,7 @@ from pdpsim.model.wiring import Rewired
 from pdpsim.programs.base import damage
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import changes
-from pdpsim.simulation.document import Document
+from pdpsim.simulation.document import Caution, Document
 from pdpsim.simulation.edits import network as unit_edits
 
 
@@ -135,10 +135,12 @@ def _connected(document: Document, receiver: Key, sender: Key) -> Document:
     network = document.need_network().network
     receivers, senders = network.units_named(receiver), network.units_named(sender)
     if _are_units(document, receiver, sender):
-        return unit_edits.connect(document, receivers.start, senders.start)
-    new = _regrouped(document, "connect", projections.connect_all(network, receivers, senders))
+        new = unit_edits.connect(document, receivers.start, senders.start)
+    else:
+        new = _regrouped(document, "connect", projections.connect_all(network, receivers, senders))
     if new.program.learns and new.network.is_recurrent and not network.is_recurrent:
-        return new.saying("That makes a loop, so the network now remembers the pattern before.")
+        loop = "That makes a loop, so the network now remembers the pattern before."
+        return new.saying(Caution(loop))
     return new
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from pdpsim.model.errors import PdpError
 from pdpsim.model.parameters import Value
-from pdpsim.model.values import Key, to_integer, to_number
+from pdpsim.model.values import Key, listing, to_integer, to_number
 from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
 from pdpsim.simulation.edits.starting import no_patterns, started, with_new_network
@@ -17,7 +17,8 @@ def set_parameters(document: Document, /, **values: Value) -> Document:
     run = document.run
     for name, value in values.items():
         run = changes.with_parameter(run, document.parameter(name), value)
-    return document.edited(f"set {', '.join(values)}", run)
+    changed = [document.parameter(name).phrase for name in values]
+    return document.edited(f"set {listing(changed)}", run)
 
 
 def set_state(document: Document, name: str, index: tuple[int, ...], value: float) -> Document:
@@ -42,7 +43,7 @@ def set_current_pattern(document: Document, pattern: Key) -> Document:
     """Change patno and cpname, without presenting the pattern."""
     run = document.run.copy()
     run.arrays.stats["patno"] = document.patterns.row(pattern)
-    return document.edited("set patno", run)
+    return document.edited("choose a pattern", run)
 
 
 def set_input(document: Document, unit: Key, value: float) -> Document:

@@ -2,14 +2,33 @@
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, Qt
-from PySide6.QtGui import QAction, QColor, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QTableView, QToolButton, QVBoxLayout
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, QRectF, Qt
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QGuiApplication,
+    QKeySequence,
+    QPainter,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
 
 from pdpsim.analysis.hidden.representations import TableState, comparing_table
 from pdpsim.analysis.tables import representations_table
-from pdpsim.figures.theme import ink_on
+from pdpsim.figures.figure import draw_text
+from pdpsim.figures.ticks import paint_verdict
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity
@@ -31,11 +50,19 @@ from pdpsim.model.steps import Steps
 from pdpsim.simulation.edits.table import read_representations
 from pdpsim.simulation.snapshot import Snapshot
 
-FLIPPED, DISAGREES = "*", "≠"
+_TYPE = 0.88
+"""The size of its type, in em, as in the table of patterns."""
+_LEAST_KEY_EM = 10
 VERDICTS = {
     "row": "Whether the outputs are right when they are fed this row of the table.",
     "network": "Whether the whole network gets this pattern right.",
 }
+
+
+class Entry(NamedTuple):
+    state: int
+    is_flipped: bool
+    disagrees: bool
 
 
 class RepresentationsModel(QAbstractTableModel):
@@ -82,29 +109,53 @@ class RepresentationsModel(QAbstractTableModel):
         return tooltip(text) if is_tip else text
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        state, theme, cell = self.state, self._controller.theme, (index.row(), index.column())
+        state, cell = self.state, (index.row(), index.column())
         if state is None or role == Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
         shown: dict[int, object]
         if cell[1] >= self.width:
             works = (state.row_works, state.network_works)[cell[1] - self.width][cell[0]]
             shown = {
-                Role.DisplayRole: "right" if works else "wrong",
-                Role.ForegroundRole: QColor(theme.muted if works else theme.error),
+                Role.AccessibleTextRole: "right" if works else "wrong",
+                Role.ToolTipRole: "right" if works else "wrong",
+                Role.UserRole: bool(works),
             }
             return shown.get(role)
         entry, is_flipped = int(state.entries[cell]), bool(state.flipped[cell])
         disagrees, text = bool(entry != state.actual[cell]), "+" if entry > 0 else "−"
         words = f"{text}1{', flipped by INREP' * is_flipped}{', the network disagrees' * disagrees}"
-        background = theme.shade(entry * (0.9 if disagrees or is_flipped else 0.25))
         shown = {
-            Role.DisplayRole: text + FLIPPED * is_flipped + DISAGREES * disagrees,
+            Role.DisplayRole: text,
             Role.AccessibleTextRole: words,
             Role.ToolTipRole: words,
-            Role.BackgroundRole: background,
-            Role.ForegroundRole: ink_on(background),
+            Role.UserRole: Entry(entry, is_flipped, disagrees),
         }
         return shown.get(role)
+
+
+class CellPainter(QStyledItemDelegate):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._controller = controller
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        theme, shown = self._controller.theme, index.data(Role.UserRole)
+        box = QRectF(option.rect).adjusted(0, 0, -1, -1)
+        painter.save()
+        if isinstance(shown, bool):
+            paint_verdict(painter, box, shown, theme)
+        else:
+            background, ink = theme.shade_and_ink(shown.state * (0.9 if shown.is_flipped else 0.25))
+            painter.fillRect(box, background)
+            painter.setFont(theme.font(_TYPE, bold=shown.is_flipped))
+            draw_text(painter, box, index.data(), ink)
+            if shown.disagrees:
+                painter.setPen(QPen(QColor(theme.ink), 1.5))
+                painter.drawRect(box.adjusted(1, 1, -1, -1))
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.setPen(QPen(QColor(theme.accent), 2))
+            painter.drawRoundedRect(box.adjusted(2, 2, -2, -2), 3, 3)
+        painter.restore()
 
 
 class RepresentationsPanel(BackgroundPanel[TableState]):
@@ -120,8 +171,8 @@ class RepresentationsPanel(BackgroundPanel[TableState]):
         )
         self.table.setModel(self.model)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.table.setWordWrap(False)
+        self.table.setItemDelegate(CellPainter(controller))
+        self.table.setShowGrid(False)
         self.table.horizontalHeader().setMinimumSectionSize(10)
         self.table.verticalHeader().setMinimumSectionSize(10)
         self.table.doubleClicked.connect(self._flip)
@@ -134,26 +185,20 @@ class RepresentationsPanel(BackgroundPanel[TableState]):
         self.keep = QCheckBox("Keep my table")
         self.keep.setToolTip(tooltip("The perceptron rule learns the table as it stands."))
         self.keep.clicked.connect(lambda on: controller.send(commands.keep_table(on)))
-        self.steps = {
-            "stage": self._step_button("Stage", "stage"),
-            "sweep": self._step_button("Sweep", "epoch"),
-            "pattern": self._step_button("Pattern", "pattern"),
-        }
-        row = QHBoxLayout()
-        row.setSpacing(4)
-        for widget in plain_label("Step one", "muted"), *self.steps.values():
-            row.addWidget(widget)
-        row.addStretch()
-        row.addWidget(self.keep)
+        self.tools = [self.keep]
         self.key = plain_label(role="muted", wrap=True)
-        box = QVBoxLayout()
-        box.setContentsMargins(8, 5, 8, 3)
-        box.setSpacing(3)
-        box.addLayout(row)
-        box.addWidget(self.stage)
-        box.addWidget(self.table, 1)
-        box.addWidget(self.key)
-        self.column.addLayout(box)
+        self._notes = QWidget()
+        notes = QVBoxLayout(self._notes)
+        notes.setContentsMargins(0, 0, 0, 0)
+        notes.setSpacing(0)
+        notes.addWidget(self.stage)
+        notes.addWidget(self.key)
+        notes.addStretch()
+        self._box = QBoxLayout(QBoxLayout.Direction.LeftToRight)
+        self._box.setContentsMargins(2, 2, 6, 0)
+        self._box.addWidget(self.table, 1)
+        self._box.addWidget(self._notes)
+        self.column.addLayout(self._box)
 
     def applies_to(self, snapshot: Snapshot) -> bool:
         return snapshot.run.table is not None
@@ -162,30 +207,57 @@ class RepresentationsPanel(BackgroundPanel[TableState]):
         return comparing_table(snapshot.run)
 
     def show_answer(self, answer: TableState) -> None:
-        em, last = self.controller.theme.em, self.model.state
+        last = self.model.state
         self.model.follow(answer)
         self.stage.setText(answer.stage)
         self.keep.setChecked(answer.run.settings["keeptable"])
-        self.table.verticalHeader().setDefaultSectionSize(round(1.5 * em))
-        for column in range(self.model.columnCount()):
-            is_entry = column < self.model.width
-            width = (2.7 if self.model.width > 6 else 5) if is_entry else 4.7
-            self.table.setColumnWidth(column, round(width * em))
-        self.key.setText(
-            f"{FLIPPED} flipped by INREP ({answer.flipped.sum():,})    {DISAGREES} the network "
-            f"disagrees ({answer.disagrees.sum():,})    Double-click or Space flips one"
-        )
+        self._fit()
         if last and self.controller.activity is not Activity.TRAINING:
             if answer.run.presented == last.run.presented + 1:
                 self._reveal(answer.run.pattern or 0)
             elif answer.flipped.any() and not last.flipped.any():
                 self._reveal(int(answer.flipped.any(axis=1).argmax()))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """Rows are scarce, so the notes go beside the table, or else are cut short or left out."""
+        if (state := self.model.state) is None:
+            return
+        theme, table, em = self.controller.theme, self.table, self.controller.theme.em
+        if table.styleSheet() != (style := f"QHeaderView {{ font-size: {round(_TYPE * em)}px; }}"):
+            table.setStyleSheet(style)
+        table.verticalHeader().setDefaultSectionSize(round(1.2 * em))
+        headings = [*state.run.network.hidden_labels, *VERDICTS]
+        widths = [round(max(1.6 * em, theme.width_of(text, _TYPE) + 7)) for text in headings]
+        for column, width in enumerate(widths):
+            table.setColumnWidth(column, width)
+        names = table.verticalHeader().sizeHint().width()
+        spare = (
+            self.width() - sum(widths) - names - table.verticalScrollBar().sizeHint().width() - 18
+        )
+        is_beside, ways = spare >= _LEAST_KEY_EM * em, QBoxLayout.Direction
+        self._box.setDirection(ways.LeftToRight if is_beside else ways.BottomToTop)
+        self._box.setSpacing(6 * is_beside)
+        self._box.setStretchFactor(self.table, self.width() - spare * is_beside)
+        self._box.setStretchFactor(self._notes, spare * is_beside)
+        flipped, disagree = f"{state.flipped.sum():,}", f"{state.disagrees.sum():,}"
+        key = (
+            f"\nStrong colour: flipped by INREP ({flipped})\nFramed: the network disagrees "
+            f"({disagree})\n\nDouble-click or Space flips an entry."
+        )
+        short = f"Strong: flipped ({flipped})   Framed: network disagrees ({disagree})"
+        self.key.setText(key if is_beside else short)
+        table.setAccessibleDescription(short)
+        self._notes.setVisible(is_beside or self.height() > 14 * em)
+
     def _reveal(self, row: int) -> None:
         self.table.scrollTo(self.model.index(row, max(0, self.table.columnAt(0))))
 
     def show_notice(self, text: str) -> None:
         self.model.follow(None)
+        self._notes.show()
         self.stage.setText(text)
 
     def export_actions(self) -> list[QAction]:
@@ -195,12 +267,6 @@ class RepresentationsPanel(BackgroundPanel[TableState]):
             *table_actions(self, self.controller, "representations", make, table_id="inrep"),
             load,
         ]
-
-    def _step_button(self, text: str, size: str) -> QToolButton:
-        button = with_properties(QToolButton(), text=text, objectName="choice")
-        button.setAccessibleName(f"Step one {text.lower()}")
-        button.clicked.connect(lambda: self.controller.stop_and_send(commands.step(size)))
-        return button
 
     def _edits(self) -> list[QAction]:
         edits = [

@@ -3,23 +3,21 @@
 import math
 import time
 
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QLineF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from pdpsim.figures.figure import CENTRE, LEFT, RIGHT, draw_text, number, shaded_number
+from pdpsim.figures.ticks import paint_verdict
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.patterns.columns import GROUP_GAP, leading_groups, standing
 from pdpsim.gui.panels.patterns.model import PatternModel
-
-_TICK = [(-4, 0), (-1, 3), (-1, 3), (4, -4)]
-_CROSS = [(-3, -3), (3, 3), (-3, 3), (3, -3)]
-"""The ends of their lines, in thirteenths of an em. Not every font has these signs."""
+from pdpsim.model.values import readable
 
 
 def measurement(value: float) -> str:
     """A number in a column's own units, which may be very large or very small."""
-    return (f"{value:.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}").replace("-", "−")
+    return readable(value, tiny="0").replace(",", "")
 
 
 class PatternHeader(QHeaderView):
@@ -152,7 +150,7 @@ class PatternTable(QTableView):
         elif math.isnan(value):
             return
         elif group == "right":
-            self._paint_verdict(painter, box, bool(value))
+            paint_verdict(painter, box, bool(value), theme)
         elif group == "epoch":
             text = "start" * bool(value) if about.heading == "starts" else measurement(value)
             draw_text(painter, box, text, theme.ink)
@@ -171,19 +169,6 @@ class PatternTable(QTableView):
             draw_text(painter, box, measurement(model.value(line, column)), ink)
         else:  # A 0 in a pattern is -1 to a rule of two-state units.
             shaded_number(painter, box, value or run.program.off, theme)
-
-    def _paint_verdict(self, painter: QPainter, box: QRectF, is_right: bool) -> None:
-        theme = self._controller.theme
-        ends = [
-            box.center() + QPointF(*end) * theme.em / 13 for end in (_TICK if is_right else _CROSS)
-        ]
-        pen = QPen(QColor(theme.accent if is_right else theme.error), theme.em / 8)
-        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen)
-        painter.drawLines([QLineF(*ends[:2]), QLineF(*ends[2:])])
-        painter.restore()
 
     def _paint_name(self, painter: QPainter, box: QRectF, row: int) -> None:
         theme, snapshot = self._controller.theme, self._model.snapshot

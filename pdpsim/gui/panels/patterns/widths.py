@@ -14,8 +14,8 @@ def size_columns(table: QTableView, model: PatternModel, theme: Theme, panel_wid
     table.verticalHeader().setDefaultSectionSize(round(1.55 * em))
     table.horizontalHeader().setMinimumHeight(round(2.7 * em))
     aside = " (resting)" if patterns.stage else " (test)" * bool(len(patterns.test_rows))
-    longest = max(["pattern", *patterns.names[:500]], key=len) + aside
-    name_width = min(theme.width_of(longest) * 1.1 + 1.5 * em, 12 * em)
+    widest = theme.widest(name + aside for name in ["pattern", *patterns.names[:500]])
+    name_width = min(widest * 1.1 + 1.5 * em, 12 * em)
     is_whole = {
         "inputs": not (patterns.inputs[:100] % 1).any(),
         "hidden": model.snapshot.run.program.has_two_states,
