@@ -51,7 +51,7 @@ def test_every_command_is_reached_by_its_full_name_and_has_help(rule):
     [
         ("t", "'t' could be tall or test"),
         ("set param temp 1", "found 'temp'"),
-        ("set param momentum 2", "momentum must be from 0 to 1, not 2"),
+        ("set param momentum 2", "Momentum must be from 0 to 1, not 2"),
         ("set nepochs 1.5", "not whole"),
         ("set weight xor a 1", "no connection to xor from a"),
         ("set state nosuch", "found 'nosuch'"),
@@ -115,7 +115,7 @@ def test_a_fault_in_a_nested_file_names_its_line_and_undoes_the_whole(folder):
     (folder / "outer.do").write_text("set lrate 0.1\ntrain 3\ndo inner.do 1")
     (folder / "inner.do").write_text("\nset momentum x")
     sim = pdpsim.example("xor")
-    with pytest.raises(PdpError, match=r"inner.do, line 2: expected a number for momentum"):
+    with pytest.raises(PdpError, match=r"inner.do, line 2: expected a number for Momentum"):
         pdpsim.command(sim, "do outer.do")
     assert (sim["lrate"], sim.epoch) == (0.5, 0)
 

@@ -44,7 +44,7 @@ def test_a_perfect_fit_is_diagnosed_without_an_exponent():
 
 
 def test_reports_use_labels_and_saved_runs_keep_names():
-    experiment = pdpsim.ensemble(pdpsim.example("xor"), 2, lrate=[0.2, 0.00001])
+    experiment = pdpsim.ensemble(pdpsim.example("xor"), 2, {"lrate": [0.2, 0.00001]})
     text = str(report_of(experiment))
     assert "learning rate 0.00001" in text and "error goal 0.01" in text
     assert not re.search("lrate|ecrit|nepochs|lgrain", text)

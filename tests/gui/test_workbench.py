@@ -252,7 +252,7 @@ def test_delete_clears_cells_and_the_weights_panel_follows_the_patterns(student)
 def test_rewinding_says_what_else_it_took_back(student):
     student.command("train 9 set param lrate .1 set mode biases clamped")
     student.command("rewind 4")
-    assert student.message == "Also back as at epoch 4: lrate 0.5 and free output biases."
+    assert student.message == "Also back as at epoch 4: learning rate 0.5 and free output biases."
 
 
 @pytest.mark.parametrize("projector", [False, True])

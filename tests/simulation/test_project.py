@@ -70,7 +70,7 @@ def test_the_layout_is_as_the_manual_says(saved):
         (setting("numbers", "position", to=99), "position is impossible"),
         (setting("numbers", "in-interlude", to=1), "position is impossible"),
         (setting("network", "groups", 0, "size", to=9), "groups are impossible"),
-        (setting("settings", "bp", "lrate", to=-1), "lrate must be"),
+        (setting("settings", "bp", "lrate", to=-1), "Learning rate must be"),
         (setting("template", "rows", to=10**9), "template is faulty"),
         (filling("network/first", 4, "<i8"), "outside the network"),
         (filling("network/letter", 200, "u1"), "constraint is unknown"),

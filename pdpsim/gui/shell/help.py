@@ -152,9 +152,9 @@ class Help(QObject):
             widget = widget.front
         if isinstance(widget, Panel):
             is_its_own = widget.id in ("network", "curve") and not program.takes_targets
-            return PROGRAM_TOPICS[program.name] if is_its_own else PANEL_TOPICS.get(widget.id)
+            return PROGRAM_TOPICS.get(program.name) if is_its_own else PANEL_TOPICS.get(widget.id)
         if isinstance(widget, SettingsForm):
-            return PROGRAM_TOPICS[program.name]
+            return PROGRAM_TOPICS.get(program.name)
         return next((WIDGET_TOPICS[c.__name__] for c in names if c.__name__ in WIDGET_TOPICS), None)
 
 

@@ -144,7 +144,10 @@ class MainWindow(QMainWindow):
         if paths := [
             Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
         ]:
-            self.files.open(paths)
+            self.open(paths)
+
+    def open(self, paths: list[Path]) -> None:
+        self.files.open(paths)
 
     def close_without_asking(self) -> None:
         self._may_close = True
