@@ -1,7 +1,6 @@
 """A widget that shows a chart, tells the values under the pointer, and zooms and pans."""
 
 import numpy as np
-from pyqtgraph import ViewBox
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QPushButton
@@ -47,9 +46,6 @@ class ChartView(FigureView):
         self.show_all.hide()
         self._painted: Chart | None = None
         self._grip: QPointF | None = None
-        # It keeps the view within bounds. On each axis, the whole chart runs from 0 to 1.
-        self._box = ViewBox(enableMenu=False)
-        self._box.setLimits(xMin=0, xMax=1, yMin=0, yMax=1)
 
     def show_figure(self, figure: Figure) -> None:
         is_same = _subject(figure) == _subject(self.figure)
@@ -115,26 +111,24 @@ class ChartView(FigureView):
         pop_up(self, event.globalPos(), zooms, self.export_actions())
 
     def _move(self, factor: float = 1, about: QPointF | None = None, shift: Range = (0, 0)) -> None:
-        """Scale the view about a pixel, and shift it by shares of its own size."""
+        """Scale the view about a pixel, and shift it by shares of its own size.
+
+        pyqtgraph's ViewBox could do these sums, but PySide6 6.12 may crash once one is discarded.
+        """
         if not (chart := self._painted):
             return
-        whole, box, plot = chart.whole_ranges(), self._box, self._plot_at(about or QPointF())
+        whole, plot = chart.whole_ranges(), self._plot_at(about or QPointF())
+        # On each axis, the whole chart runs from 0 to 1.
         x, y = Scale(chart.x, *whole[0]), Scale(chart.y, *whole[1])
         across, up = self.zoom or whole
-        box.setRange(
-            xRange=x.pixels(np.array(across)).tolist(),
-            yRange=y.pixels(np.array(up)).tolist(),
-            padding=0,
-        )
-        view, about = box.targetRect(), plot.center() if about is None else about
-        centre = (
-            view.x() + view.width() * (about.x() - plot.left()) / plot.width(),
-            view.y() + view.height() * (plot.bottom() - about.y()) / plot.height(),
-        )
-        factor = max(factor, min(1, _CLOSEST / max(view.width(), view.height())))
-        box.scaleBy((factor, factor), centre)
-        box.translateBy((shift[0] * view.width(), shift[1] * view.height()))
-        (left, right), (bottom, top) = box.targetRange()
+        low, high = np.clip([x.pixels(np.array(across)), y.pixels(np.array(up))], 0, 1).T
+        size, about = high - low, plot.center() if about is None else about
+        pivot = np.array([about.x() - plot.left(), plot.bottom() - about.y()])
+        pivot /= plot.width(), plot.height()
+        factor = max(factor, min(1, _CLOSEST / size.max()))
+        new_size = np.minimum(1, factor * size)
+        low = np.clip(low + pivot * (size - new_size) + size * shift, 0, 1 - new_size)
+        (left, bottom), (right, top) = low.tolist(), (low + new_size).tolist()
         zoom = (x.value(left), x.value(right)), (y.value(bottom), y.value(top))
         self._zoom_to(None if min(right - left, top - bottom) > 0.999 else zoom)
 
