@@ -17,7 +17,8 @@ USE_THE_WINDOW = """
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from pdpsim.commands.examples import examples
-from pdpsim.commands.lessons import lessons, manual_pages
+from pdpsim.commands.lessons import manual_pages
+from pdpsim.course.catalogue import lessons
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.shell.app import start
 
@@ -35,7 +36,7 @@ transcript = window.panels["console"].transcript.toPlainText()
 assert all(example.about in transcript for example in examples().values()), transcript
 assert "Solved at epoch" in transcript, transcript
 assert "h1" in Path("xor.svg").read_text("utf-8")
-assert len(lessons()) == 8 and "Predict" in window.sidebar.lesson.toPlainText()
+assert len(lessons()) > 1 and window.sidebar.lesson.progress.work.passed
 assert manual_pages() and all(page.is_file() for page in manual_pages())
 assert window.close()
 """

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import pdpsim
-from pdpsim.commands.lessons import parse_link
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -24,13 +23,6 @@ def test_python_examples_run(page, folder):
     (folder / "page.py").write_text("\n".join(blocks(page, "python")), "utf-8")
     done = subprocess.run([sys.executable, "page.py"], capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
-
-
-def test_the_sample_lesson_runs():
-    sim = pdpsim.Simulation()
-    for link in re.findall(r"<(do:.*?)>", blocks(ROOT / "docs" / "lessons.md", "markdown")[0]):
-        pdpsim.command(sim, "\n".join(parse_link(link).commands))
-    assert (sim.network.n_hidden, sim.epoch) == (1, 500)
 
 
 def test_the_reference_matches_the_tables_in_the_code():

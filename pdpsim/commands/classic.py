@@ -42,7 +42,9 @@ def get_weights(shell: Shell, file: Path) -> None:
 @command("get project", "| FILE")
 def get_project(shell: Shell) -> None:
     """Open a project (.pdp), exactly as it was saved."""
-    shell.simulation.load_project(shell.existing(_project_name(shell)))
+    shell.simulation.load_project(
+        shell.existing(_project_name(shell)), with_notebook=shell.opens_notebooks
+    )
 
 
 @command("get template", "FILE")

@@ -94,7 +94,7 @@ def opening(
         startup = _startup_for(shell, template)
     with simulation.as_one_step(f"open {paths[0].name}"):
         if project := files.get(".pdp"):
-            simulation.load_project(project)
+            simulation.load_project(project, with_notebook=shell.opens_notebooks)
         # An example, which alone has a title, does so however it builds its network.
         own = template or (companions.template_for(startup) if startup else None)
         begins_afresh = bool(startup and (title or companions.begins_afresh(startup, own)))

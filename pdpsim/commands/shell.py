@@ -66,6 +66,8 @@ class SilentHost(Host):
 
 class Shell:
     introduces_examples = True
+    opens_notebooks = True
+    """Whether a project that is opened brings its notebook in the place of the present one."""
 
     def __init__(self, simulation: Simulation, host: Host | None = None) -> None:
         self.simulation = simulation

@@ -30,7 +30,7 @@ from pdpsim.model.limits import (
 from pdpsim.model.measures import Score
 from pdpsim.model.negatives import Negatives
 from pdpsim.model.network import Constraint
-from pdpsim.model.notebook import Bookmark, LessonWork
+from pdpsim.model.notebook import Bookmark, LessonPlace, LessonWork
 from pdpsim.model.parameters import Value
 from pdpsim.model.template import Template
 from pdpsim.model.views import Views
@@ -106,6 +106,7 @@ class Header(msgspec.Struct, kw_only=True):
     curves: list[CurveHeader]
     """Earlier curves, then the present one."""
     changes: tuple[tuple[Count, str], ...] = ()
+    lesson_place: LessonPlace | None = None
     views: Views = Views()
     stills: tuple[Count, ...] = ()
     """The earlier epochs whose weights are kept, for a figure that shows them."""

@@ -35,8 +35,6 @@ class StepWork:
     goals: tuple[GoalOutcome, ...] = ()
     passed: int = 0
     """How many of the step's parts lie behind the student."""
-    numbers: dict[str, str] = field(default_factory=dict)
-    """What the model's numbers were when the lesson read them."""
     is_done: bool = False
 
 
@@ -47,10 +45,19 @@ class LessonWork:
     """Every step of the lesson, in its order, whether or not it has been begun."""
     file_name: str = ""
     """Without its folder, which is nobody else's business."""
+    numbers: dict[str, str] = field(default_factory=dict)
+    """What the model's numbers were when the lesson read them."""
 
     @property
     def steps_done(self) -> int:
         return sum(step.is_done for step in self.steps)
+
+
+class LessonPlace(NamedTuple):
+    """Marks a model as one that a lesson made, by the last of its actions to be carried out."""
+
+    lesson: str
+    action: int
 
 
 class Bookmark(NamedTuple):

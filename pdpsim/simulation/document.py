@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pdpsim.model.errors import PdpError
 from pdpsim.model.network import NO_NETWORK, Network
-from pdpsim.model.notebook import Notebook
+from pdpsim.model.notebook import LessonPlace, Notebook
 from pdpsim.model.parameters import Parameter, Settings
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.template import Template
@@ -74,6 +74,7 @@ class Document(HasRun):
     remarks: tuple[str, ...] = ()
     """What the user should be told about that edit, such as how a file was read."""
     notebook: Notebook = field(default_factory=Notebook)
+    lesson_place: LessonPlace | None = None
 
     @classmethod
     def empty(cls, program: Program) -> Self:

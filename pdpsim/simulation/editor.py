@@ -37,8 +37,10 @@ class Editor:
         """
         if (before := self._document) is not document:
             self.remarks.extend(document.remarks)
-            notebook = (document if own_notebook else before).notebook
-            self._document = replace(document, remarks=(), notebook=notebook)
+            if not own_notebook:
+                place = document.lesson_place if document.identity is before.identity else None
+                document = replace(document, notebook=before.notebook, lesson_place=place)
+            self._document = replace(document, remarks=())
             self._record(document.last_edit, before)
 
     def update(self, **parts: Any) -> None:

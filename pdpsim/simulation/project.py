@@ -87,6 +87,7 @@ def save_project(path: Path, document: Document) -> None:
         test_random=run.test_random,
         curves=[_curve_header(each, patterns) for each in runs],
         changes=timeline.changes,
+        lesson_place=document.lesson_place,
         views=document.views,
         stills=tuple(stills),
         journal=document.journal.to_save(),
@@ -111,7 +112,14 @@ def load_project(path: Path) -> Document:
         journal = replace(Journal.of(header.journal), inherited=header.inherited_journal)
         timeline = replace(_timeline(archive, run.patterns), stills=_read_stills(archive, run))
         parts = header.template, settings, header.title, _checked(header.views)
-        return Document(run, timeline, *parts, journal=journal, notebook=read_notebook(archive))
+        return Document(
+            run,
+            timeline,
+            *parts,
+            journal=journal,
+            notebook=read_notebook(archive),
+            lesson_place=header.lesson_place,
+        )
 
 
 def _stills(document: Document) -> dict[int, Floats]:

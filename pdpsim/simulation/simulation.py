@@ -338,10 +338,10 @@ class Simulation(HasDocument):
         opened = replace(document, last_edit=label, identity=object(), branch=object())
         self.editor.commit(opened, own_notebook=own_notebook)
 
-    def load_project(self, file: str | Path) -> None:
+    def load_project(self, file: str | Path, *, with_notebook: bool = True) -> None:
         path = files.existing(file).resolve()
         stamp, document = files.stamp_of(path), project.load_project(path)
-        self.open_document(replace(document, file=path), "open project", own_notebook=True)
+        self.open_document(replace(document, file=path), "open project", own_notebook=with_notebook)
         self._stamps[path] = stamp
 
     def is_changed_elsewhere(self, path: Path) -> bool:

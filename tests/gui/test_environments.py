@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 from pdpsim.analysis.experiments import sweep
 from pdpsim.gui.dialogs.text import TextDialog
 from pdpsim.gui.panels.patterns.environment import FrequencyDialog, LabelDialog
-from pdpsim.gui.shell.settings_form import SettingsForm
+from pdpsim.gui.widgets.settings_form import SettingsForm
 
 
 def cell(panel, line, heading):

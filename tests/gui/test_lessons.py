@@ -1,189 +1,221 @@
-"""Follows every link of every lesson in the real window, and checks each number in bold."""
+"""Lessons in the real window."""
 
-import re
+import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 
-from pdpsim.commands.lessons import lessons, parse_link
+import pdpsim
+from pdpsim.course.catalogue import lessons
+from pdpsim.course.lesson import Fields, Question, Start, Try
 from pdpsim.gui.bridge.panel_ids import panel_in_link
+from pdpsim.gui.bridge.worker import Speed
+from pdpsim.gui.lesson.cards import COVERED, Card
 
-LINK_OR_NUMBER = re.compile(r"\]\(<(?P<link>do:.*?)>\)|(?P<about>about\s+)?\*\*(?P<number>.+?)\*\*")
-
-
-def tss(s):
-    return float(s.window.message_bar.readings.values["tss"])
+RELEASED = Path(__file__).parents[1] / "lessons"
 
 
-def epoch(s):
-    return s.run.epoch
+def open_lesson(student, path):
+    student.window.open([path])
+    student.settle()
+    return student.window.sidebar.lesson
 
 
-def shown(array, unit):
-    return lambda s: getattr(s.snapshot.shown.arrays, array)[s.snapshot.network.unit(unit)]
+def own_lesson(student, folder, text):
+    (folder / "own.md").write_text(text, "utf-8")
+    return open_lesson(student, folder / "own.md")
 
 
-def result(pattern, unit):
-    def value(s):
-        activations = s.run.evaluate().activations
-        return activations[s.snapshot.patterns.row(pattern), s.snapshot.network.unit(unit)]
-
-    return value
+def on_view(view):
+    return " ".join(card.words.toPlainText() for card in view.cards if isinstance(card, Card))
 
 
-def weight(receiver, sender):
-    def value(s):
-        network = s.snapshot.network
-        return s.run.weights[network.place(network.unit(receiver), network.unit(sender))]
-
-    return value
-
-
-def setting(name):
-    return lambda s: s.run.settings[name]
-
-
-def reported(condition, column):
-    """From the table that `ensemble` prints."""
-
-    def value(s):
-        row = re.findall(rf"^{condition} .*", s.transcript, re.MULTILINE)[0]
-        return float(re.split(r"\s{2,}", row)[column].split()[0].replace(",", "").rstrip("%"))
-
-    return value
-
-
-def n_patterns(s):
-    return len(s.snapshot.patterns)
-
-
-def hidden_codes(s):
-    return len(
-        np.unique(s.run.evaluate().activations[:, s.snapshot.network.hidden].round(), axis=0)
-    )
-
-
-def winners_right(s):
-    results = s.run.evaluate()
-    return np.sum(results.outputs.argmax(1) == results.targets.argmax(1))
-
-
-def curve(s):
-    return s.snapshot.document.timeline.curve.low
-
-
-SOLVED, MEDIAN = 2, 3
-# fmt: off
-NUMBERS = {
-    "1-one-unit": [tss, shown("net", "out"), tss, tss, tss, tss, epoch, tss],
-    "2-hebb-and-delta": [tss, weight(4, 0), tss, tss, tss, result("smoke", 4), tss, tss, tss],
-    "3-prototypes-and-exceptions": [
-        setting("noise"), lambda s: curve(s)[-50:].mean(), tss, n_patterns,
-        result("big-red-star", "keep"), result("big-red-star", "keep"),
-        result("big-green-star", "keep"), result("big-green-disc", "keep"),
-    ],
-    "4-linear-addition": [
-        n_patterns, weight("tens", "a10"), weight("tens", "a1"),
-        *[shown("activation", "tens"), shown("activation", "ones")] * 2,
-        tss, tss, result("11+11", "tens"), tss,
-    ],
-    "5-backprop": [
-        shown("activation", "xor"), setting("lrate"), shown("delta", "xor"), shown("delta", "h1"),
-        weight("xor", "h1"), epoch, n_patterns, lambda s: s.snapshot.network.n_hidden,
-        epoch, hidden_codes, winners_right,
-    ],
-    "6-binary-adder": [
-        lambda s: s.snapshot.network.learns.sum(), shown("activation", "twos"), tss,
-        reported("biases clamped", SOLVED), reported("biases free", SOLVED),
-        epoch, result("0+0", "h2"), result("3+3", "h2"),
-        tss, lambda s: np.sum(s.run.evaluate().pss > 0.25),
-        lambda s: np.abs(s.snapshot.shown.arrays.delta[-3:]).max(),
-    ],
-    "7-sequences-and-cascades": [
-        lambda s: curve(s)[-1], epoch, result("A4", "was-do"),
-        shown("activation", "h1"), shown("activation", "h2"), *[shown("activation", "xor")] * 2,
-    ],
-    "8-chir": [
-        tss, epoch, tss, lambda s: s.run.state.flipped.sum(), tss, epoch, tss, epoch, epoch,
-        reported("rule chir", SOLVED), reported("rule chir", MEDIAN),
-        reported("rule bp", SOLVED), reported("rule bp", MEDIAN),
-    ],
-}
-# fmt: on
-
-
-def anchors(reader):
-    """Where each link starts in the text that is on view."""
-    found, block = [], reader.document().begin()
-    while block.isValid():
-        found += [block.position() + r.start for r in block.textFormats() if r.format.isAnchor()]
-        block = block.next()
-    return found
-
-
-def follow(student, position):
-    reader = student.window.sidebar.lesson
-    cursor = QTextCursor(reader.document())
-    cursor.setPosition(position + 1)
-    reader.setTextCursor(cursor)
-    reader.ensureCursorVisible()
-    student.click(reader.viewport(), pos=reader.cursorRect().center())
+def press(student, button):
+    assert button.isVisible() and button.isEnabled()
+    student.click(button)
     student.settle()
 
 
-@pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
-def test_a_lesson_says_what_happens(student, path):
-    student.flat_out()
-    student.menu("Lessons", path.stem[0])
-    positions, measures, wrong = anchors(student.window.sidebar.lesson), NUMBERS[path.stem][:], []
-    for match in LINK_OR_NUMBER.finditer(path.read_text("utf-8")):
-        if match["link"]:
-            follow(student, positions.pop(0))
-            link = parse_link(match["link"])
-            assert f"> {link.commands[-1]}" in student.transcript
-            assert not student.window.message_bar.shows_error, student.message
-            wrong += [
-                name
-                for name in link.panels
-                if not student.window.panels[panel_in_link(name)].isVisible()
-            ]
+def answer(student, view, text):
+    card = view.cards[-1]
+    card.box.setFocus()
+    student.qtbot.keyClicks(card.box, text)
+    press(student, card.button)
+
+
+def choose_step(student, view, step):
+    view.steps.setCurrentIndex(step)
+    view.steps.activated.emit(step)
+    student.settle()
+
+
+def links(view):
+    """The words that each link on view is in, and where it starts in them."""
+    found = []
+    for words in (card.words for card in view.cards if isinstance(card, Card)):
+        block, seen = words.document().begin(), set()
+        while block.isValid():
+            for span in block.textFormats():
+                if (target := span.format.anchorHref()).startswith("do:") and target not in seen:
+                    seen.add(target)
+                    found.append((words, block.position() + span.start))
+            block = block.next()
+    return found
+
+
+def follow(student, link, settle=True):
+    words, position = link
+    cursor = QTextCursor(words.document())
+    cursor.setPosition(position + 1)
+    student.click(words.viewport(), pos=words.cursorRect(cursor).center())
+    if settle:
+        student.settle()
+
+
+def flat_out_always(student, monkeypatch):
+    """Whatever speed the lesson asks for."""
+    always = property(lambda worker: Speed(0), lambda worker, speed: None)
+    monkeypatch.setattr(type(student.controller.worker), "speed", always, raising=False)
+
+
+def play_step(student, view):
+    def check(part):
+        assert not student.window.message_bar.shows_error, student.message
+        assert not view.notice.isVisible()
+        for name in part.action.panels if isinstance(part, Start | Try) else ():
+            assert student.window.panels[panel_in_link(name)].isVisible(), name
+
+    check(view.progress.parts[0])
+    while part := view.progress.waiting:
+        if isinstance(part, Question):
+            answer(student, view, "so")
         else:
-            stated = match["number"].replace("−", "-")
-            decimals = len(stated.partition(".")[2])
-            slack = 0.15 * float(stated) if match["about"] else 0.501 * 10**-decimals
-            if abs((actual := measures.pop(0)(student)) - float(stated)) > slack:
-                wrong.append(f"{stated} is really {actual}")
-    assert not wrong
-    assert not positions
-    assert not measures
+            press(student, view.cards[-1].button)
+        check(part)
+        assert view.progress.waiting is not part
+    assert COVERED not in on_view(view) and "{{" not in on_view(view)
+    for part, card in zip(view.progress.parts, view.cards, strict=True):
+        if isinstance(part, Fields):
+            assert set(card.fields) == set(part.names) - {"rule", "biases", "stage"}
+    return on_view(view)
 
 
-def test_an_answer_is_covered_until_its_link_is_followed(student):
-    student.menu("Lessons", "5")
-    reader = student.window.sidebar.lesson
+@pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
+def test_a_lesson_plays_in_order_and_then_out_of_order(student, path, monkeypatch):
+    flat_out_always(student, monkeypatch)
+    view, texts = open_lesson(student, path), []
+    count = len(view.lesson.steps)
+    for step in range(count):
+        texts.append(play_step(student, view))
+        for link in links(view):
+            follow(student, link)
+            assert not student.window.message_bar.shows_error, student.message
+        if step + 1 < count:
+            press(student, view.next_button)
+    assert view.progress.lesson_work.steps_done == count
+    student.command("example encoder")
+    view = open_lesson(student, path)  # Afresh, so that it has to make each model again.
+    choose_step(student, view, count - 1)
+    press(student, view.again_button)
+    assert play_step(student, view) == texts[-1]
 
-    def is_covered(number):
-        style = reader.document().find(number).charFormat()
-        return style.foreground() == style.background()
 
-    assert reader.verticalScrollBar().value() == 0
-    assert is_covered("−0.125")
-    for position in anchors(reader)[:2]:
-        follow(student, position)
-    assert not is_covered("−0.125")
-    assert is_covered("1.969")
+def test_the_first_launch_points_to_lesson_1_once(open_window):
+    student = open_window()
+    press(student, student.window.sidebar.start_button)
+    assert student.window.sidebar.lesson.lesson.title == "One unit by hand"
+    assert student.snapshot.program.name == "pa"
+    assert not open_window().window.sidebar.welcome.isVisible()
+
+
+def test_setting_and_by_hand_is_noticed(student):
+    student.menu("Lessons", "1 ")
+    view = student.window.sidebar.lesson
+    choose_step(student, view, 1)
+    student.command("set weight out a 2 set weight out b 3")
+    assert "Many other" not in on_view(view)
+    student.command("set bias out -4")
+    student.settle()
+    assert "met the goal" in student.message
+    assert "The weights are 2 and 3, and the bias is −4." in on_view(view)
+    assert not view.cards[-1].model_answer.isVisible()
+    answer(student, view, "<b>two</b>")
+    assert view.cards[-1].model_answer.isVisible()
+    assert view.progress.work.answers[0].first == "<b>two</b>"
+
+
+def test_another_model_is_pointed_out_and_the_steps_own_comes_back(student):
+    view = open_lesson(student, next(iter(lessons())))
+    student.command("example encoder")
+    assert view.notice.isVisible()
+    press(student, view.bring_button)
+    assert student.snapshot.network.n_units == 3 and not view.notice.isVisible()
+
+
+def test_next_lesson_follows_the_last_step(student):
+    view = open_lesson(student, next(iter(lessons())))
+    choose_step(student, view, len(view.lesson.steps) - 1)
+    assert view.next_button.text() == "Next lesson"
+    press(student, view.next_button)
+    assert student.window.sidebar.lesson.lesson.path == list(lessons())[1]
+
+
+def test_a_half_typed_answer_is_saved_and_the_project_opens_at_its_step(open_window, folder):
+    student = open_window()
+    view = own_lesson(student, folder, "# T\n## A\n## B\n> Start: `example xor`\n\n> Explain: Why?")
+    press(student, view.next_button)
+    student.command("set bias h1 3")
+    view.cards[-1].box.setFocus()
+    student.qtbot.keyClicks(view.cards[-1].box, "becau")
+    student.menu("File", "Save project", settle=False)
+    student.choose_file(folder / "mine.pdp")
+    later = open_window("open mine.pdp")
+    later.settle()
+    view = later.window.sidebar.lesson
+    assert view.step == 1 and view.cards[-1].box.toPlainText() == "becau"
+    assert later.run.weights[later.snapshot.document.place("h1")] == 3
+    assert not view.notice.isVisible() and not later.window.isWindowModified()
+
+
+def test_a_setting_that_a_step_speaks_of_is_in_the_lesson(student, folder):
+    view = own_lesson(student, folder, "> Start: `example xor`\n> Settings: `lrate wrange`")
+    form = view.cards[-1]
+    assert list(form.fields) == ["lrate", "wrange"] and form.fields["wrange"].isVisible()
+    assert not form.rule_box.isVisible()
+    student.type(form.fields["lrate"], "0.25")
+    assert student.run.settings["lrate"] == 0.25
+
+
+def test_a_released_lesson_makes_its_own_model_before_it_uncovers_a_number(student):
+    view = open_lesson(student, RELEASED / "2-hebb-and-delta.md")
+    assert student.snapshot.document.title == "XOR" and "0.25" not in on_view(view)
+    follow(student, links(view)[1])
+    assert "The first weight is 0.25." in on_view(view) and COVERED in on_view(view)
+    assert student.run.weights[student.snapshot.document.place(4, 0)] == 0.25
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*.md")), ids=lambda path: path.stem)
+def test_a_released_lesson_plays_through(student, path, monkeypatch):
+    flat_out_always(student, monkeypatch)
+    view = open_lesson(student, path)
+    for step in range(len(view.lesson.steps)):
+        choose_step(student, view, step)
+        for link in links(view):
+            follow(student, link)
+            assert not student.window.message_bar.shows_error, student.message
+        assert COVERED not in on_view(view) and view.progress.work.is_done
 
 
 def test_a_teachers_own_lesson_finds_its_files_and_cannot_write_any(student, folder):
     (place := folder / "week 1").mkdir()
     (place / "mine.pat").write_text("only 1 1 1\n")
-    (place / "own.md").write_text(
+    text = (
         "# Mine\n\n[load](<do: get patterns mine.pat>) and [save](<do: reset; save weights w.wts>)"
     )
-    student.window.open([place / "own.md"])
-    load, save = anchors(student.window.sidebar.lesson)
+    load, save = links(own_lesson(student, place, text))
     follow(student, load)
     assert student.snapshot.patterns.names == ("only",)
     follow(student, save)
@@ -191,3 +223,33 @@ def test_a_teachers_own_lesson_finds_its_files_and_cannot_write_any(student, fol
     assert not list(folder.rglob("*.wts"))
     student.qtbot.mouseClick(student.window.sidebar.close_button, Qt.MouseButton.LeftButton)
     assert student.window.settings_form.isVisible()
+
+
+def test_links_clicked_while_the_worker_is_busy_all_run_in_turn(student, folder):
+    text = "[one](<do: train 30>) **111** [two](<do: set bias h1 4; train 12>) **222**"
+    view, gate = own_lesson(student, folder, text), threading.Event()
+    student.controller.call(lambda shell: gate.wait(), lambda _: None)  # As the compiler does.
+    for link in links(view):
+        follow(student, link, settle=False)
+    before = on_view(view)
+    gate.set()
+    student.settle()
+    alone = pdpsim.example("xor")
+    pdpsim.command(alone, "train 30\nset bias h1 4\ntrain 12")
+    assert np.array_equal(student.run.weights, alone.run.weights)
+    assert before.count(COVERED) == 2 and on_view(view) == "one 111 two 222"
+
+
+def test_a_link_that_fails_or_is_skipped_reveals_nothing(student, folder):
+    text = "[a](<do: train 1>) **1** [b](<do: get weights none.wts>) **2** [c](<do: tall>) **3**"
+    view = own_lesson(student, folder, text)
+    for link in links(view)[1:]:
+        follow(student, link)
+    assert on_view(view) == f"a {COVERED} b {COVERED} c 3"
+
+
+def test_quit_ends_only_the_link_or_the_file_that_it_is_in(student, folder):
+    (folder / "end.str").write_text("quit y")
+    student.command("do end.str")
+    follow(student, links(own_lesson(student, folder, "[go](<do: quit; train 3>)"))[0])
+    assert student.window.isVisible() and student.run.epoch == 0

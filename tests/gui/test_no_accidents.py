@@ -1,8 +1,5 @@
 """A slip of the hand, or a click too soon, loses nothing."""
 
-import threading
-
-import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
@@ -12,7 +9,6 @@ import pdpsim
 from pdpsim.figures.parts import Part
 from pdpsim.gui.experiments.windows import ExperimentWindow
 from tests.gui.test_hand_edits import A_TO_H1, spot, type_into
-from tests.gui.test_lessons import anchors, follow
 
 Phase, Modifier = Qt.ScrollPhase, Qt.KeyboardModifier
 
@@ -122,51 +118,6 @@ def test_closing_asks_about_runs_that_are_in_no_file(student, folder):
     student.choose_file(folder / "runs.csv")
     student.wait_for(lambda: not student.window.isVisible())
     assert len((folder / "runs.csv").read_text().splitlines()) == 4
-
-
-def own_lesson(student, folder, text):
-    (folder / "own.md").write_text(text)
-    student.window.open([folder / "own.md"])
-    return student.window.sidebar.lesson
-
-
-def is_covered(reader, number):
-    style = reader.document().find(number).charFormat()
-    return style.foreground() == style.background()
-
-
-def test_links_clicked_while_the_worker_is_busy_all_run_in_turn(student, folder, monkeypatch):
-    text = "[one](<do: train 30>) **111** [two](<do: set bias h1 4; train 12>) **222**"
-    reader, gate = own_lesson(student, folder, text), threading.Event()
-    student.controller.call(lambda shell: gate.wait(), lambda _: None)  # As the compiler does.
-    with monkeypatch.context() as patch:
-        patch.setattr(student, "settle", lambda: None)
-        for position in anchors(reader):
-            follow(student, position)
-    covered = is_covered(reader, "111") and is_covered(reader, "222")
-    gate.set()
-    student.settle()
-    alone = pdpsim.example("xor")
-    pdpsim.command(alone, "train 30\nset bias h1 4\ntrain 12")
-    assert np.array_equal(student.run.weights, alone.run.weights)
-    assert covered and not is_covered(reader, "111") and not is_covered(reader, "222")
-
-
-def test_a_link_that_fails_or_is_skipped_reveals_nothing(student, folder):
-    text = (
-        "[a](<do: train 1>) **111** [b](<do: get weights none.wts>) **222** [c](<do: tall>) **333**"
-    )
-    reader = own_lesson(student, folder, text)
-    for position in anchors(reader)[1:]:
-        follow(student, position)
-    assert [is_covered(reader, n) for n in ("111", "222", "333")] == [True, True, False]
-
-
-def test_quit_ends_only_the_link_or_the_file_that_it_is_in(student, folder):
-    (folder / "end.str").write_text("quit y")
-    student.command("do end.str")
-    follow(student, anchors(own_lesson(student, folder, "[go](<do: quit; train 3>)"))[0])
-    assert student.window.isVisible() and student.run.epoch == 0
 
 
 def test_a_row_of_a_network_with_a_loop_shows_one_output_everywhere(student):

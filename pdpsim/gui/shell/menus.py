@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from pdpsim.analysis.experiments.tallies import can_tally
 from pdpsim.analysis.studies import by_source
-from pdpsim.commands.lessons import lessons, manual_pages
+from pdpsim.commands.lessons import manual_pages
+from pdpsim.course.catalogue import lessons
 from pdpsim.formats.files import read_text, write_text
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.panel_ids import PanelId
@@ -155,7 +156,9 @@ def _lessons_menu(window: MainWindow) -> None:
     )
     for k, (path, title) in enumerate(lessons().items(), 1):
         menu.addAction(
-            action(menu, f"&{k}  {menu_text(title)}", partial(sidebar.open_lesson, path))
+            action(
+                menu, f"{'&' * (k < 10)}{k}  {menu_text(title)}", partial(sidebar.open_lesson, path)
+            )
         )
 
     def open_own() -> None:
@@ -169,14 +172,15 @@ def _lessons_menu(window: MainWindow) -> None:
             write_text(copy, read_text(lesson) + "\n")
 
     def save_copy() -> None:
-        if lesson := sidebar.lesson.path:
+        if sidebar.lesson:
+            lesson = sidebar.lesson.lesson.path
             suggestion, save = controller.folder / lesson.stem, partial(write_copy, lesson)
             choose_save_path(window, "Save a copy", suggestion, {"md": "Lesson"}, save)
 
     menu.addSeparator()
     menu.addAction(action(menu, "&Open your own lesson…", open_own))
     menu.addAction(copy := action(menu, "&Save a copy of this lesson…", save_copy))
-    menu.aboutToShow.connect(lambda: copy.setEnabled(sidebar.lesson.path is not None))
+    menu.aboutToShow.connect(lambda: copy.setEnabled(sidebar.lesson is not None))
 
 
 def _help_menu(window: MainWindow) -> None:

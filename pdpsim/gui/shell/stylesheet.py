@@ -34,6 +34,15 @@ QHeaderView::section {{ background: {paper}; color: {muted}; border: 0; padding:
 QHeaderView::section:horizontal {{ border-bottom: 1px solid {border}; }}
 QTableCornerButton::section {{ background: {paper}; border: 0; }}
 QTableView, QTextEdit {{ border: 0; background: {paper}; }}
+LessonView, #page {{ background: {paper}; }}
+QTextEdit#words {{ background: transparent; }}
+QTextEdit#answer {{ border: 1px solid {border}; border-radius: 4px; }}
+QTextEdit#answer:focus {{ border-color: {accent}; }}
+#card {{ background: {tile}; border-radius: 6px; }}
+#notice {{ background: {paper}; border: 1px solid {accent}; border-radius: 6px; }}
+QLabel#keyword {{ color: {accent}; font-weight: bold; }}
+QPushButton#main {{ background: {accent}; color: {paper}; font-weight: bold; }}
+QPushButton#main:disabled {{ background: {border}; color: {muted}; }}
 QLabel#muted {{ color: {muted}; }}
 QLabel#error {{ color: {error}; }}
 QLabel#heading {{ font-weight: bold; }}

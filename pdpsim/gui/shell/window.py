@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
         self.files = Files(self, controller, self.preferences, home / "recovery")
         self.toolbar = Toolbar(controller)
         self.message_bar = MessageBar(controller)
-        self.sidebar = Sidebar(controller)
+        self.sidebar = Sidebar(controller, self.preferences)
         self.settings_form = self.sidebar.settings_form
         self.panels = {kind.id: kind(controller) for kind in PANELS}
         self.areas = [

@@ -5,12 +5,15 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QTextDocument
 from PySide6.QtWidgets import (
     QApplication,
+    QFrame,
     QLabel,
     QLineEdit,
     QMenu,
+    QScrollArea,
+    QTextEdit,
     QToolButton,
     QWidget,
 )
@@ -64,7 +67,8 @@ def commit_typing() -> bool:
     Toolbar buttons, menus and shortcuts leave the focus where it is, so nothing else would.
     """
     field = QApplication.focusWidget()
-    if not (isinstance(field, QLineEdit) and field.isModified()):
+    typed = field.document() if isinstance(field, QTextEdit) and not field.isReadOnly() else field
+    if not (field and isinstance(typed, QLineEdit | QTextDocument) and typed.isModified()):
         return False
     field.clearFocus()
     if field.isVisible():
@@ -136,3 +140,13 @@ def pop_up(parent: QWidget, where: QPoint, *groups: list[QAction]) -> None:
         menu.popup(where)
     else:
         menu.close()
+
+
+def scrolling(page: QWidget) -> QScrollArea:
+    """The page at the width that there is, with a scroll bar if it is too tall."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(page)
+    return area

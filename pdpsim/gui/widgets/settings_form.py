@@ -1,16 +1,15 @@
 """The rule, the output-bias switch, and a form made from the rule's parameter table."""
 
 import re
+from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
-    QFrame,
     QGridLayout,
     QLineEdit,
-    QScrollArea,
     QSizePolicy,
     QToolButton,
     QVBoxLayout,
@@ -36,13 +35,11 @@ _BIAS_CHOICES = {
 }
 
 
-class SettingsForm(QScrollArea):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._controller = controller
+class SettingsForm(QWidget):
+    def __init__(self, controller: Controller, only: Collection[str] = ()) -> None:
+        """A lesson shows `only` some parameters, and perhaps the rule, the biases or the stage."""
+        super().__init__()
+        self._controller, self._only = controller, only
         self.fields: dict[str, Control] = {}
         self._rule: Program | None = None
         self._shown: object = None
@@ -78,22 +75,27 @@ class SettingsForm(QScrollArea):
         self._form.setHorizontalSpacing(6)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
-        self.setWidget(page := QWidget())
-        column = QVBoxLayout(page)
+        column = QVBoxLayout(self)
         column.setContentsMargins(10, 6, 6, 6)
         self._heading = plain_label("Learning rule", "heading", wrap=True)
         column.addWidget(self._heading)
         column.addWidget(self.rule_box)
         column.addWidget(self._stage_heading)
         column.addWidget(self.stage_box)
-        column.addSpacing(6)
+        column.addSpacing(0 if only else 6)
         column.addWidget(self._biases)
-        column.addWidget(plain_label("Settings", "heading"))
+        if not only:
+            column.addWidget(plain_label("Settings", "heading"))
         column.addLayout(self._form)
-        column.addWidget(self.more_button)
-        column.addStretch()
+        if not only:
+            column.addWidget(self.more_button)
+            column.addStretch()
         controller.changed.connect(self._follow)
         controller.message_posted.connect(self._revert)
+        self._follow()
+
+    def _has(self, name: str) -> bool:
+        return not self._only or name in self._only
 
     def _bias_button(self, name: str) -> QToolButton:
         button = with_properties(
@@ -127,7 +129,7 @@ class SettingsForm(QScrollArea):
             box.addItem(listing(stage) or "all patterns", list(stage or [EVERY_SET]))
         box.setCurrentIndex(stages.index(now))
         for widget in self._stage_heading, box:
-            widget.setVisible(bool(sets))
+            widget.setVisible(bool(sets) and self._has("stage"))
 
     def _follow(self) -> None:
         run = self._controller.snapshot.run
@@ -161,15 +163,20 @@ class SettingsForm(QScrollArea):
         while self._form.rowCount():
             self._form.removeRow(0)
         self._rule, self.fields = program, {}
-        self._biases.setVisible(program.takes_targets)
+        self._biases.setVisible(program.takes_targets and self._has("biases"))
         # Only rules that learn from targets can take over one another's networks and patterns.
         others = [other for other in PROGRAMS.values() if other.takes_targets]
         self.rule_box.clear()
         for other in others if program.takes_targets else [program]:
             self.rule_box.addItem(other.title, other.name)
-        self.rule_box.setVisible(program.takes_targets)
+        self.rule_box.setVisible(program.takes_targets and self._has("rule"))
+        self._heading.setVisible(self._has("rule"))
         self._heading.setText("Learning rule" if program.takes_targets else program.title)
-        parameters = [p for p in program.parameters.values() if p.name not in program.unused]
+        parameters = [
+            p
+            for p in program.parameters.values()
+            if p.name not in program.unused and self._has(p.name)
+        ]
         previous: QWidget = self.bias_buttons["clamped"]
         for parameter in (
             p for shown in ("always", "more") for p in parameters if p.shown == shown
@@ -220,7 +227,7 @@ class SettingsForm(QScrollArea):
         self._controller.send(command, gesture=object(), then=self._show_values)
 
     def _show_more(self) -> None:
-        more = self.more_button.isChecked()
+        more = self.more_button.isChecked() or bool(self._only)
         self.more_button.setText("Fewer settings ▴" if more else "More settings ▾")
         run = self._controller.snapshot.run
         idle = run.program.idle_parameters(run.settings)

@@ -1,0 +1,184 @@
+"""The numbers that a lesson can read from the model, and the goals that it can set on them."""
+
+import inspect
+import math
+import operator
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pdpsim.analysis.experiments.summary import Summary
+from pdpsim.commands.experiments import latest
+from pdpsim.commands.table import split
+from pdpsim.model.arrays import Floats
+from pdpsim.model.errors import PdpError, quoted
+from pdpsim.model.measures import Score
+from pdpsim.model.patterns import TRAINING
+from pdpsim.model.values import listing, look_up, to_integer, to_number
+from pdpsim.programs.base.run import Results
+from pdpsim.simulation import Simulation
+from pdpsim.simulation.snapshot import Snapshot
+
+Quantity = float | str
+_SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+_SAME = 1e-9
+
+
+class Comparison(NamedTuple):
+    quantity: str
+    sign: str
+    value: str
+
+
+def comparisons_in(condition: str) -> list[Comparison]:
+    found = [
+        re.fullmatch(r"\s*([^<>=]*[^<>=\s])\s*(<=|>=|<|>|=)\s*([^<>=]*[^<>=\s])\s*", part)
+        for part in re.split(r"\s+and\s+", condition)
+    ]
+    if not all(found):
+        raise PdpError(
+            f"expected a goal such as `wrong = 0` or `tss < .1`, found {quoted(condition)}"
+        )
+    return [Comparison(*match.groups()) for match in found if match]
+
+
+class Quantities:
+    """Each of `NAMES` is a method, and the words after it in a lesson are its arguments."""
+
+    NAMES = (
+        *("epoch", "cycle", "patterns", "right", "wrong", "percent", "tss", "error", "measure"),
+        *("weight", "bias", "activation", "net", "delta", "winner", "solved", "median"),
+    )
+
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation, self._network = simulation, simulation.need_network().network
+
+    def read(self, text: str) -> Quantity:
+        name, *words = split(text) or [""]
+        program = self._simulation.program
+        if name in self.NAMES:
+            method: Callable[..., Quantity] = getattr(self, name)
+            arguments = inspect.signature(method).parameters.values()
+            if not sum(a.default is a.empty for a in arguments) <= len(words) <= len(arguments):
+                usage = (a.name if a.default is a.empty else f"[{a.name}]" for a in arguments)
+                raise PdpError(f"expected {name} {' '.join(usage).upper()}, found {quoted(text)}")
+            return method(*words)
+        if name in program.variables and program.variables[name].shape == "scalar" and not words:
+            value: Quantity = self._simulation[name]
+            return value
+        known = listing([*self.NAMES, "a setting's name"], "or", most=30)
+        raise PdpError(f"expected {known}, found {quoted(text)}")
+
+    def spell(self, text: str) -> str:
+        """`tss | 2` asks for two decimals."""
+        quantity, _, places = text.partition("|")
+        value = self.read(quantity)
+        if isinstance(value, str) or not math.isfinite(value):
+            return value if isinstance(value, str) else "∞" if value == value else "–"
+        if places:
+            decimals = to_integer(places.strip(), "a number of decimals", 0, 10)
+            spelled = f"{value:z,.{decimals}f}"
+        else:
+            decimals = 4 if abs(value) < 0.1 else 3 if abs(value) < 10 else 1
+            spelled = f"{value:z,.{decimals}f}".rstrip("0").rstrip(".")
+        return spelled.replace("-", "−")
+
+    def meet(self, condition: str) -> bool:
+        def holds(quantity: str, sign: str, word: str) -> bool:
+            if isinstance(value := self.read(quantity), str):
+                return sign == "=" and [value] == split(word)
+            goal = to_number(word)
+            return abs(value - goal) < _SAME if sign == "=" else _SIGNS[sign](value, goal)
+
+        return all(holds(*comparison) for comparison in comparisons_in(condition))
+
+    # The quantities.
+
+    def epoch(self) -> float:
+        return self._simulation.epoch
+
+    cycle = epoch
+
+    def patterns(self, set: str = TRAINING) -> float:
+        return len(look_up(set, self._simulation.patterns.sets, "a set of patterns"))
+
+    def right(self, set: str = TRAINING) -> float:
+        return self._score(set).right
+
+    def wrong(self, set: str = TRAINING) -> float:
+        return self._score(set).patterns - self._score(set).right
+
+    def percent(self, set: str = TRAINING) -> float:
+        """Only all and none are 100 and 0."""
+        share = self._score(set).share
+        return 100 * share if share in (0, 1) else min(99, max(1, round(100 * share)))
+
+    def tss(self, set: str = TRAINING) -> float:
+        return self._score(set).tss
+
+    def error(self, pattern: str) -> float:
+        return float(self._results.pss[self._simulation.patterns.row(pattern)])
+
+    def measure(self) -> float:
+        return self._simulation.program.measured(self._simulation.run)
+
+    def weight(self, receiver: str, sender: str) -> float:
+        document = self._simulation.document
+        return float(document.run.weights[document.place(receiver, sender)])
+
+    def bias(self, unit: str) -> float:
+        return float(self._simulation.biases[self._network.unit(unit)])
+
+    def activation(self, unit: str, pattern: str = "") -> float:
+        return float(self._activations(pattern)[self._network.unit(unit)])
+
+    def net(self, unit: str) -> float:
+        return float(self._snapshot.shown.arrays.net[self._network.unit(unit)])
+
+    def delta(self, unit: str) -> float:
+        return float(self._snapshot.shown.arrays.delta[self._network.unit(unit)])
+
+    def winner(self, group: str, pattern: str = "") -> str:
+        """The name of the group's most active unit."""
+        units = look_up(group, self._network.parts, "a group")
+        return self._network.labels[units[int(np.argmax(self._activations(pattern)[units]))]]
+
+    def solved(self, condition: str = "1") -> float:
+        """Per cent of the latest experiment's runs."""
+        return 100 * self._summary(condition).success.value
+
+    def median(self, condition: str = "1") -> float:
+        return self._summary(condition).median_epochs.value
+
+    @cached_property
+    def _snapshot(self) -> Snapshot:
+        return Snapshot.of(self._simulation)
+
+    @cached_property
+    def _scores(self) -> dict[str, Score]:
+        return self._simulation.score()
+
+    def _score(self, name: str) -> Score:
+        if not self._scores:
+            raise PdpError("a score needs patterns with targets, and there are none")
+        return look_up(name, self._scores, "a set of patterns")
+
+    @cached_property
+    def _results(self) -> Results:
+        """Of all the patterns, since in a sequence each depends on those before."""
+        return self._simulation.need_patterns().evaluate()
+
+    def _activations(self, pattern: str) -> Floats:
+        if pattern:
+            return np.asarray(self._results.activations[self._simulation.patterns.row(pattern)])
+        return self._snapshot.shown.arrays.activation
+
+    def _summary(self, condition: str) -> Summary:
+        """Conditions are numbered from 1."""
+        if (experiment := latest.get(self._simulation)) is None:
+            raise PdpError("expected an ensemble to have been run before this number")
+        summaries = experiment.summaries
+        return summaries[to_integer(condition, "a condition's number", 1, len(summaries)) - 1]

@@ -1,0 +1,1 @@
+"""The lesson beside the model: one step at a time, with its questions, buttons and goals."""
