@@ -3,6 +3,7 @@ import pytest
 
 import pdpsim
 from pdpsim.commands.examples import examples
+from pdpsim.commands.shell import Shell, SilentHost
 from pdpsim.formats.bundled import data_folder
 
 
@@ -91,3 +92,22 @@ def test_a_verb_is_regular_just_if_its_past_is_its_stem_with_the_ending():
 
 def test_a_terminal_ignores_show():
     assert not pdpsim.command(pdpsim.example("xor"), "show curve")
+
+
+@pytest.mark.parametrize("name", examples())
+def test_an_example_is_paced_to_take_about_ten_seconds(name):
+    speeds, host = [], SilentHost()
+    host.set_speed = speeds.append
+    sim = pdpsim.Simulation()
+    Shell(sim, host).run(f"example {name}")
+    sim.reset()
+    epochs = sim.train().epoch if len(sim.patterns) or not sim.program.learns else None
+    assert speeds[-1].unit == "epoch"
+    if epochs:  # An empty plane has nothing to learn yet.
+        assert (7 if sim.program.learns else 4) <= epochs / speeds[-1].rate <= 15
+
+
+@pytest.mark.parametrize("words", ["0", "-3", "fast", "5 furlongs", "nan", "1e9"])
+def test_a_speed_that_means_nothing_is_refused(words):
+    with pytest.raises(pdpsim.PdpError, match="speed"):
+        pdpsim.command(pdpsim.example("xor"), f"speed {words}")

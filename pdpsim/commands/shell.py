@@ -11,6 +11,7 @@ from pdpsim.formats.files import as_path, file_errors, find, read_text
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.projections import Projection
+from pdpsim.model.speed import Speed
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.simulation import Simulation
 from pdpsim.simulation.document import Undoable
@@ -46,6 +47,9 @@ class Host:
 
     def show_panel(self, name: str, projection: Projection | None) -> None:
         """Only the window has panels."""
+
+    def set_speed(self, speed: Speed) -> None:
+        """Only the window slows training down to be watched."""
 
     def may_change(self, path: Path) -> bool:
         """Asked before a file that exists is written to."""

@@ -129,9 +129,16 @@ class Student:
 
 
 @pytest.fixture
-def open_window(qtbot, folder):
+def paced():
+    """Only a test that asks for this obeys `speed` commands, which would keep the rest waiting."""
+
+
+@pytest.fixture
+def open_window(qtbot, folder, monkeypatch, request):
     """Opens windows that share one set of preferences, and checks that none leaves a thread."""
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    if "paced" not in request.fixturenames:
+        monkeypatch.setattr("pdpsim.gui.bridge.worker.Worker.set_speed", lambda *_: None)
     before, students = set(threading.enumerate()), []
 
     def opener(first_command=None, home="home"):

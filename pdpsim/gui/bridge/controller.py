@@ -20,13 +20,13 @@ from pdpsim.gui.bridge.worker import (
     MessageKind,
     Question,
     Request,
-    Speed,
     Worker,
 )
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.projections import Piece, has_piece
+from pdpsim.model.speed import Speed
 from pdpsim.model.steps import Steps
 
 T = TypeVar("T")
@@ -148,8 +148,12 @@ class Controller(QObject):
         self._stopping = True  # The worker may be waiting for the compiler, but the window is not.
         self._show_activity()
 
+    @property
+    def speed(self) -> Speed:
+        return self.worker.speed_for(self.snapshot.document)
+
     def set_speed(self, speed: Speed) -> None:
-        self.worker.speed = speed
+        self.worker.choose_speed(speed, self.snapshot.document)
         if self.activity is Activity.TRAINING:
             self.worker.resume()
 

@@ -22,23 +22,18 @@ from pdpsim.gui.bridge.panel_ids import PanelId, panel_in_link
 from pdpsim.gui.bridge.warm_up import WarmUp
 from pdpsim.model.errors import PdpError
 from pdpsim.model.projections import Projection
+from pdpsim.model.speed import Speed
 from pdpsim.model.steps import Steps, Tick
 from pdpsim.model.values import full_name
 from pdpsim.programs import PROGRAMS
 from pdpsim.programs.base.run import UNBOUNDED
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.document import Undoable
+from pdpsim.simulation.document import Document, Undoable
 from pdpsim.simulation.snapshot import Snapshot
 
 LOG_FILE = platformdirs.user_log_path("pdpsim") / "pdpsim.log"
 QUIET_SECONDS = 0.25
 """A job that is not training shows nothing for this long, so that opening does not flicker."""
-
-
-class Speed(NamedTuple):
-    rate: float
-    """0 means flat out."""
-    unit: Literal["pattern", "epoch"] = "epoch"
 
 
 class Activity(Enum):
@@ -112,6 +107,14 @@ class _Job:
     due: float = 0.0
 
 
+class _AskedSpeed(NamedTuple):
+    """What a `speed` command asked for. It goes with the model that its job leaves open."""
+
+    speed: Speed
+    model: object
+    job: _Job
+
+
 class Worker(Host):
     """Runs requests in order. One that arrives during training is run between two of its steps."""
 
@@ -123,7 +126,9 @@ class Worker(Host):
         """For the window, which empties it on a timer."""
         self.snapshot = Snapshot.of(self.shell.simulation)
         self.activity = Activity.IDLE
-        self.speed = Speed(0)
+        self._own_speeds = {"epoch": Speed(100), "cycle": Speed(20)}
+        """The user's, for models that learn and for those that settle."""
+        self._asked: _AskedSpeed | None = None
         self.wants_snapshot = True
         """Set by the controller once it has taken the last one."""
         self.warm_up = WarmUp(self._guarded, on_done=lambda: self._inbox.put(self._publish))
@@ -146,6 +151,15 @@ class Worker(Host):
         """End the pause of `single`, or the wait that a slow speed asked for."""
         self._inbox.put(self._resume)
 
+    def choose_speed(self, speed: Speed, document: Document) -> None:
+        self._own_speeds[document.program.axis], self._asked = speed, None
+
+    def speed_for(self, document: Document) -> Speed:
+        """An example's speed does not outlast it: the next model runs at the user's own."""
+        asked = self._asked
+        is_asked = asked and asked.model is document.identity
+        return asked.speed if asked and is_asked else self._own_speeds[document.program.axis]
+
     def close(self) -> None:
         self._closing = True
         self.stop()
@@ -161,6 +175,12 @@ class Worker(Host):
     def show_panel(self, name: str, projection: Projection | None) -> None:
         panel = panel_in_link(name) or panel_in_link(full_name(name, get_args(PanelId), "a panel"))
         self.outbox.append(Message("panel", panel=panel, projection=projection))
+
+    def set_speed(self, speed: Speed) -> None:
+        self._asked = _AskedSpeed(speed, self.shell.simulation.document.identity, self._jobs[-1])
+        self._pace(self._jobs[-1])  # Training may follow before the job next yields.
+        for job in self._jobs:
+            job.due = 0
 
     def may_change(self, path: Path) -> bool:
         text = f"{path.name} is already in {path.parent}. May it be changed?"
@@ -243,14 +263,12 @@ class Worker(Host):
             request = self._waiting.popleft()
             self._jobs.append(_Job(request, _deferred(request, self.shell)))
         job, simulation = self._jobs[-1], self.shell.simulation
-        rate = 0 if self._has_job_in_line else self.speed.rate
-        if self.speed.unit == "epoch":
-            rate *= max(1, simulation.run.epoch_length)
-        simulation.runner.pace = max(1, int(rate / 60)) if rate else UNBOUNDED
+        self._pace(job)
         simulation.editor.gesture = job.request.gesture
         ticks: list[Tick] = []
         now = time.perf_counter()
         succeeded = self._guarded(lambda: ticks.extend(islice(job.steps, 1)))
+        rate = self._pace(job)  # The step may have changed the speed, or the model.
         if not ticks:
             self._jobs.pop()
             self._publish()
@@ -264,6 +282,16 @@ class Worker(Host):
         is_worth_seeing = trained or now - job.began > QUIET_SECONDS
         if wait or (is_worth_seeing and (self.wants_snapshot or job.due - now > 0.03)):
             self._publish()
+
+    def _pace(self, job: _Job) -> float:
+        """Size the steps of training for the speed. Gives patterns a second; 0 for flat out."""
+        simulation = self.shell.simulation
+        if (asked := self._asked) and asked.job is job:
+            self._asked = asked._replace(model=simulation.document.identity)
+        speed = self.speed_for(simulation.document)
+        rate = 0 if self._has_job_in_line else speed.patterns_a_second(simulation.run.epoch_length)
+        simulation.runner.pace = max(1, int(rate / 60)) if rate else UNBOUNDED
+        return rate
 
     def _guarded(self, work: Callable[[], object]) -> bool:
         """Whether it went well. Nothing may end this thread, or the user could no longer save."""
@@ -288,7 +316,7 @@ class Worker(Host):
     def _take_snapshot(self) -> None:
         simulation = self.shell.simulation
         self.wants_snapshot = False
-        is_flat_out = not self.speed.rate and any(
+        is_flat_out = not self.speed_for(simulation.document).rate and any(
             j.activity is Activity.TRAINING for j in self._jobs
         )
         compiled = self.warm_up.is_ready(simulation.run)

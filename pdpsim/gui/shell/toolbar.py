@@ -2,27 +2,22 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolBar, QToolButton
 
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
-from pdpsim.gui.bridge.worker import Activity, Speed
+from pdpsim.gui.bridge.worker import Activity
 from pdpsim.gui.widgets.basics import action, explain, plain_label, with_properties
 from pdpsim.gui.widgets.icons import icon
 from pdpsim.gui.widgets.wheel import Slider
-from pdpsim.model.errors import counted
+from pdpsim.model.speed import FLAT_OUT, Speed
 from pdpsim.programs.base.program import Program
+from pdpsim.programs.base.run import Run
 
-SPEEDS = (
-    *(Speed(rate, "pattern") for rate in (1, 3, 10)),
-    *(Speed(rate, "epoch") for rate in (5, 20, 100, 500, 3000)),
-    Speed(0),
-)
-SETTLING_SPEEDS = (*(Speed(rate, "epoch") for rate in (1, 2, 3, 5, 10, 20, 100, 1000)), Speed(0))
-"""As many as `SPEEDS`, but slower, since a network settles in a few dozen cycles."""
-USUAL_SPEED = SPEEDS.index(Speed(100))
+_PATTERN_RATES = (1, 3, 10, 30)
+_EPOCH_RATES = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 3000)
 _STEPS = {
     "pattern": ("F6", "Learn from the next pattern."),
     "epoch": ("F7", "Learn from each pattern once."),
@@ -30,6 +25,12 @@ _STEPS = {
     "cycle": ("F7", "Let activation spread for one cycle."),
     "stage": ("F8", "Go on to the end of this stage."),
 }
+
+
+def _speeds(run: Run) -> list[Speed]:
+    """The slider's steps, slowest first."""
+    slow = [r for r in _PATTERN_RATES if run.program.learns and r < max(2, run.epoch_length)]
+    return [*(Speed(rate, "pattern") for rate in slow), *map(Speed, _EPOCH_RATES), FLAT_OUT]
 
 
 def _meanings(program: Program) -> dict[str, str]:
@@ -96,14 +97,12 @@ class Toolbar(QToolBar):
             Slider(Qt.Orientation.Horizontal), accessibleName="Speed", pageStep=1
         )
         self.speed.setToolTip("The speed changes only how fast you see it, never the result.")
-        self.speed.setRange(0, len(SPEEDS) - 1)
         self._speed_label = plain_label(role="muted")
         self._speed_label.setContentsMargins(6, 0, 0, 0)
         self.addWidget(plain_label("Speed  "))
         self.addWidget(self.speed)
         self.addWidget(self._speed_label)
         self.speed.valueChanged.connect(self._set_speed)
-        self.speed.setValue(USUAL_SPEED)
         controller.changed.connect(self._enable)
         controller.activity_changed.connect(self._apply_theme)
         controller.theme_changed.connect(self._apply_theme)
@@ -127,12 +126,24 @@ class Toolbar(QToolBar):
     def _step(self, size: str) -> None:
         self._controller.stop_and_send(commands.step(size))
 
-    def _set_speed(self) -> None:
-        program = self._controller.snapshot.program
-        speed = (SPEEDS if program.learns else SETTLING_SPEEDS)[self.speed.value()]
-        self._controller.set_speed(speed)
-        unit = speed[1] if program.learns else program.axis
-        self._speed_label.setText(f"{counted(int(speed[0]), unit)}/s" if speed[0] else "flat out")
+    def _set_speed(self, step: int) -> None:
+        self._controller.set_speed(_speeds(self._controller.snapshot.run)[step])
+        self._show_speed()
+
+    def _show_speed(self) -> None:
+        """A command can ask for a speed between two steps. The slider then shows the nearer."""
+        run, speed = self._controller.snapshot.run, self._controller.speed
+        rates = [step.patterns_a_second(run.epoch_length) for step in _speeds(run)]
+        wanted, last = speed.patterns_a_second(run.epoch_length), len(rates) - 1
+        with QSignalBlocker(self.speed):
+            self.speed.setRange(0, last)
+            self.speed.setValue(
+                min(range(last), key=lambda k: abs(rates[k] - wanted)) if wanted else last
+            )
+        small = "pattern" if run.program.learns else "update"
+        unit = run.program.axis if speed.unit == "epoch" else small
+        text = f"{speed.rate:,.7g} {unit}{'s' * (speed.rate != 1)}/s"
+        self._speed_label.setText(text if wanted else "flat out")
 
     def _fit(self, program: Program) -> None:
         self._program = program
@@ -142,7 +153,6 @@ class Toolbar(QToolBar):
             self.entries[name].setVisible(name in program.steps)
         self.entries["test"].setVisible(program.learns)
         self.entries["new"].setVisible(program.uses("seed"))
-        self._set_speed()
 
     def _apply_theme(self) -> None:
         theme, is_busy = self._controller.theme, self._controller.activity is not Activity.IDLE
@@ -165,6 +175,7 @@ class Toolbar(QToolBar):
         run, activity = self._controller.snapshot.run, self._controller.activity
         if (program := run.program) is not self._program:
             self._fit(program)
+        self._show_speed()
         self.entries["train"].setText(program.verb if activity is Activity.IDLE else "Stop")
         for name, entry in self.entries.items():
             needs_patterns = program.learns and name not in ("reset", "new")
