@@ -39,12 +39,12 @@ def samples_until_now(snapshot: Snapshot) -> tuple[Sample, ...]:
     """The timeline's samples, and then the weights as they stand if they are at its end."""
     timeline, run = snapshot.document.timeline, snapshot.run
     samples = timeline.samples
-    is_at_end = not samples or (run.epochs_done == timeline.curve.end and not run.mid_epoch)
+    is_at_end = not samples or run.epochs_done == timeline.curve.end
     if not (is_at_end and (scores := snapshot.scores)):
         return samples
-    if samples and (samples[-1].epoch, samples[-1].scores) == (run.epochs_done, scores):
+    if samples and (samples[-1].epoch, samples[-1].scores) == (run.epoch, scores):
         return samples
-    return (*samples, Sample(run.epochs_done, None, (), scores))
+    return (*samples, Sample(run.epoch, None, (), scores))
 
 
 def set_names(samples: Sequence[Sample]) -> list[str]:

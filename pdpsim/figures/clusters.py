@@ -7,8 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from pdpsim.analysis.clusters import clusters_table, finding_winners
-from pdpsim.figures.figure import LEFT, draw_text, round_up
-from pdpsim.figures.parts import Part, PartFigure
+from pdpsim.figures.figure import LEFT, draw_text
+from pdpsim.figures.marks import strength
+from pdpsim.figures.parts import Part, PartFigure, weight_scale
 from pdpsim.figures.pictures import cell_at, cell_of, draw_framed, fitted
 from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Ints
@@ -43,7 +44,7 @@ class Clusters(PartFigure):
         network, em = self.snapshot.network, theme.em
         outputs = network.outputs[:MOST_OUTPUTS]
         weights = network.matrix(self.snapshot.run.weights, outputs, range(network.n_inputs))
-        scale = round_up(max(1e-3, np.abs(weights).max()), (1, 1.5, 2, 3, 5, 7))
+        scale = weight_scale(self.snapshot.run)
         area = rect.adjusted(0.7 * em, 0.4 * em, -0.7 * em, -1.6 * em)
         painter.setFont(theme.font(0.88))
         if not self._picture:
@@ -53,13 +54,13 @@ class Clusters(PartFigure):
         width, height = area.width() / columns, min(area.height() / rows, 10 * em)
         for k, unit in enumerate(outputs):
             room = QRectF(area.x() + k // rows * width, area.y() + k % rows * height, width, height)
-            values = weights[k].reshape(self._shape) / scale
+            values = strength(weights[k], scale).reshape(self._shape)
             self._paint_output(painter, room.adjusted(0, 2, 0, -2), unit, theme)
             draw_framed(painter, self._boxes[unit], values, theme)
         if not self._picture:
             self._paint_names(painter, self._boxes[outputs[0]], area.top() - rect.top(), theme)
         more = f" The first {len(outputs)} outputs are shown." * (outputs != network.outputs)
-        note = f"Each output's weights (full colour at {scale:g}), and the patterns it wins.{more}"
+        note = f"Each output's weights (half colour at {scale:g}), and the patterns it wins.{more}"
         draw_text(
             painter,
             QRectF(area.x(), area.bottom(), area.width(), 1.5 * em),

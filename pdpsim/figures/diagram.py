@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from pdpsim.figures.damage import cross_out
 from pdpsim.figures.diagram_layout import Layout, Link, lay_out
 from pdpsim.figures.figure import LEFT, RIGHT, draw_number, draw_text, number
-from pdpsim.figures.marks import Cells, draw_cells, draw_lines
+from pdpsim.figures.marks import Cells, draw_cells, draw_lines, strength
 from pdpsim.figures.parts import Part, PartFigure, cut_weights, weight_scale
 from pdpsim.figures.theme import Theme
 from pdpsim.model.activations import LOGISTIC
@@ -100,7 +100,7 @@ class Diagram(PartFigure):
         count = len(layout.links)
         thickest = theme.em * (0.42 if count < 50 else 0.24 if count <= MOST_THICK_LINKS else 0)
         # Links that look alike are drawn in one call, the weak ones first.
-        values = run.weights[layout.places] / weight_scale(run)
+        values = strength(run.weights[layout.places], weight_scale(run))
         levels = np.sign(values) * np.ceil(np.abs(values) * (_LEVELS if thickest else _LEVELS // 3))
         levels /= _LEVELS if thickest else _LEVELS // 3
         dimmed = self._dimmed(layout)
@@ -108,10 +108,8 @@ class Diagram(PartFigure):
         looks = set(zip(levels.tolist(), dimmed.tolist(), strict=True))
         for level, is_dimmed in sorted(looks, key=lambda look: (not look[1], abs(look[0]))):
             colour = theme.sign_colour(level) if level else QColor(theme.muted)
-            strength = min(
-                1.0, (0.36 if thickest else -0.1) + max(abs(level), 0.2 * (not thickest))
-            )
-            colour.setAlphaF(strength * (0.35 if is_dimmed else 1))
+            opacity = min(1.0, (0.36 if thickest else -0.1) + max(abs(level), 0.2 * (not thickest)))
+            colour.setAlphaF(opacity * (0.35 if is_dimmed else 1))
             thickness = thickest * abs(level) * (self._dimmed_thickness if is_dimmed else 1)
             pen = QPen(colour, 0.8 + thickness if thickest else 0)
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)

@@ -8,7 +8,8 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
 from shiboken6 import wrapInstance
 
-from pdpsim.figures.figure import LEFT, RIGHT, draw_text, number
+from pdpsim.figures.figure import LEFT, draw_text, number
+from pdpsim.figures.scales import written
 from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Array, Bools, Floats
 
@@ -23,6 +24,12 @@ class Cells(NamedTuple):
     values: Floats
     present: Bools
     fixed: Bools
+
+
+def strength(weights: Floats, scale: float) -> Floats:
+    """From -1 to 1, and a half at `scale`. Small weights are in proportion to their size, and
+    large ones come ever nearer to the fullest mark, so no weight is ever off the scale."""
+    return np.asarray(weights / (np.abs(weights) + scale))
 
 
 def fill_rects(painter: QPainter, rects: Floats, colour: str | QColor) -> None:
@@ -74,7 +81,7 @@ def draw_cells(
     n_rows, n_columns = cells.values.shape
     width, height = rect.width() / n_columns, rect.height() / n_rows
     if min(width, height) < SMALLEST_SQUARE_CELL:
-        pixels = theme.shade_all(cells.values / scale)
+        pixels = theme.shade_all(strength(cells.values, scale))
         pixels[~cells.present] = 0
         draw_pixels(painter, rect, pixels)
         return
@@ -110,7 +117,7 @@ def draw_cells(
         if len(squares):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(squares) < 1500)
             centres = squares[:, :2] + squares[:, 2:] / 2
-            hinton(painter, centres, values / scale, squares[:, 2:].min() - gap, theme)
+            hinton(painter, centres, strength(values, scale), squares[:, 2:].min() - gap, theme)
         for box, value in zip(texts.tolist(), values.tolist(), strict=False):
             draw_text(painter, QRectF(*box), number(value, whole=True), theme.ink)
     _mark_fixed(painter, tiles[fixed], theme)
@@ -120,12 +127,13 @@ def draw_cells(
 def _heat(
     painter: QPainter, tiles: Floats, values: Floats, scale: float, numbered: bool, theme: Theme
 ) -> None:
-    colours = theme.shade_all(values / scale)
+    strengths = strength(values, scale)
+    colours = theme.shade_all(strengths)
     for colour in np.unique(colours):
         fill_rects(painter, tiles[colours == colour], QColor.fromRgba(int(colour)))
     if numbered:
-        for box, value in zip(tiles.tolist(), values.tolist(), strict=True):
-            ink = theme.shade_and_ink(value / scale)[1]
+        for box, value, shade in zip(tiles.tolist(), values.tolist(), strengths, strict=True):
+            ink = theme.shade_and_ink(shade)[1]
             draw_text(painter, QRectF(*box), number(value, whole=True), ink)
     else:  # A minus sign tells the sign without colour.
         dashes = tiles[values < 0]
@@ -156,27 +164,27 @@ def draw_legend(
     side, x = rect.height(), rect.x()
     painter.setFont(theme.font(0.85))
 
-    def label(text: str, align: Qt.AlignmentFlag = LEFT) -> None:
+    def label(text: str) -> None:
         nonlocal x
         width = theme.width_of(text, 0.85) + theme.em * 0.5
-        draw_text(painter, QRectF(x, rect.y(), width, side), text, theme.muted, align)
+        draw_text(painter, QRectF(x, rect.y(), width, side), text, theme.muted, LEFT)
         x += width + 4
 
-    def sample(values: list[float], *, fixed: bool = False) -> None:
+    def sample(value: float, *, fixed: bool = False) -> None:
         nonlocal x
-        grid = np.array([values]) * scale
+        grid = np.array([[value]])
         cells = Cells(grid, np.ones(grid.shape, bool), np.full(grid.shape, fixed))
-        box = QRectF(x, rect.y(), side * len(values), side)
+        box = QRectF(x, rect.y(), side, side)
         draw_cells(painter, box, cells, scale, "heat" if style == "heat" else "squares", theme)
-        x = box.right() + 4
+        x = box.right() + 1
 
-    label(number(-scale, whole=True), RIGHT)
-    sample([-1, -0.5, -0.15, 0, 0.15, 0.5, 1])
-    label("+" + number(scale, whole=True))
+    for value in -scale, 0, scale / 5, scale, 5 * scale:
+        sample(value)
+        label(written(value, 2))
     if rect.right() - x > theme.em * 14:
         x += theme.em
         if marks_fixed:
-            sample([0], fixed=True)
+            sample(0, fixed=True)
             label("fixed")
             x += theme.em / 2
         label("blank: no connection")

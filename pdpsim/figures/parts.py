@@ -101,11 +101,19 @@ class PartFigure(Figure):
 
 
 def weight_scale(run: Run) -> float:
-    """The size of weight that gets the largest mark. It moves in steps, for a calm picture."""
-    largest = max(run.weights.max(initial=0), -run.weights.min(initial=0))
-    # Without a teacher, a whole row of weights adds up to only about 1.
-    least = 0.01 if run.program.learns and not run.program.takes_targets else 1.0
-    return round_up(max(least, float(largest)), steps=(1, 2, 3, 5, 7))
+    """The size of weight that gets half the fullest mark: see `marks.strength`.
+
+    It never depends on the weights, so learning is seen as growth, and one edit changes one mark.
+    """
+    return round_up(run.program.usual_weight(run.network, run.settings))
+
+
+def drag_step(run: Run) -> float:
+    """How far a weight moves for one step of a drag: about a fiftieth of the largest."""
+    if run.program.has_two_states and not np.any(run.weights % 1):
+        return 1.0
+    largest = max(float(np.abs(run.weights).max(initial=0)), min(1.0, weight_scale(run)))
+    return round_up(largest, steps=(1, 2, 3, 5, 7)) / 50
 
 
 def short_name(network: Network, part: str, unit: int) -> str:

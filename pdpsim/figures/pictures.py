@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from pdpsim.analysis.tables import weights_table
 from pdpsim.figures.damage import cross_out
-from pdpsim.figures.figure import draw_text, round_up
-from pdpsim.figures.marks import draw_legend, draw_pixels
-from pdpsim.figures.parts import Part, PartFigure, cut_weights
+from pdpsim.figures.figure import draw_text
+from pdpsim.figures.marks import draw_legend, draw_pixels, strength
+from pdpsim.figures.parts import Part, PartFigure, cut_weights, weight_scale
 from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError
@@ -99,13 +99,13 @@ class Pictures(PartFigure):
             for _, units, _, unit in self._weights
             if unit is not None
         ]
-        # A few large weights would leave all the others pale, so those go off the scale.
-        usual = float(np.quantile(np.abs(np.concatenate(weights)), 0.95)) if weights else 0
-        scale, is_cut = round_up(max(0.01, usual)), cut_weights(run)
+        scale, is_cut = weight_scale(run), cut_weights(run)
         painter.setFont(theme.font(0.88))
         for picture, values in zip(self._weights, weights, strict=True):
             box, text = self._boxes[picture], f"{picture.name}: {activation[picture.receiver]:.2f}"
-            draw_pixels(painter, box, theme.shade_all(values.reshape(picture.shape) / scale))
+            draw_pixels(
+                painter, box, theme.shade_all(strength(values, scale).reshape(picture.shape))
+            )
             if network.lesion:
                 row = range(picture.receiver or 0, (picture.receiver or 0) + 1)
                 cells = network.matrix(is_cut, row, picture.units).reshape(picture.shape)

@@ -1,14 +1,15 @@
-"""Decision regions, and the patterns in hidden-unit space."""
+"""The patterns in hidden-unit space, and the lines that units draw in a plane."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from pdpsim.analysis.hidden.planes import Line, Plane, finding_regions, hidden_space
+from pdpsim.analysis.hidden.planes import Line, Plane, hidden_space
 from pdpsim.analysis.hidden.study import studying_hidden_units
 from pdpsim.figures.chart import Axis, Chart, Scale, Series
 from pdpsim.figures.figure import Figure
-from pdpsim.figures.marks import draw_pixels
 from pdpsim.figures.readout import Reading, read_series
 from pdpsim.figures.scales import written
 from pdpsim.figures.series import paint_names
@@ -19,7 +20,7 @@ from pdpsim.model.table import Table
 from pdpsim.simulation.snapshot import Snapshot
 
 MOST_POINTS, MOST_NAMED, MOST_LINES = 1000, 32, 64
-_LINE_COLOURS = (0, 1, 6, 7, 5, 4)  # Neither the orange nor the blue of the background.
+LINE_COLOURS = (0, 1, 6, 7, 5, 4)  # Neither the orange nor the blue of the background.
 
 
 class PlaneChart(Chart):
@@ -27,20 +28,14 @@ class PlaneChart(Chart):
 
     def __init__(self, plane: Plane) -> None:
         self.plane, labels = plane, plane.run.network.labels
-        self.lines = [(line, _ends(line, plane.limits)) for line in plane.lines[:MOST_LINES]]
-        series = [
-            Series(ends[:, 0], ends[:, 1], labels[line.unit], _LINE_COLOURS[k])
-            if k < len(_LINE_COLOURS)
-            else Series(ends[:, 0], ends[:, 1], "others", None)
-            for k, (line, ends) in enumerate(self.lines)
-        ]
+        self.lines = plane.lines[:MOST_LINES]
+        series = line_series(self.lines, plane.limits, labels, LINE_COLOURS)
         x, y = (
             Axis(labels[unit], low=low, high=high)
             for unit, (low, high) in zip(plane.axes, plane.limits.T.tolist(), strict=True)
         )
-        self.id = "space" if plane.ground is None else "regions"
-        title = "hidden-unit space" if plane.ground is None else "decision regions"
-        super().__init__(series, x, y, title)
+        self.id = "space"
+        super().__init__(series, x, y, "hidden-unit space")
 
     def table(self) -> Table:
         plane = self.plane
@@ -71,9 +66,7 @@ class PlaneChart(Chart):
         return read_series([patterns], *self.scales, point) if self.scales else []
 
     def paint_data(self, painter: QPainter, x: Scale, y: Scale, theme: Theme) -> None:
-        if self.plane.ground is not None:
-            self._paint_ground(painter, self.plane.ground, x, y, theme)
-        self._paint_ticks(painter, x, y, theme)
+        paint_ticks(painter, self.lines, self.series, x, y, theme)
         super().paint_data(painter, x, y, theme)
         self._paint_points(painter, x, y, theme)
 
@@ -81,31 +74,6 @@ class PlaneChart(Chart):
         return np.column_stack(
             [x.pixels(self.plane.points[:, 0]), y.pixels(self.plane.points[:, 1])]
         )
-
-    def _paint_ground(
-        self, painter: QPainter, ground: Floats, x: Scale, y: Scale, theme: Theme
-    ) -> None:
-        (left, bottom), (right, top) = self.plane.limits
-        across = x.pixels(np.linspace(left, right, ground.shape[1] + 1))
-        down = y.pixels(np.linspace(top, bottom, len(ground) + 1))
-        columns = np.flatnonzero((across[1:] > x.start) & (across[:-1] < x.end))
-        rows = np.flatnonzero((down[1:] > y.end) & (down[:-1] < y.start))
-        if len(rows) and len(columns):
-            middle = self.plane.run.middle_of(self.plane.output)
-            leaning = np.clip((ground[np.ix_(rows, columns)] - middle) / (1 - middle), -1, 1)
-            corner = QPointF(across[columns[-1] + 1], down[rows[-1] + 1])
-            box = QRectF(QPointF(across[columns[0]], down[rows[0]]), corner)
-            draw_pixels(painter, box, theme.shade_all(0.5 * leaning))
-
-    def _paint_ticks(self, painter: QPainter, x: Scale, y: Scale, theme: Theme) -> None:
-        for (line, ends), colour in zip(self.lines, _LINE_COLOURS, strict=False):
-            painter.setPen(QPen(theme.series_colour(colour), theme.em / 9))
-            per_pixel = (s.value(1) - s.value(0) for s in (x, y))
-            toward = np.multiply([line.across, line.up], list(per_pixel))
-            toward *= 0.45 * theme.em / np.hypot(*toward)
-            for at in np.linspace(ends[0], ends[1], 9)[1:-1] if len(ends) else ():
-                start = QPointF(float(x.pixels(at[0])), float(y.pixels(at[1])))
-                painter.drawLine(QLineF(start, start + QPointF(*toward)))
 
     def _paint_points(self, painter: QPainter, x: Scale, y: Scale, theme: Theme) -> None:
         plane, em = self.plane, theme.em
@@ -124,6 +92,38 @@ class PlaneChart(Chart):
                 painter.drawEllipse(QPointF(across, down), size, size)
 
 
+def line_series(
+    lines: Sequence[Line], limits: Floats, labels: Sequence[str], colours: Sequence[int]
+) -> list[Series]:
+    """Those that there is no colour left for are grey."""
+    return [
+        Series(ends[:, 0], ends[:, 1], labels[lines[k].unit], colours[k])
+        if k < len(colours)
+        else Series(ends[:, 0], ends[:, 1], "others", None)
+        for k, ends in enumerate(_ends(line, limits) for line in lines)
+    ]
+
+
+def paint_ticks(
+    painter: QPainter,
+    lines: Sequence[Line],
+    all_series: Sequence[Series],
+    x: Scale,
+    y: Scale,
+    theme: Theme,
+) -> None:
+    """On the side of each coloured line where its unit is on."""
+    for line, series in zip(lines, all_series, strict=True):
+        if series.colour is None or not len(series.x):
+            continue
+        painter.setPen(QPen(theme.series_colour(series.colour), theme.em / 9))
+        toward = np.multiply([line.across, line.up], [s.value(1) - s.value(0) for s in (x, y)])
+        toward *= 0.45 * theme.em / np.hypot(*toward)
+        ends = np.column_stack([x.pixels(series.x), y.pixels(series.y)])
+        for at in np.linspace(ends[0], ends[1], 9)[1:-1]:
+            painter.drawLine(QLineF(QPointF(*at), QPointF(*(at + toward))))
+
+
 def _ends(line: Line, limits: Floats) -> Floats:
     """Where a line meets the edges of the plot; nothing if it passes by."""
     (left, bottom), (right, top) = limits
@@ -136,7 +136,3 @@ def _ends(line: Line, limits: Floats) -> Floats:
 
 def hidden_unit_space(snapshot: Snapshot) -> Figure:
     return PlaneChart(hidden_space(finish(studying_hidden_units(snapshot.run))))
-
-
-def decision_regions(snapshot: Snapshot) -> Figure:
-    return PlaneChart(finish(finding_regions(snapshot.run)))

@@ -1,4 +1,4 @@
-"""One projection's weights, on a scale of their own.
+"""One projection's weights.
 
 If the sender has a shape, each receiver's weights are laid out in it. Otherwise they make a row.
 """
@@ -11,9 +11,9 @@ from PySide6.QtGui import QPainter
 
 from pdpsim.analysis.curves import blank_nan
 from pdpsim.figures.damage import cross_out
-from pdpsim.figures.figure import LEFT, RIGHT, draw_text, round_up
+from pdpsim.figures.figure import LEFT, RIGHT, draw_text
 from pdpsim.figures.marks import SMALLEST_SQUARE_CELL, Cells, Style, draw_cells, draw_legend
-from pdpsim.figures.parts import Part, PartFigure, cut_weights, short_name
+from pdpsim.figures.parts import Part, PartFigure, cut_weights, short_name, weight_scale
 from pdpsim.figures.pictures import MOST_PICTURES, draw_caption, tiled
 from pdpsim.figures.theme import Theme
 from pdpsim.figures.weights import places_in
@@ -35,7 +35,7 @@ class ProjectionWeights(PartFigure):
         if not self._present.any():
             raise PdpError(f"there is no connection to {receiver} from {sender}")
         self._values = np.where(self._present, snapshot.run.weights[self._places], 0)
-        self.scale = round_up(max(0.01, float(np.abs(self._values).max())), (1, 2, 3, 5, 7))
+        self.scale = weight_scale(snapshot.run)
         shape = network.shape_of(sender) if len(self.receivers) <= MOST_PICTURES else None
         self._rows, self._columns = shape or (1, len(self.senders))
         self._blocks: dict[range, QRectF] = {}
@@ -81,7 +81,7 @@ class ProjectionWeights(PartFigure):
             cross_out(painter, box, theme, cut)
         cell = self.rect_of(Part("weight", self.receivers[0], self.senders[0])) or QRectF()
         is_fine = min(cell.width(), cell.height()) < SMALLEST_SQUARE_CELL
-        legend = QRectF(area.x(), rect.bottom() - 1.7 * em, 16 * em, 1.2 * em)
+        legend = QRectF(area.x(), rect.bottom() - 1.7 * em, 19 * em, 1.2 * em)
         draw_legend(painter, legend, self.scale, "heat" if is_fine else self.style, theme)
         legend.setCoords(legend.right(), legend.top(), area.right(), legend.bottom())
         draw_text(painter, legend, str(self.projection), theme.muted, RIGHT)

@@ -11,7 +11,8 @@ from pdpsim.figures.hidden import hidden_activations
 from pdpsim.figures.mistakes import gallery
 from pdpsim.figures.network import network_diagram
 from pdpsim.figures.pictures import Pictures
-from pdpsim.figures.planes import decision_regions, hidden_unit_space
+from pdpsim.figures.planes import hidden_unit_space
+from pdpsim.figures.regions import decision_regions
 from pdpsim.figures.screen import TemplateScreen
 from pdpsim.figures.similarity import SIMILARITY_FIGURES
 from pdpsim.figures.time_course import time_course

@@ -1,4 +1,4 @@
-"""The classic pattern sets, made to order. All but decimal addition hold only 0 and 1."""
+"""The classic pattern sets, made to order. Only the sets of points are left to chance."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdpsim.model.arrays import Array, Ints
+from pdpsim.model import point_sets
+from pdpsim.model.arrays import Array, Bools, Floats, Ints
 from pdpsim.model.errors import PdpError
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.values import look_up, to_integer
@@ -20,7 +21,8 @@ class Generated(NamedTuple):
     """The hidden units that the problem is about, if that is not twice its inputs."""
 
 
-Make = Callable[[int], Generated]
+Make = Callable[[int, int], Generated]
+"""Takes a size and a seed."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def _digits(numbers: Ints, base: int, places: int) -> Ints:
 def _predicate(test: Callable[[Ints], Array], keep: Callable[[Ints], Array] | None = None) -> Make:
     """Pattern m has input j on when bit j of m is set, as in the CHIR paper."""
 
-    def make(size: int) -> Generated:
+    def make(size: int, seed: int) -> Generated:
         bits = _digits(np.arange(2**size), 2, size)[:, ::-1]
         bits = bits if keep is None else bits[keep(bits)]
         names = ["p" + "".join(map(str, row)) for row in bits.tolist()]
@@ -65,13 +67,13 @@ def _clumps(bits: Ints) -> Array:
     return np.asarray(np.sum(np.diff(bits, prepend=0) == 1, axis=1))
 
 
-def _encoder(size: int) -> Generated:
+def _encoder(size: int, seed: int) -> Generated:
     patterns = PatternSet.of(np.eye(size), np.eye(size), [f"p{k + 1}" for k in range(size)])
     return Generated(patterns, hidden=(size - 1).bit_length())
 
 
 def _addition(base: int, place_names: tuple[str, ...]) -> Make:
-    def make(size: int) -> Generated:
+    def make(size: int, seed: int) -> Generated:
         a, b = np.divmod(np.arange(base ** (2 * size)), base**size)
         inputs = np.hstack([_digits(a, base, size), _digits(b, base, size)])
         names = [f"{x}+{y}" for x, y in zip(a, b, strict=True)]
@@ -80,6 +82,16 @@ def _addition(base: int, place_names: tuple[str, ...]) -> Make:
             tuple(f"{term}{base**place}" for term in "ab" for place in reversed(range(size))),
             place_names[size::-1],
         )
+
+    return make
+
+
+def _points(place: Callable[[Bools, np.random.Generator], Floats], hidden: int) -> Make:
+    def make(size: int, seed: int) -> Generated:
+        is_on = np.arange(size) % 2 == 1
+        points = place(is_on, pattern_random(seed)).clip(-1, 1).round(3)
+        names = [f"p{k + 1}" for k in range(size)]
+        return Generated(PatternSet.of(points, is_on, names), ("x", "y"), ("class",), hidden)
 
     return make
 
@@ -107,14 +119,20 @@ KINDS = {kind.name: kind for kind in (
          counts="bits in each number", most=8),
     Kind("decimal", "Every sum of two decimal numbers, one unit for each digit.",
          _addition(10, ("ones", "tens", "hundreds")), counts="digits in each number", most=2),
+    Kind("blobs", "Two clouds of points, which one line can part.", _points(point_sets.blobs, 2),
+         counts="points", usual=100, least=4, most=10_000),
+    Kind("circle", "Points in a disc, inside a ring of others.", _points(point_sets.circle, 4),
+         counts="points", usual=150, least=4, most=10_000),
+    Kind("spiral", "Two arms of points, wound round each other.", _points(point_sets.spiral, 16),
+         counts="points", usual=200, least=4, most=10_000),
 )}
 # fmt: on
 
 
-def generate(name: str, size: int | None = None) -> Generated:
+def generate(name: str, size: int | None = None, seed: int = 1) -> Generated:
     kind = look_up(name, KINDS, "a kind of pattern set")
     size = kind.usual if size is None else size
-    return kind.make(to_integer(size, f"the number of {kind.counts}", kind.least, kind.most))
+    return kind.make(to_integer(size, f"the number of {kind.counts}", kind.least, kind.most), seed)
 
 
 def pattern_random(seed: int) -> np.random.Generator:

@@ -54,9 +54,13 @@ class Snapshot(HasDocument):
     @cached_property
     def scores(self) -> Mapping[str, Score] | None:
         """Of the present weights; None if that would take long to find."""
-        run = self.run
         if (found := sampled_scores(self.document)) is not None:
             return found
+        return finish(scoring(self.run)) if self.compiled and self.is_quick else None
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether every pattern can be tested between two frames."""
+        run = self.run
         cycles = run.program.cycles_per_pattern(run.settings)
-        is_quick = len(run.patterns) * (run.network.size + 100) * cycles <= QUICK_WORK
-        return finish(scoring(run)) if self.compiled and is_quick else None
+        return len(run.patterns) * (run.network.size + 100) * cycles <= QUICK_WORK

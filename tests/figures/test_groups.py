@@ -54,7 +54,7 @@ def test_every_unit_and_arrow_can_be_pointed_at(commands):
 
 
 @pytest.mark.parametrize("rows", [1, 2, 4])
-def test_a_projection_has_its_own_scale_and_its_senders_shape(rows, folder):
+def test_a_projection_has_its_senders_shape_and_a_scale_that_no_large_weight_moves(rows, folder):
     sim = made(f"build 12 3 1\nset shape input {rows} {12 // rows}\nset weight out1 h1 90")
     sim.set_weight("h2", 3, -1.9)
     figure = ProjectionWeights(Snapshot.of(sim), FIRST)

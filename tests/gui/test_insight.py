@@ -68,7 +68,8 @@ def test_hidden_units_in_three_views(student):
     student.command("set weight xor h1 9 set weight xor h2 -9 set bias xor -4.5")
     panel = answered(student, "hidden")
     assert panel.page.toPlainText().startswith("h1: a OR b\nh2: a AND b")
-    picture, chart = panel.view.grab().toImage(), panel.view.figure
+    regions = student.window.panels["regions"].view
+    picture, chart = regions.grab().toImage(), regions.figure
     assert [[s.label, *np.round(s.x + s.y, 9)] for s in chart.series] == [
         ["h1", 0.5, 0.5],
         ["h2", 1.5, 1.5],
@@ -79,7 +80,6 @@ def test_hidden_units_in_three_views(student):
         assert (colour.red() > colour.blue()) == is_on
 
     expected = 1 / (1 + np.exp(-(np.array([[0], [9], [9], [18]]) - [4.5, 13.5])))
-    student.qtbot.keyClick(panel.kind, Qt.Key.Key_Down)
     header, rows = answered(student, "hidden").view.figure.table()
     assert header == ["pattern", "h1", "h2"]
     assert np.allclose([row[1:] for row in rows], expected)

@@ -74,7 +74,7 @@ def test_every_panel_shows_it(student):
             student.wait_for(lambda panel=panel: getattr(panel, "is_current", True))
             assert not panel.grab().isNull()
     assert student.panel("diagnosis").answer.kinds[-1] == "two errors"
-    assert student.panel("hidden").answer.plane.ground.shape == (96, 96)
+    assert student.panel("regions").view.figure.regions.ground.shape == (96, 96, 2)
 
 
 def test_every_part_is_described(student):

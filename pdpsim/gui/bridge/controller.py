@@ -1,5 +1,6 @@
 """What the widgets share: the snapshot, the selection, the theme, and a way to send commands."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -31,6 +32,8 @@ from pdpsim.model.steps import Steps
 
 T = TypeVar("T")
 FRAME_MS = 30
+DRAWING_SHARE = 0.7
+"""Of the time, during training. Past that, frames are left out, and for all the panels alike."""
 
 
 class Subset(NamedTuple):
@@ -62,6 +65,7 @@ class Controller(QObject):
         self.theme = LIGHT
         self._pending: list[tuple[Request, Callable[[], object] | None]] = []
         self._stopping = False
+        self._last_frame = time.perf_counter(), time.thread_time()
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._collect)
         self._timer.start()
@@ -222,6 +226,9 @@ class Controller(QObject):
         """Once a frame: pass the worker's snapshot, messages and finished requests to widgets."""
         # Found first, so that the snapshot taken next already shows what these did.
         done = [entry for entry in self._pending if entry[0].succeeded.done()]
+        if not (done or self.worker.outbox or self._is_frame_due()):
+            return
+        self._last_frame = time.perf_counter(), time.thread_time()
         self._pending = [entry for entry in self._pending if entry not in done]
         if (snapshot := self.worker.snapshot) is not self.snapshot:
             is_same_model = snapshot.document.identity is self.snapshot.document.identity
@@ -244,6 +251,11 @@ class Controller(QObject):
             if then and request.succeeded.result():
                 # It may open a dialog, which must not hold up this timer.
                 QTimer.singleShot(0, self, then)
+
+    def _is_frame_due(self) -> bool:
+        began, worked = self._last_frame
+        is_rested = time.thread_time() - worked <= DRAWING_SHARE * (time.perf_counter() - began)
+        return is_rested or self.activity is not Activity.TRAINING
 
     def _show_activity(self, *, is_expected: bool = False) -> None:
         activity = self.worker.activity

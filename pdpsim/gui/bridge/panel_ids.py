@@ -13,6 +13,7 @@ PanelId = Literal[
     "template",
     "similarity",
     "plot",
+    "regions",
     "network",
     "confusion",
     "mistakes",

@@ -120,7 +120,7 @@ class GenerateDialog(CommandDialog):
         kind = generators.KINDS[self.kind.currentText()]
         widths = self.controller.snapshot.patterns.widths
         sizes = [n for n in (widths[0], widths[0] // 2) if kind.least <= n <= min(kind.most, 12)]
-        fitting = [n for n in sizes if kind.make(n).patterns.widths == widths]
+        fitting = [n for n in sizes if generators.generate(kind.name, n).patterns.widths == widths]
         self.count.blockSignals(True)
         self.count.setRange(kind.least, kind.most)
         self.count.setSuffix(f" {kind.counts}")
@@ -130,7 +130,7 @@ class GenerateDialog(CommandDialog):
 
     def plan(self) -> tuple[CommandLine, str]:
         kind, size = generators.KINDS[self.kind.currentText()], self.count.value()
-        patterns = kind.make(size).patterns
+        patterns = generators.generate(kind.name, size).patterns
         fits = patterns.widths == self.controller.snapshot.patterns.widths
         effect = "They fit this network." if fits else "A new network will be built to fit them."
         summary = f"{kind.meaning} {counted(len(patterns), 'pattern')}. {effect}"

@@ -74,7 +74,6 @@ class CompletionPanel(BackgroundPanel[Completion]):
     title = "Completion"
     corner = "top left"
     comes_forward = True
-    seconds_between = 0.06
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

@@ -10,10 +10,15 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from pdpsim.gui.bridge.controller import FRAME_MS, Controller
 from pdpsim.gui.bridge.panel_ids import PanelId
 from pdpsim.gui.bridge.worker import Activity
+from pdpsim.gui.widgets.basics import plain_label
 from pdpsim.simulation.snapshot import Snapshot
 
 Corner = Literal["top left", "top right", "bottom left", "bottom right"]
 NO_NETWORK = "There is no network yet. Open one, pick an example, or choose Build ▸ New network."
+
+
+QUICK_SECONDS = 0.03
+"""A panel that is drawn within this time is drawn in every frame."""
 
 
 class Panel(QWidget):
@@ -29,10 +34,12 @@ class Panel(QWidget):
     """Whether `refresh` must wait until the rule's kernel is compiled."""
     comes_forward: ClassVar[bool] = False
     """Whether it comes to the front when a model that it suits is opened."""
+    companion: ClassVar[PanelId | None] = None
+    """Another panel that is shown whenever this one is asked for."""
     seconds_between: ClassVar[float] = 0.0
     """The least time between two refreshes during training."""
     share_of_time: ClassVar[float] = 0.07
-    """During training, a panel that would take more than this is refreshed less often."""
+    """During training, a panel that is too slow for every frame takes this share of the time."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -45,6 +52,12 @@ class Panel(QWidget):
         self.setAccessibleName(self.title)
         self._views: list[QWidget] = []
         self._next_refresh = 0.0
+        self.shown_epoch = 0
+        self.lag_note = plain_label(role="muted")
+        """Says which epoch is on show, once training has got ahead of this panel."""
+        self.lag_note.setParent(self)
+        self.lag_note.setAutoFillBackground(True)
+        self.lag_note.hide()
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self.follow)
         controller.changed.connect(self.follow)
@@ -75,6 +88,7 @@ class Panel(QWidget):
             self._later.stop()
             began = time.thread_time()
             self.refresh(snapshot)
+            self.shown_epoch = self.epoch_shown_for(snapshot)
             self._views = self._views or [
                 w for w in self.findChildren(QWidget) if hasattr(w, "paint_seconds")
             ]
@@ -83,7 +97,24 @@ class Panel(QWidget):
                 - began
                 + sum(getattr(w, "paint_seconds", 0) for w in self._views)
             )
-            self._next_refresh = now + max(self.seconds_between, spent / self.share_of_time)
+            rest = spent / self.share_of_time if spent > QUICK_SECONDS else 0
+            self._next_refresh = now + max(self.seconds_between, rest)
+        self._note_lag()
+
+    def epoch_shown_for(self, snapshot: Snapshot) -> int:
+        """Just after `refresh`."""
+        return snapshot.run.epoch
+
+    def _note_lag(self) -> None:
+        """Once up, the note stays until training ends, so that it does not flicker."""
+        snapshot, note = self.controller.snapshot, self.lag_note
+        lags = self.shown_epoch != snapshot.run.epoch or not note.isHidden()
+        note.setVisible(lags and self.controller.activity is Activity.TRAINING)
+        if not note.isHidden():
+            note.setText(f" at {snapshot.program.axis} {self.shown_epoch:,} ")
+            note.adjustSize()
+            note.move(self.width() - note.width() - 2, 1)
+            note.raise_()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._next_refresh = 0.0

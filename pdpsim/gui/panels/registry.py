@@ -17,6 +17,7 @@ from pdpsim.gui.panels.insight.time_course import TimeCoursePanel
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.panels.patterns.panel import PatternsPanel
 from pdpsim.gui.panels.reading import ReadingPanel
+from pdpsim.gui.panels.regions import RegionsPanel
 from pdpsim.gui.panels.weight_table import WeightTablePanel
 from pdpsim.gui.panels.weights import WeightsPanel
 
@@ -31,6 +32,7 @@ PANELS: list[type[Panel]] = [
     TemplatePanel,
     SimilarityPanel,
     TimeCoursePanel,
+    RegionsPanel,
     NetworkPanel,
     ConfusionPanel,
     MistakesPanel,

@@ -15,6 +15,7 @@ class Area(TabWidget):
         super().__init__()
         self._controller, self.panels = controller, list(panels)
         self._views: Views | None = None
+        self._model: object = None
         self.export_button = IconButton(controller, "export", "Copy or save this panel")
         self.export_button.clicked.connect(self._offer_exports)
         self.enlarge_button = IconButton(controller, "enlarge", "Fill the window with this panel")
@@ -63,8 +64,10 @@ class Area(TabWidget):
 
     def _show_tabs(self) -> None:
         suits = [panel.applies_to(self._controller.snapshot) for panel in self.panels]
+        model = self._controller.snapshot.document.identity
+        is_new, self._model = model is not self._model, model
         arrivals = [
-            k for k, is_wanted in enumerate(suits) if is_wanted and not self.isTabVisible(k)
+            k for k, fits in enumerate(suits) if fits and (is_new or not self.isTabVisible(k))
         ]
         for k in arrivals:
             self.setTabVisible(k, True)

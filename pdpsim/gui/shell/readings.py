@@ -1,6 +1,5 @@
 """Where the run stands: its epoch, how many patterns of each set are right, and the error."""
 
-import time
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -18,8 +17,7 @@ from pdpsim.simulation.snapshot import Snapshot
 MOST_SETS = 3
 """The tooltip and the `score` command have all of them."""
 MOST_LETTERS = 16
-SECONDS_BETWEEN_SCORES = 0.1
-"""During training, which a test in every frame would slow down."""
+_LAST_TEST = "So large a model is tested only now and then while it trains."
 _TSS = (
     "Total sum of squares: the training patterns' squared errors, added up, with the weights as "
     "they stand. It follows your edits at once. In CHIR, the number of wrong outputs."
@@ -37,8 +35,8 @@ class Readings(QWidget):
         self._pairs: list[tuple[QLabel, QLabel]] = []
         self.values: dict[str, str] = {}
         """What is on show, by its label."""
-        self._scores: Mapping[str, Score] = {}
-        self._next_score = 0.0
+        self._scored_epoch: int | None = None
+        """Set while the scores are older than the weights."""
         self._finding: tuple[Snapshot, Future[Scores | None]] | None = None
         self._poll = QTimer(self, interval=50)
         self._poll.timeout.connect(self._follow)
@@ -52,6 +50,8 @@ class Readings(QWidget):
         shown = [(str(program.axis), f"{run.epoch:,}", f"How many {program.axis}s have been run.")]
         if program.takes_targets:
             shown += self._score_readings(snapshot)
+            if self._scored_epoch is not None:
+                shown.append(("at epoch", f"{self._scored_epoch:,}", _LAST_TEST))
         else:
             value = _reading(program.measured(run)) if run.epoch else "–"
             if program.learns:  # Of the last epoch, and not of a pattern that was clicked since.
@@ -81,19 +81,16 @@ class Readings(QWidget):
 
     def _current_scores(self, snapshot: Snapshot) -> Mapping[str, Score]:
         """A large set is tested in the background or, during training, by training itself."""
-        is_training, now = self._controller.activity is Activity.TRAINING, time.perf_counter()
-        if is_training and now < self._next_score:
-            return self._scores
-        self._next_score = now + SECONDS_BETWEEN_SCORES
         self._poll.stop()
-        if (scores := snapshot.scores) is None:
-            samples = snapshot.document.timeline.samples
-            if is_training:
-                scores = samples[-1].scores if samples else {}
-            else:
-                scores = self._found_in_background(snapshot) if snapshot.compiled else {}
-        self._scores = scores
-        return scores
+        self._scored_epoch = None
+        is_training = self._controller.activity is Activity.TRAINING
+        if (scores := snapshot.scores) is not None and (snapshot.is_quick or not is_training):
+            return scores
+        if not is_training:
+            return self._found_in_background(snapshot) if snapshot.compiled else {}
+        samples = snapshot.document.timeline.samples
+        self._scored_epoch = samples[-1].epoch if samples else None
+        return samples[-1].scores if samples else {}
 
     def _found_in_background(self, snapshot: Snapshot) -> Mapping[str, Score]:
         def find() -> Scores | None:

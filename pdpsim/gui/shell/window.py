@@ -97,6 +97,8 @@ class MainWindow(QMainWindow):
     def show_panel(self, panel_id: PanelId, *, focus: bool = False) -> None:
         """Bring a panel to the front, unless this model has no use for it."""
         panel = self.panels[panel_id]
+        if panel.companion:
+            self.show_panel(panel.companion)
         if not panel.applies_to(self.controller.snapshot):
             return
         for area in self.areas:

@@ -4,7 +4,6 @@ import math
 import time
 from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -19,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from pdpsim.figures.figure import Figure
-from pdpsim.figures.parts import Part, PartFigure, weight_scale
+from pdpsim.figures.parts import Part, PartFigure, drag_step
 from pdpsim.figures.readout import Reading
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.widgets import part_edits
@@ -279,12 +278,7 @@ class PartView(FigureView):
         run = self.controller.snapshot.run
         if part.place(run.network) is None:
             return None
-        # A step is about a fiftieth of the scale, and whole where the weights all are.
-        step = (
-            1.0
-            if run.program.has_two_states and not np.any(run.weights % 1)
-            else weight_scale(run) / 50
-        )
+        step = drag_step(run)
         return _Gesture(part, round(part.value(run) / step) * step, step)
 
     def _nudge(self, part: Part, notches: int) -> None:

@@ -235,6 +235,18 @@ class Program(ABC, Generic[Config, State]):
         values: Floats = np.where(sign == 0, draws - 0.5, sign * draws) * settings["wrange"]
         return values
 
+    def usual_weight(self, network: Network, settings: Settings) -> float:
+        """Roughly the size of a learned weight that matters. Figures are scaled by it."""
+        inputs = max(1, network.n_inputs)
+        if not self.learns:
+            return 1.0
+        if not self.takes_targets:  # A unit's weights add up to about 1.
+            return 1.5 / inputs
+        functions = (self.activation_of(g, settings) for g in network.groups if g.receives)
+        if all(f and not f.is_bounded for f in functions):  # The net input is itself the answer.
+            return 2 / inputs
+        return float((3 if self.has_two_states else 5.5) / np.sqrt(inputs))
+
     def carry_over(self, old: Run, new: Run, old_units: Ints) -> None:
         """Keep the user's own work through a reset or a change of units (-1 for a new one)."""
 

@@ -132,6 +132,11 @@ class Associator(Learns[Config, State]):
         formula = f"1 with a chance of {formula}, else 0"
         return replace(sigmoid, name="draw", formula=formula, is_two_valued=True)
 
+    def usual_weight(self, network: Network, settings: Settings) -> float:
+        is_tempered = RESPONSE.read(settings) in ("sigmoid", "stochastic")
+        temp: float = settings["temp"] if is_tempered else 0
+        return super().usual_weight(network, settings) * (temp or 1)
+
     def advice(self, case: Case) -> Iterator[Finding]:
         yield from divergence(case)
         if not case.run.config.hebb:  # Hebb's weights do not depend on the order.

@@ -120,12 +120,16 @@ def hold_out(document: Document, patterns: Iterable[Key], held_out: bool = True)
     return use_patterns(document, replace(document.patterns, held_out=flags), label)
 
 
-def generate(document: Document, kind: str, size: int | None = None) -> Document:
+def generate(
+    document: Document, kind: str, size: int | None = None, seed: int | None = None
+) -> Document:
     """Make a classic pattern set, such as `generate("parity", 4)`.
 
     If the network does not fit it, a plain one that does is built.
     """
-    patterns, input_names, output_names, hidden = generators.generate(kind, size)
+    patterns, input_names, output_names, hidden = generators.generate(
+        kind, size, _seed(document, seed)
+    )
     if patterns.widths == document.patterns.widths:
         new = use_other_patterns(document, patterns, kind)
     else:
@@ -183,9 +187,12 @@ def choose_subset(document: Document, count: int, seed: int | None = None) -> Do
     return use_patterns(document, patterns, "random subset")
 
 
+def _seed(document: Document, seed: int | None) -> int:
+    return int(document.run.settings["seed"]) if seed is None else to_integer(seed, "a seed")
+
+
 def _random(document: Document, seed: int | None) -> np.random.Generator:
-    seed = document.run.settings["seed"] if seed is None else to_integer(seed, "a seed")
-    return generators.pattern_random(seed)
+    return generators.pattern_random(_seed(document, seed))
 
 
 def set_pattern_count(document: Document, count: int) -> Document:

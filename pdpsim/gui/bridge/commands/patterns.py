@@ -21,6 +21,15 @@ def add_pattern(name: str) -> CommandLine:
     return line_of("add pattern", name)
 
 
+def add_point(name: str, values: Iterable[float]) -> CommandLine:
+    """Its inputs and then its targets, in their columns' own units."""
+    return line_of("add pattern", name, *(f"{value:.12g}" for value in values))
+
+
+def move_point(row: int, x: float, y: float) -> CommandLine:
+    return fill(row, 1, 2, (f"{value:.12g}" for value in (x, y)))
+
+
 def remove_patterns(patterns: PatternSet, rows: Sequence[int]) -> CommandLine:
     return line_of("remove patterns", *_patterns_in(patterns, rows))
 

@@ -74,7 +74,6 @@ class _AnswersPanel(BackgroundPanel[Answers]):
     """About one set of patterns, which the user chooses."""
 
     corner = "top right"
-    seconds_between = 0.2
     view: FigureView
 
     def __init__(self, controller: Controller) -> None:

@@ -18,7 +18,6 @@ from pdpsim.simulation.snapshot import Snapshot
 class ArithmeticPanel(PagePanel[Explanation]):
     id = "arithmetic"
     title = "Arithmetic"
-    seconds_between = 0.15
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Arithmetic of the selected value")

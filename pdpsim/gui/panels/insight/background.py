@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 import zlib
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from html import escape
 from typing import ClassVar, Generic, Protocol, TypeVar
 
@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QTextBrowser
 from pdpsim.figures.theme import Theme
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity, fault_message
-from pdpsim.gui.panels.panel import Corner, Panel
+from pdpsim.gui.panels.panel import QUICK_SECONDS, Corner, Panel
 from pdpsim.gui.widgets.basics import sentence
 from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.model.errors import PdpError
@@ -69,6 +69,8 @@ class BackgroundPanel(Panel, Generic[T]):
         self.answer: T | None = None
         self._task: Task[T] | None = None
         self._last_request: object = None
+        self._asked_epoch = self._answered_epoch = 0
+        self._is_quick = True
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._collect)
         controller.theme_changed.connect(self.redraw)
@@ -103,9 +105,17 @@ class BackgroundPanel(Panel, Generic[T]):
             return
         if self._task is None:
             self._last_request, self._task = request, Task(self.question(snapshot))
+            self._asked_epoch = snapshot.run.epoch
             self._poll.start()
+            # A quick answer is waited for, so that it shows in the same frame as the other panels.
+            is_awaited = self._is_quick and self.controller.activity is Activity.TRAINING
+            if is_awaited and wait([self._task.answer], QUICK_SECONDS).done:
+                self._collect()
         elif self.controller.activity is not Activity.TRAINING:  # Else none would ever finish.
             self._task.is_wanted = False
+
+    def epoch_shown_for(self, snapshot: Snapshot) -> int:
+        return snapshot.run.epoch if self.is_current else self._answered_epoch
 
     def redraw(self) -> None:
         if self.answer is not None:
@@ -124,7 +134,8 @@ class BackgroundPanel(Panel, Generic[T]):
                 self._give_notice("Working it out…")
             return
         self._poll.stop()
-        self._task = None
+        self._task, self._is_quick = None, spent < QUICK_SECONDS + POLL_MS / 1000
+        self.shown_epoch = self._answered_epoch = self._asked_epoch
         if future.cancelled():
             self._last_request = None
         elif (error := future.exception()) is None:
@@ -136,7 +147,8 @@ class BackgroundPanel(Panel, Generic[T]):
             self._give_notice("")
             report_fault(self.controller, error)
         # A slow question leaves most of the time to training.
-        self._next_refresh = max(self._next_refresh, time.perf_counter() + 3 * (spent - 0.03))
+        if not self._is_quick:
+            self._next_refresh = max(self._next_refresh, time.perf_counter() + 3 * (spent - 0.03))
         self.follow()
 
     def _give_notice(self, text: str) -> None:

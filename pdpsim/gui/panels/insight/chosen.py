@@ -21,7 +21,6 @@ class ChosenPanel(BackgroundPanel[T]):
     """A row of choosers over a chart. Its id is what `Views.front` calls it."""
 
     corner: ClassVar[Corner] = "top left"
-    seconds_between = 0.06
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

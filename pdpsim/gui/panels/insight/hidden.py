@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QVBoxLayout, QWidget
 
-from pdpsim.analysis.hidden.planes import Plane, finding_regions, hidden_space
+from pdpsim.analysis.hidden.planes import Plane, hidden_space
 from pdpsim.analysis.hidden.study import (
     NO_RULES,
     HiddenUnits,
@@ -27,7 +27,7 @@ from pdpsim.model.steps import Steps
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation.snapshot import Snapshot
 
-ACTIVATIONS, SPACE, REGIONS = "Activations", "Hidden space", "Decision regions"
+ACTIVATIONS, SPACE = "Activations", "Hidden space"
 TREE = "Cluster tree"
 MOST_DESCRIBED = 100
 
@@ -40,14 +40,14 @@ class Choices(NamedTuple):
 
 
 class View(NamedTuple):
-    study: HiddenUnits | None
+    study: HiddenUnits
     plane: Plane | None
 
 
 class HiddenUnitsPanel(BackgroundPanel[View]):
     id = "hidden"
     title = "Hidden units"
-    seconds_between = 0.06
+    companion = "regions"  # It has the hidden units' lines.
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -73,21 +73,19 @@ class HiddenUnitsPanel(BackgroundPanel[View]):
         self.column.addLayout(self._body)
 
     def applies_to(self, snapshot: Snapshot) -> bool:
-        network = snapshot.network
-        return snapshot.program.takes_targets and (network.n_hidden > 0 or network.n_inputs == 2)
+        return snapshot.program.takes_targets and snapshot.network.n_hidden > 0
 
     def refresh(self, snapshot: Snapshot) -> None:
         network = snapshot.network
         hidden = network.hidden_labels
-        kinds = [REGIONS] * (network.n_inputs == 2) + [ACTIVATIONS, SPACE] * bool(hidden)
-        _offer(self.kind, [TREE] * is_beyond_logic(snapshot.run) + kinds)
+        _offer(self.kind, [TREE] * is_beyond_logic(snapshot.run) + [ACTIVATIONS, SPACE])
         _offer(self.across, hidden)
         _offer(self.up, hidden, min(1, len(hidden) - 1))
         _offer(self.output, network.output_labels)
         kind = self.kind.currentText()
         for chooser in self.across, self.up:
             chooser.setVisible(kind == SPACE and len(hidden) > 2)
-        self.output.setVisible(kind in (SPACE, REGIONS) and network.n_outputs > 1)
+        self.output.setVisible(kind == SPACE and network.n_outputs > 1)
         super().refresh(snapshot)
 
     def choices(self) -> Choices:
@@ -100,12 +98,12 @@ class HiddenUnitsPanel(BackgroundPanel[View]):
     def show_answer(self, answer: View) -> None:
         study, plane = answer
         lines, remarks = [], []
-        tree = study.similarity if study and self.kind.currentText() == TREE else None
-        if study and study.similarity:
+        tree = study.similarity if self.kind.currentText() == TREE else None
+        if study.similarity:
             link = f"<a href='similarity' style='color:{self.controller.theme.accent}'>"
             lines = [f"{escape(NO_RULES)} See {link}Similarity</a>."]
             remarks = [] if tree else [*study.verdicts(), study.caveat]
-        elif study:
+        else:
             for index, label in enumerate(study.labels[:MOST_DESCRIBED]):
                 lines.append(f"<b>{escape(label)}</b>: {escape(study.sentence(index))}")
             remarks = [*study.verdicts(), study.caveat]
@@ -118,11 +116,11 @@ class HiddenUnitsPanel(BackgroundPanel[View]):
             figure = similarity_figure(tree)
             figure.id = None  # `save figure tree` follows the Similarity panel's choices.
             self.view.show_figure(figure)
-        elif study:
+        else:
             self.view.show_figure(Activations(study))
         direction = QBoxLayout.Direction
         self._body.setDirection(direction.LeftToRight if plane or tree else direction.TopToBottom)
-        self._body.setStretch(1, 2 if study and study.similarity else 1)
+        self._body.setStretch(1, 2 if study.similarity else 1)
         muted = self.controller.theme.muted
         lines += [f"<span style='color:{muted}'>{escape(r)}</span>" for r in remarks if r]
         self.page.show_html("<br>".join(lines))
@@ -151,19 +149,13 @@ def _offer(chooser: ComboBox, items: Sequence[str], usual: int = 0) -> None:
 
 
 def _viewing(run: Run, choices: Choices) -> Steps[View]:
-    study = None
-    if choices.view != REGIONS or (run.network.n_hidden and len(run.patterns)):
-        study = yield from studying_hidden_units(run, describe=not is_beyond_logic(run))
-        if choices.view != REGIONS:
-            return View(study, hidden_space(study, *choices[1:]) if choices.view == SPACE else None)
-    return View(study, (yield from finding_regions(run, choices.output)))
+    study = yield from studying_hidden_units(run, describe=not is_beyond_logic(run))
+    return View(study, hidden_space(study, *choices[1:]) if choices.view == SPACE else None)
 
 
 def _key(plane: Plane) -> list[str]:
     output = plane.run.network.labels[plane.output]
     key = [f"Solid points: {output} should be on. Hollow: off."]
-    if plane.ground is not None:
-        key.append(f"Orange ground: {output} is on. Blue: off.")
     if plane.lines:
         key.append("A unit is on to the ticked side of its line.")
     return key

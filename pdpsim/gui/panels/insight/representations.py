@@ -110,7 +110,6 @@ class RepresentationsModel(QAbstractTableModel):
 class RepresentationsPanel(BackgroundPanel[TableState]):
     id = "inrep"
     title = "Table"
-    seconds_between = 0.1
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

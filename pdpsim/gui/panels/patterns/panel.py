@@ -72,7 +72,6 @@ class PatternsPanel(Panel):
     title = "Patterns"
     corner = "bottom left"
     needs_kernel = False
-    seconds_between = 0.12
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
