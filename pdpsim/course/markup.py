@@ -132,7 +132,7 @@ class _Builder:
         return action
 
     def _text(self, block: _Block) -> Text:
-        rendered, done = _MARKDOWN.render(block.text, self._references), 0
+        rendered, done = _MARKDOWN.render(block.text, self._references).strip(), 0
         pieces: list[str | Number] = []
         for match in _SPECIAL.finditer(rendered):
             kind = match.lastgroup or ""

@@ -45,11 +45,13 @@ def trained(commands):
 def test_a_step_stops_at_each_thing_that_the_student_has_to_do(folder):
     player, _ = own(folder, TWO_STEPS)
     finish(player.opening(0))
-    assert isinstance(question := player.progress(0).waiting, Question)
+    question = player.progress(0).waiting
+    assert isinstance(question, Question)
     player.answer(0, question, "a draft")
     assert player.progress(0).waiting is question
     player.answer(0, question, "not far", goes_on=True)
-    assert isinstance(part := player.progress(0).waiting, Try)
+    part = player.progress(0).waiting
+    assert isinstance(part, Try)
     assert "epoch ?" in text_of(player, 0)
     for _ in range(2):
         finish(player.trying(0, part))

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextCursor
 
 import pdpsim
 from pdpsim.course.catalogue import lessons
 from pdpsim.course.lesson import Fields, Question, Start, Try
 from pdpsim.gui.bridge.panel_ids import panel_in_link
-from pdpsim.gui.bridge.worker import Speed
 from pdpsim.gui.lesson.cards import COVERED, Card
+from pdpsim.model.speed import FLAT_OUT
 
 RELEASED = Path(__file__).parents[1] / "lessons"
 
@@ -70,15 +70,14 @@ def follow(student, link, settle=True):
     words, position = link
     cursor = QTextCursor(words.document())
     cursor.setPosition(position + 1)
-    student.click(words.viewport(), pos=words.cursorRect(cursor).center())
+    student.click(words.viewport(), pos=words.cursorRect(cursor).center() - QPoint(3, 0))
     if settle:
         student.settle()
 
 
 def flat_out_always(student, monkeypatch):
     """Whatever speed the lesson asks for."""
-    always = property(lambda worker: Speed(0), lambda worker, speed: None)
-    monkeypatch.setattr(type(student.controller.worker), "speed", always, raising=False)
+    monkeypatch.setattr(student.controller.worker, "speed_for", lambda document: FLAT_OUT)
 
 
 def play_step(student, view):
