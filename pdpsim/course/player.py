@@ -65,7 +65,9 @@ class Player:
         start = progress.parts[0]
         assert isinstance(start, Start)
         if afresh or not progress.reached:
-            numbers = (yield from self._carrying_out(start.action)) if start.action else {}
+            numbers = (
+                (yield from self._carrying_out(start.action, is_quiet=True)) if start.action else {}
+            )
             self._note(step, replace(self.progress(step).work, passed=1), numbers)
         elif progress.is_about(self._simulation.document.lesson_place):
             self._show_panels(progress.actions_done)
@@ -132,7 +134,7 @@ class Player:
             self._keep_file(before)
         self._show_panels(progress.actions_done)
 
-    def _carrying_out(self, action: Action) -> Steps[dict[str, str]]:
+    def _carrying_out(self, action: Action, *, is_quiet: bool = False) -> Steps[dict[str, str]]:
         """On the model as the action before left it, so that the words after it are true."""
         before = self._simulation.document
         route = [] if action.opens_model else self.lesson.route_to(action.number)
@@ -140,7 +142,7 @@ class Player:
             yield from self._restoring(route)
             if route and before.unsaved and not _are_alike(before.run, self._simulation.run):
                 self._host.say(PUT_BACK)
-            yield from self._running(action)
+            yield from self._running(action, is_quiet=is_quiet)
             numbers = self._numbers_after(action)
             self._keep_file(before)
             if route or action.opens_model:

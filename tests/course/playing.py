@@ -34,7 +34,7 @@ def text_of(player, step):
     numbers = progress.lesson_work.numbers
     pieces = (piece for part in progress.parts for piece in pieces_of(part))
     page = "".join(numbers.get(p.key, "?") if isinstance(p, Number) else p for p in pieces)
-    return unescape(re.sub("<[^>]*>", "", page))
+    return unescape(re.sub("<[^>]*>", "", page.replace("</p>", "\n")))
 
 
 def numbers_of(name):

@@ -109,8 +109,8 @@ def test_a_lesson_plays_in_order_and_then_out_of_order(student, path, monkeypatc
     count = len(view.lesson.steps)
     for step in range(count):
         texts.append(play_step(student, view))
-        for link in links(view):
-            follow(student, link)
+        for k in range(len(links(view))):  # They move as numbers are uncovered.
+            follow(student, links(view)[k])
             assert not student.window.message_bar.shows_error, student.message
         if step + 1 < count:
             press(student, view.next_button)
@@ -202,8 +202,8 @@ def test_a_released_lesson_plays_through(student, path, monkeypatch):
     view = open_lesson(student, path)
     for step in range(len(view.lesson.steps)):
         choose_step(student, view, step)
-        for link in links(view):
-            follow(student, link)
+        for k in range(len(links(view))):  # They move as numbers are uncovered.
+            follow(student, links(view)[k])
             assert not student.window.message_bar.shows_error, student.message
         assert COVERED not in on_view(view) and view.progress.work.is_done
 

@@ -75,7 +75,7 @@ class LessonView(QWidget):
         page = with_properties(QWidget(), objectName="page")
         self._column = QVBoxLayout(page)
         self._column.setContentsMargins(0, 0, 4, 0)
-        self._column.addStretch()
+        self._column.addStretch(1)
         self.scroll_area = scrolling(page)
         self._scroll_soon = QTimer(self, singleShot=True, interval=50)
         self._scroll_soon.timeout.connect(self._scroll_to_news)
