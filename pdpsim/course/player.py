@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,11 @@ from pdpsim.simulation.document import Document
 _EXPERIMENTS = ("ensemble", "study", "sweep", "tally", "partitions")
 """They leave the model as it is, so it can be made again without them."""
 PUT_BACK = "The model was put back as this step needs it. Undo brings yours back."
+
+
+class GoalCheck(NamedTuple):
+    is_met: bool
+    shortfall: str = ""
 
 
 class LessonShell(Shell):
@@ -78,19 +83,19 @@ class Player:
             numbers = yield from self._carrying_out(part.action)
             self._pass(step, progress.reached, numbers, "shown")
 
-    def check_goal(self, step: int) -> bool:
-        """Whether the student has just met the goal that was waiting."""
+    def check_goal(self, step: int) -> GoalCheck:
+        """If the student has met the goal that was waiting, the step goes on."""
         progress = self.progress(step)
         goal, place = progress.waiting, self._simulation.document.lesson_place
         if not (isinstance(goal, Goal) and progress.is_about(place)):
-            return False
+            return GoalCheck(False)
         with blame(self.lesson.path, goal.line):
-            if not Quantities(self._simulation).meet(goal.condition):
-                return False
+            if shortfall := Quantities(self._simulation).shortfall(goal.condition):
+                return GoalCheck(False, shortfall)
         numbers = self._numbers_after(goal.action)
         self._arrive(goal.action)
         self._pass(step, progress.reached, numbers, "met")
-        return True
+        return GoalCheck(True)
 
     def answer(self, step: int, question: Question, text: str, *, goes_on: bool = False) -> None:
         progress = self.progress(step)

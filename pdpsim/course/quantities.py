@@ -23,8 +23,13 @@ from pdpsim.simulation import Simulation
 from pdpsim.simulation.snapshot import Snapshot
 
 Quantity = float | str
-_SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
-_SAME = 1e-9
+_SIGNS: dict[str, tuple[str, Callable[[float, float], bool]]] = {
+    "=": ("", lambda value, goal: abs(value - goal) < 1e-9),
+    "<": ("below ", operator.lt),
+    ">": ("above ", operator.gt),
+    "<=": ("at most ", operator.le),
+    ">=": ("at least ", operator.ge),
+}
 
 
 class Comparison(NamedTuple):
@@ -87,13 +92,19 @@ class Quantities:
         return spelled.replace("-", "−")
 
     def meet(self, condition: str) -> bool:
-        def holds(quantity: str, sign: str, word: str) -> bool:
-            if isinstance(value := self.read(quantity), str):
-                return sign == "=" and [value] == split(word)
-            goal = to_number(word)
-            return abs(value - goal) < _SAME if sign == "=" else _SIGNS[sign](value, goal)
+        return not self.shortfall(condition)
 
-        return all(holds(*comparison) for comparison in comparisons_in(condition))
+    def shortfall(self, condition: str) -> str:
+        """The first part of a goal that does not hold, in words; nothing if the goal is met."""
+        for quantity, sign, word in comparisons_in(condition):
+            words, compare = _SIGNS[sign]
+            if isinstance(value := self.read(quantity), str):
+                holds = sign == "=" and [value] == split(word)
+            else:
+                holds = compare(value, to_number(word))
+            if not holds:
+                return f"{quantity} is {self.spell(quantity)}, and should be {words}{word}"
+        return ""
 
     # The quantities.
 

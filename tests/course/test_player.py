@@ -100,15 +100,15 @@ def test_a_goal_keeps_the_students_own_solution_and_ignores_other_models():
     sim = pdpsim.Simulation()
     player = player_of(next(iter(lessons())), sim)
     finish(player.opening(1))
-    assert not player.check_goal(1)
+    assert not player.check_goal(1).is_met
     pdpsim.command(sim, "set weight out a 3 set weight out b 4 set bias out -5")
     with pytest.raises(pdpsim.PdpError), sim.as_one_step():  # A failure changes nothing.
         pdpsim.command(sim, "start pa\nbuild 2 1\ngenerate and\nnonsense")
     pdpsim.command(sim, "example xor set weight h1 a 10 train")
-    assert sim.score()["training"].right == 4 and not player.check_goal(1)
+    assert sim.score()["training"].right == 4 and not player.check_goal(1).is_met
     while sim.program.name != "pa":
         sim.undo()
-    assert player.check_goal(1)
+    assert player.check_goal(1).is_met
     assert "The weights are 3 and 4, and the bias is −5." in text_of(player, 1)
     assert player.progress(1).work.goals[0].how == "met"
     finish(player.opening(2))

@@ -135,7 +135,9 @@ def test_setting_and_by_hand_is_noticed(student):
     view = student.window.sidebar.lesson
     choose_step(student, view, 1)
     student.command("set weight out a 2 set weight out b 3")
+    student.settle()
     assert "Many other" not in on_view(view)
+    assert view.cards[-1].shortfall.text() == "Not yet: wrong is 2, and should be 0."
     student.command("set bias out -4")
     student.settle()
     assert "met the goal" in student.message

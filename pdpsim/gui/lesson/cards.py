@@ -154,11 +154,14 @@ class GoalCard(Card):
     def __init__(self, guide: Guide, part: Goal) -> None:
         super().__init__(guide, part.text, "Your turn")
         self._goal = part
+        self.shortfall = plain_label(role="muted", wrap=True)
+        self.column.addWidget(self.shortfall)
         self._add_button("Show me", lambda: guide.press(part))
         self.button.setToolTip(tooltip("Your notebook records that you were shown."))
 
     def follow(self, progress: Progress, *, is_waiting: bool) -> None:
         super().follow(progress, is_waiting=is_waiting)
+        self.shortfall.setVisible(is_waiting)
         is_own = any((g.goal, g.how) == (self._goal.name, "met") for g in progress.work.goals)
         done = "✓ You did it" if is_own else "✓ Done, with help"
         self.heading.setText("Your turn" if is_waiting else done)

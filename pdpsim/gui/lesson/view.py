@@ -19,12 +19,12 @@ from PySide6.QtWidgets import (
 from pdpsim.course.catalogue import lesson_after
 from pdpsim.course.lesson import Action, Goal, Lesson, Question, Start, Try
 from pdpsim.course.markup import SCHEME
-from pdpsim.course.player import Player
+from pdpsim.course.player import GoalCheck, Player
 from pdpsim.course.progress import Progress
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity
-from pdpsim.gui.lesson.cards import Card, card_for
+from pdpsim.gui.lesson.cards import Card, GoalCard, card_for
 from pdpsim.gui.widgets.basics import (
     IconButton,
     commit_typing,
@@ -114,6 +114,7 @@ class LessonView(QWidget):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._is_closed = True
+        self._keep_cards(0)
 
     # What the cards ask for.
 
@@ -165,11 +166,13 @@ class LessonView(QWidget):
         state = id(document.journal), document.branch, document.run.presented, len(self.cards)
         if is_idle and self._checked != state and isinstance(self.progress.waiting, Goal):
             self._checked, step = state, self.step
-            controller.call(lambda shell: self._player.check_goal(step), self._praise)
+            controller.call(lambda shell: self._player.check_goal(step), self._tell_of_goal)
 
-    def _praise(self, is_met: bool) -> None:
-        if is_met:
+    def _tell_of_goal(self, check: GoalCheck) -> None:
+        if check.is_met:
             self.controller.tell("done", MET)
+        elif self.cards and isinstance(card := self.cards[-1], GoalCard):
+            card.shortfall.setText(f"Not yet: {check.shortfall}." if check.shortfall else "")
 
     def _show(self, progress: Progress, *, is_idle: bool) -> None:
         count = len(self.lesson.steps)
