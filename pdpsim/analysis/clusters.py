@@ -5,17 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pdpsim.analysis.experiments.spelling import rate
 from pdpsim.analysis.experiments.summary import share
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError, counted
+from pdpsim.model.report import Report, Sheet
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.model.table import Row, Table
-from pdpsim.model.values import listing
+from pdpsim.model.values import listing, to_integer
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.time_slice import TimeSlice, evaluating
 from pdpsim.simulation.snapshot import Snapshot
 
 MOST_LISTED, MOST_NAMED = 8, 16
+MOST_RUNS = 1_000_000
 Partition = tuple[tuple[int, ...], ...]
 """The rows of each cluster. It does not say which output has which."""
 
@@ -80,3 +83,49 @@ def tallying(run: Run, runs: int) -> Steps[Partitions]:
         found.counts[partition] += 1
         found.first_seeds.setdefault(partition, seed)
     return found
+
+
+class PartitionCount:
+    """What `partitions` counts, a seed at a time so that it can be read while it runs."""
+
+    def __init__(self, run: Run, runs: int) -> None:
+        if not run.program.competes:
+            raise PdpError(f"this is for competitive learning, not {run.program.title}")
+        self.total = to_integer(runs, "a number of runs", 1, MOST_RUNS)
+        self._run, first = run.copy(), run.settings["seed"]
+        self.seeds = range(first, first + self.total)
+        self.found = Partitions(run.patterns.names, Counter(), {})
+
+    @property
+    def done(self) -> int:
+        return self.found.counts.total()
+
+    def running(self) -> Steps[None]:
+        for seed in self.seeds:
+            one = yield from tallying(self._run.restarted(seed), 1)
+            names, counts, first_seeds = self.found
+            self.found = Partitions(names, counts + one.counts, one.first_seeds | first_seeds)
+
+    def table(self) -> Table:
+        return self.found.table()
+
+    def report(self) -> Report:
+        found = self.found
+        done, kinds = found.counts.total(), len(found.counts)
+        rows = []
+        for partition, runs in found.counts.most_common(MOST_LISTED):
+            lead = [rate(share(runs, done)), str(found.first_seeds[partition])]
+            for cluster in partition:
+                names = listing([found.names[row] for row in cluster], most=MOST_NAMED)
+                rows.append([*lead, f"{len(cluster):,}", names])
+                lead = ["", ""]
+        about = (
+            f"Each run has {counted(self._run.settings['nepochs'], 'epoch')}. A division has a "
+            "line for each of its clusters, and in brackets are 95% intervals. To see one, type "
+            "its seed into the main window's settings, and press Train."
+        )
+        title = f"The {MOST_LISTED} commonest divisions" if kinds > MOST_LISTED else "Divisions"
+        return Report(
+            f"{counted(done, 'run')} ended in {counted(kinds, 'division')}",
+            [about, Sheet(title, ["Runs", "Seed", "Size", "Cluster"], rows)],
+        )

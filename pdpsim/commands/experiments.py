@@ -1,5 +1,7 @@
 """Commands that run experiments and studies."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -12,33 +14,64 @@ from pdpsim.analysis.experiments import (
     save_curves,
     save_runs,
 )
-from pdpsim.analysis.experiments.results import caption_of, labelled, success_plot, tss_plot
+from pdpsim.analysis.experiments.factors import described
+from pdpsim.analysis.experiments.results import (
+    caption_of,
+    labelled,
+    runs_table,
+    success_plot,
+    tss_plot,
+)
 from pdpsim.analysis.experiments.sweeps import USUAL_LESIONS, Sweep
-from pdpsim.analysis.studies import STUDIES, catalogue, study_named
+from pdpsim.analysis.experiments.task import Kind, Task
+from pdpsim.analysis.method import method_lines, setup_lines
+from pdpsim.analysis.studies import STUDIES, Study, catalogue, study_named
 from pdpsim.commands.environment import choices_in
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
+from pdpsim.commands.tasks import carrying_out, method_of, seeds_line
 from pdpsim.commands.training import reporting
 from pdpsim.model.errors import PdpError
+from pdpsim.model.report import Report
 from pdpsim.model.steps import Steps
 from pdpsim.model.values import choose, full_name, to_integer, to_number
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.document import Document
 
 latest: WeakKeyDictionary[Simulation, Experiment] = WeakKeyDictionary()
 """The experiment that `replay`, `save runs` and `save plot` mean."""
 
 latest_sweep: WeakKeyDictionary[Simulation, Sweep] = WeakKeyDictionary()
 
+SWEEP_CHOICES = ("amounts", "lesions", "seed")
 _SIZES = ("quick", "full")
 _PLOTS = ("success", "tss", "right", "error", "damage")
 
 
-def planned_from(shell: Shell, runs: int, words: list[str]) -> Experiment:
-    """What `ensemble` makes of its arguments."""
+def ensemble_task(simulation: Simulation, runs: int, words: list[str]) -> Task[Experiment]:
+    """What `ensemble` makes of its arguments. It becomes the latest experiment."""
     levels = parse_levels(words)
     seed = to_integer(",".join(levels.pop("seed")), "a first seed") if "seed" in levels else None
-    return planned(shell.simulation, runs, levels, seed)
+    made = latest[simulation] = planned(simulation, runs, levels, seed)
+    # The command may set or vary anything, so the settings are those of the runs themselves.
+    model = [line for line in setup_lines(simulation.document) if line.startswith("Model")]
+    return _task("ensemble", [str(runs), *words], made, report_of, model)
+
+
+def study_task(found: Study, *, full: bool) -> Task[Experiment]:
+    words = [found.name, "full" if full else "quick"]
+    return _task("study", words, found.planned(full=full), found.report, [f"After: {found.source}"])
+
+
+def _task(
+    kind: Kind,
+    words: list[str],
+    made: Experiment,
+    report: Callable[[Experiment], Report],
+    about: list[str],
+) -> Task[Experiment]:
+    seeds = seeds_line(made.first_seed, max(made.planned))
+    method = method_of(kind, words, *about, f"Settings: {described(made.conditions)}", seeds)
+    return Task(kind, words, made, partial(report, made), partial(runs_table, made), method)
 
 
 @command("ensemble", "N [NAME=A,B...]")
@@ -47,9 +80,7 @@ def ensemble(shell: Shell, runs: int, words: list[str]) -> Steps[None]:
     NAME=A sets something for these runs and NAME=A,B compares values: any parameter, or hidden,
     rule, biases, start, subset, targets, keep, add or stages (as in
     stages=early:100/all:1000)."""
-    experiment = latest[shell.simulation] = planned_from(shell, runs, words)
-    yield from experiment.running()
-    shell.say(str(report_of(experiment)))
+    return carrying_out(shell, ensemble_task(shell.simulation, runs, words))
 
 
 @command("study", "[NAME] [SIZE]", choices=STUDIES)
@@ -60,9 +91,9 @@ def study(shell: Shell, name: str | None, size: str | None) -> Steps[None]:
         shell.say(catalogue())
         return
     found, full = study_named(name), full_name(size or "quick", _SIZES, "a size") == "full"
-    experiment = latest[shell.simulation] = found.planned(full=full)
-    yield from experiment.running()
-    shell.say(str(found.report(experiment)))
+    task = study_task(found, full=full)
+    latest[shell.simulation] = task.job
+    yield from carrying_out(shell, task)
 
 
 @command("replay", "SEED [CONDITION] [STUDY]")
@@ -110,20 +141,22 @@ def save_plot(shell: Shell, name: str, file: Path) -> None:
 def sweep_units(shell: Shell, group: str, words: list[str]) -> Steps[None]:
     """Silence more and more of a group, in many random ways, and report each set's score. The
     model is left alone. The choices are such as amounts=0,.25,.5 lesions=50 seed=1."""
-    return _sweeping(shell, "units", [group], words)
+    return carrying_out(shell, sweep_task(shell.simulation, "units", [group], words))
 
 
 @command("sweep connections", "RECEIVER SENDER [CHOICE...]")
 def sweep_connections(shell: Shell, receiver: str, sender: str, words: list[str]) -> Steps[None]:
     """Like sweep units, but cut the connections between two groups."""
-    return _sweeping(shell, "connections", [receiver, sender], words)
+    return carrying_out(
+        shell, sweep_task(shell.simulation, "connections", [receiver, sender], words)
+    )
 
 
 @command("sweep noise", "RECEIVER SENDER [CHOICE...]")
 def sweep_noise(shell: Shell, receiver: str, sender: str, words: list[str]) -> Steps[None]:
     """Like sweep units, but add noise to the weights between two groups. The amounts are standard
     deviations."""
-    return _sweeping(shell, "noise", [receiver, sender], words)
+    return carrying_out(shell, sweep_task(shell.simulation, "noise", [receiver, sender], words))
 
 
 @command("save damage", "NEWFILE")
@@ -132,20 +165,20 @@ def save_damage(shell: Shell, file: Path) -> None:
     _latest_sweep(shell).save(file)
 
 
-def sweep_from(document: Document, kind: str, where: list[str], words: list[str]) -> Sweep:
-    """What `sweep` makes of its arguments."""
-    said = choices_in(words, ("amounts", "lesions", "seed"))
+def sweep_task(
+    simulation: Simulation, kind: str, where: list[str], words: list[str]
+) -> Task[Sweep]:
+    """What `sweep` makes of its arguments. It becomes the latest sweep."""
+    said = choices_in(words, SWEEP_CHOICES)
     amounts = [*map(to_number, said["amounts"].split(","))] if "amounts" in said else None
     lesions = to_integer(said.get("lesions", USUAL_LESIONS), "a number of lesions")
     seed = to_integer(said["seed"], "a seed") if "seed" in said else None
-    return Sweep(document, kind, where, amounts, lesions, seed)
-
-
-def _sweeping(shell: Shell, kind: str, where: list[str], words: list[str]) -> Steps[None]:
-    made = sweep_from(shell.simulation.document, kind, where, words)
-    yield from made.running()
-    latest_sweep[shell.simulation] = made
-    shell.say(str(made.report()))
+    document = simulation.document
+    made = latest_sweep[simulation] = Sweep(document, kind, where, amounts, lesions, seed)
+    words = [kind, *where, *words]
+    model = (line for line in method_lines(document) if not line.startswith("Seed"))
+    method = method_of("sweep", words, *model, seeds_line(made.seed, made.lesions))
+    return Task("sweep", words, made, made.report, made.table, method, "lesion")
 
 
 def _latest_sweep(shell: Shell) -> Sweep:

@@ -5,7 +5,9 @@ import re
 from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
+from pdpsim.analysis.experiments.task import Task
 from pdpsim.commands.table import Command, Quoted, quote, resolve, split
 from pdpsim.formats.files import as_path, file_errors, find, read_text
 from pdpsim.formats.words import Words
@@ -46,6 +48,10 @@ class Host:
 
     def show_panel(self, name: str, projection: Projection | None) -> None:
         """Only the window has panels."""
+
+    def show_experiment(self, task: Task[Any]) -> bool:
+        """Show one that has just begun in a window of its own. False if there are no windows."""
+        return False
 
     def may_change(self, path: Path) -> bool:
         """Asked before a file that exists is written to."""

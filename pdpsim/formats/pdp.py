@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
@@ -43,6 +43,7 @@ _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _HEADER = "project.json"
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**61)]
+Style = Annotated[int, msgspec.Meta(ge=0, le=10_000)]
 PerCent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 
@@ -79,10 +80,51 @@ class CurveHeader(msgspec.Struct):
     traits: dict[str, str] = {}
 
 
+class LineHeader(msgspec.Struct):
+    label: str
+    points: Count
+    colour: Style
+    published: bool
+    has_band: bool
+    dash: Style
+
+
+class PlotHeader(msgspec.Struct, tag="plot"):
+    title: str
+    x_label: str
+    y_label: str
+    lines: tuple[LineHeader, ...]
+    kind: Literal["steps", "line", "line+points"]
+    log_x: bool
+    log_y: bool
+    top: Annotated[float, msgspec.Meta(gt=0, le=MAX_MAGNITUDE)] | None
+    marks: tuple[tuple[Annotated[float, msgspec.Meta(ge=0, le=MAX_MAGNITUDE)], str], ...]
+    whole_x: bool
+
+
+class SheetHeader(msgspec.Struct, tag="table"):
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+class ResultHeader(msgspec.Struct):
+    title: str
+    parts: tuple[str | SheetHeader | PlotHeader, ...]
+    caption: str
+    method: tuple[str, ...]
+    runs: Count
+    is_complete: bool
+    columns: tuple[str, ...]
+    """Of the table of runs. None at all if that was not kept."""
+    rows: tuple[tuple[str | int | float, ...], ...]
+
+
 class NotebookHeader(msgspec.Struct):
     student: str = ""
     lessons: tuple[LessonWork, ...] = ()
     bookmark: Bookmark | None = None
+    results: tuple[ResultHeader, ...] = ()
 
 
 class Header(msgspec.Struct, kw_only=True):

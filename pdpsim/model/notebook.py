@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
 from pdpsim.model.report import Report
+from pdpsim.model.table import Table
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,11 @@ class Result:
     report: Report
     method: tuple[str, ...]
     """The model, the command, the settings and the seeds, a line each."""
+    table: Table | None = None
+    """Every run, if there was room."""
+    runs: int = 0
+    is_complete: bool = True
+    """False for an experiment that was stopped."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,7 +65,7 @@ def test_the_window_gives_what_python_gives_and_leaves_the_model_alone(student, 
     assert lab.runs_view.model.rowCount() == 24
     assert lab.progress.status.text() == "Done: 24 runs."
     assert "hidden=2,4 biases=clamped,free" in student.transcript
-    assert student.controller.worker.shell.simulation.document is document
+    assert student.controller.worker.shell.simulation.run is document.run
 
 
 def test_a_double_click_replays_the_run_under_the_pointer(student, lab):

@@ -113,17 +113,6 @@ def test_replay_puts_unsaved_work_aside(student):
     assert pdpsim.open(recovery.set_aside()[0]).biases[2] == 42
 
 
-def test_closing_asks_about_runs_that_are_in_no_file(student, folder):
-    student.command("ensemble 3 nepochs=5")
-    student.window.close()
-    student.answer("Cancel")
-    student.window.close()
-    student.answer("Save")
-    student.choose_file(folder / "runs.csv")
-    student.wait_for(lambda: not student.window.isVisible())
-    assert len((folder / "runs.csv").read_text().splitlines()) == 4
-
-
 def own_lesson(student, folder, text):
     (folder / "own.md").write_text(text)
     student.window.open([folder / "own.md"])

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 import pdpsim
 from pdpsim.analysis.experiments import tally
@@ -271,23 +270,6 @@ def test_the_tally_shows_that_slow_cooling_helps(open_window):
     sim.set(response="boltzmann")
     assert list(dialog.job.table().rows) == list(tally(sim, 60, cooling=[2, 200]).table().rows)
     assert not np.any(student.run.arrays.activation)
-
-
-def test_closing_offers_to_save_a_tally(open_window, folder):
-    student = open_window("example necker-cube")
-    student.menu("Experiment", "Tally")
-    dialog = student.window.experiments.tally
-    dialog.runs.setValue(7)
-    student.click(dialog.run_button)
-    student.wait_for(lambda: dialog.status.text() == "Done.")
-    dialog.close()
-    student.window.close()
-    assert "7 runs" in student.shown(QMessageBox).text()
-    student.answer("Save")
-    student.shown(QFileDialog).findChild(QLineEdit, "fileNameEdit").setText(str(folder / "t.csv"))
-    student.shown(QFileDialog).accept()
-    student.wait_for(lambda: not student.window.isVisible())
-    assert len((folder / "t.csv").read_text().splitlines()) == 1 + 7
 
 
 def test_before_the_first_cycle_the_charts_are_plainly_empty(open_window):

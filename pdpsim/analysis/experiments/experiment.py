@@ -44,8 +44,6 @@ class Experiment:
         self.first_seed = to_integer(seed, "a first seed", 0, MAX_SEED - runs)
         self.planned = [min(runs, condition.most_runs or runs) for condition in conditions]
         check_limit(self.total, MAX_RUNS, "runs")
-        self.saved = 0
-        """How many of the runs are in a file."""
         self._trials: list[list[Trial]] = [[] for _ in conditions]
         self._early: dict[tuple[int, int], Trial] = {}
         self._summaries = [Summary(()) for _ in conditions]
@@ -104,6 +102,7 @@ class Experiment:
                 yield Tick()
         finally:
             self.stop()
+            self.wait()  # So that no run comes in afterwards.
 
     def start(self, jobs: int | None = None) -> None:
         """Begin in the background, or go on after a stop."""

@@ -188,6 +188,4 @@ def runs_table(experiment: Experiment) -> Table:
 
 def save_runs(experiment: Experiment, path: str | Path) -> None:
     """As CSV, or as TSV or xlsx if the name ends so."""
-    done = experiment.done
     write_table(path, *runs_table(experiment))
-    experiment.saved = done

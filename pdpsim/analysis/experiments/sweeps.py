@@ -70,6 +70,10 @@ class Sweep:
         self._courses: list[Floats] = []
 
     @property
+    def total(self) -> int:
+        return self.lesions
+
+    @property
     def done(self) -> int:
         """How many of the seeds have been tried at every amount."""
         return len(self._courses)

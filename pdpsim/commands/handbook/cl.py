@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
-from pdpsim.analysis.clusters import finding_winners, tallying
+from pdpsim.analysis.clusters import PartitionCount, finding_winners
+from pdpsim.analysis.experiments.task import Task
+from pdpsim.analysis.method import setup_lines
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
+from pdpsim.commands.tasks import carrying_out, method_of, seeds_line
 from pdpsim.formats.table import write_table
 from pdpsim.model.steps import Steps
-from pdpsim.model.values import listing, to_integer
+from pdpsim.model.values import listing
+from pdpsim.simulation import Simulation
 
 CL = ("cl",)
 MOST_NAMED = 40
@@ -27,8 +31,14 @@ def clusters(shell: Shell) -> Steps[None]:
 def partitions(shell: Shell, runs: int, file: Path | None) -> Steps[None]:
     """Train N seeds of this model, and count how often each division of the patterns comes. The
     model is left alone. With a file, save the counts as a spreadsheet."""
-    runs = to_integer(runs, "a number of runs", 1, 1_000_000)
-    found = yield from tallying(shell.simulation.need_patterns().copy(), runs)
-    shell.say(str(found))
+    task = partitions_task(shell.simulation, runs)
+    yield from carrying_out(shell, task, lambda: task.job.found)
     if file:
-        write_table(file, *found.table())
+        write_table(file, *task.table())
+
+
+def partitions_task(simulation: Simulation, runs: int) -> Task[PartitionCount]:
+    made, words = PartitionCount(simulation.need_patterns(), runs), [str(runs)]
+    seeds = seeds_line(made.seeds[0], made.total)
+    method = method_of("partitions", words, *setup_lines(simulation.document), seeds)
+    return Task("partitions", words, made, made.report, made.table, method)

@@ -4,14 +4,16 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from pdpsim.analysis.experiments import Tally, parse_levels
+from pdpsim.analysis.experiments.task import Task
+from pdpsim.analysis.method import setup_lines
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
+from pdpsim.commands.tasks import carrying_out, method_of, seeds_line
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps
 from pdpsim.model.values import Key, full_name, to_integer, to_number
 from pdpsim.programs.cs.annealing import Schedule
 from pdpsim.simulation import Simulation
-from pdpsim.simulation.document import Document
 
 BOTH, CS = ("iac", "cs"), ("cs",)
 
@@ -70,11 +72,14 @@ def set_sigma(shell: Shell, unit: str, value: float | None) -> None:
 latest_tally: WeakKeyDictionary[Simulation, Tally] = WeakKeyDictionary()
 
 
-def tally_from(document: Document, runs: int, words: list[str]) -> Tally:
-    """What `tally` makes of its arguments."""
+def tally_task(simulation: Simulation, runs: int, words: list[str]) -> Task[Tally]:
+    """What `tally` makes of its arguments. It becomes the latest tally."""
     levels = parse_levels(words)
     seed = to_integer(",".join(levels.pop("seed")), "a first seed") if "seed" in levels else None
-    return Tally(document, runs, levels, seed)
+    made = latest_tally[simulation] = Tally(simulation.document, runs, levels, seed)
+    words, seeds = [str(runs), *words], seeds_line(made.seeds[0], len(made.seeds))
+    method = method_of("tally", words, *setup_lines(simulation.document), seeds)
+    return Task("tally", words, made, made.report, made.table, method)
 
 
 @command("tally", "N [NAME=A,B...]", programs=CS)
@@ -82,9 +87,7 @@ def tally(shell: Shell, runs: int, words: list[str]) -> Steps[None]:
     """Let the network settle N times, from its own seed up or from seed=S, and count where it
     ends. The model is left alone. NAME=A sets a parameter for these runs and NAME=A,B compares
     values. cooling=20,200 stretches the annealing schedule, and the run, to so many cycles."""
-    made = latest_tally[shell.simulation] = tally_from(shell.simulation.document, runs, words)
-    yield from made.running()
-    shell.say(str(made.report()))
+    return carrying_out(shell, tally_task(shell.simulation, runs, words))
 
 
 @command("save tally", "NEWFILE", programs=CS)

@@ -12,10 +12,11 @@ from dataclasses import dataclass, field
 from enum import Enum
 from itertools import islice
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import platformdirs
 
+from pdpsim.analysis.experiments.task import Task
 from pdpsim.commands import Host, QuitRequest, Shell
 from pdpsim.commands.shell import Trouble
 from pdpsim.gui.bridge.panel_ids import PanelId, panel_in_link
@@ -51,7 +52,17 @@ class Activity(Enum):
 
 
 MessageKind = Literal[
-    "command", "output", "undoable", "trouble", "done", "error", "fault", "screen", "panel", "quit"
+    "command",
+    "output",
+    "undoable",
+    "trouble",
+    "done",
+    "error",
+    "fault",
+    "screen",
+    "panel",
+    "quit",
+    "experiment",
 ]
 """`undoable` reports a loss and offers Undo; `trouble` offers the diagnosis. `done` says that an
 export or the like went well."""
@@ -65,6 +76,8 @@ class Message(NamedTuple):
     """The one to bring to the front, for the kind `panel`."""
     projection: Projection | None = None
     """One to select as it does."""
+    task: Task[Any] | None = None
+    """The one to show, for the kind `experiment`."""
 
     @property
     def is_bad(self) -> bool:
@@ -161,6 +174,11 @@ class Worker(Host):
     def show_panel(self, name: str, projection: Projection | None) -> None:
         panel = panel_in_link(name) or panel_in_link(full_name(name, get_args(PanelId), "a panel"))
         self.outbox.append(Message("panel", panel=panel, projection=projection))
+
+    def show_experiment(self, task: Task[Any]) -> bool:
+        self._publish()  # Its form shows the model, which the command before may have opened.
+        self.outbox.append(Message("experiment", task=task))
+        return True
 
     def may_change(self, path: Path) -> bool:
         text = f"{path.name} is already in {path.parent}. May it be changed?"

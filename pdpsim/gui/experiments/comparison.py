@@ -12,6 +12,7 @@ from pdpsim.gui.widgets.basics import tooltip, with_properties
 from pdpsim.gui.widgets.wheel import ComboBox
 from pdpsim.model.errors import PdpError
 from pdpsim.model.parameters import Parameter, spelled
+from pdpsim.model.values import full_name
 from pdpsim.programs import PROGRAMS
 from pdpsim.simulation.document import Document
 
@@ -76,6 +77,20 @@ class Comparison(QWidget):
         self.subject.setCurrentIndex(max(0, self.subject.findData(name)))
         self._show_values()
 
+    def take(self, word: str, values: list[str]) -> bool:
+        """Show what a command gave for one setting. False if this row cannot."""
+        try:
+            name = full_name(word, self._subjects, "a setting")
+            choices = _choices(self._subjects[name])
+            values = [full_name(v, choices, "a value") for v in values] if choices else values
+        except PdpError:
+            return False
+        self.choose(name)
+        self.typed.setText(", ".join(values))
+        for value, tick in self.ticks.items():
+            tick.setChecked(value in values)
+        return True
+
     def _show_values(self) -> None:
         for tick in self.ticks.values():
             tick.hide()
@@ -95,6 +110,37 @@ class Comparison(QWidget):
             self.typed.setText(self._usual.get(self.name, around))
         self.setToolTip(tooltip(subject.meaning) if subject else "")
         self.changed.emit()
+
+
+class OtherLevels(QLineEdit):
+    """What a command set that its form has no room for. It shows only when there is some."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Other settings")
+        self.setToolTip(tooltip("Also set for these runs, as the command gave it."))
+        self.hide()
+
+    @property
+    def words(self) -> list[str]:
+        return [word.strip() for word in self.text().split(";") if word.strip()]
+
+    def show_levels(self, levels: Mapping[str, list[str]]) -> None:
+        self.setText("; ".join(f"{name}={','.join(values)}" for name, values in levels.items()))
+        self.setVisible(bool(levels))
+
+
+def share_out(levels: Mapping[str, list[str]], rows: list[Comparison]) -> dict[str, list[str]]:
+    """Show a command's levels in these rows, those that are compared first. Gives the rest."""
+    for row in reversed(rows):
+        row.choose("")
+    free, rest = list(rows), {}
+    for word, values in sorted(levels.items(), key=lambda level: len(level[1]) == 1):
+        if free and free[0].take(word, values):
+            del free[0]
+        else:
+            rest[word] = values
+    return rest
 
 
 def _choices(subject: Subject) -> dict[str, str]:

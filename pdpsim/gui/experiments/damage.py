@@ -8,16 +8,19 @@ from PySide6.QtWidgets import (
 )
 
 from pdpsim.analysis.experiments.sweeps import MAX_LESIONS, USUAL_LESIONS, Sweep
-from pdpsim.commands import Shell
-from pdpsim.commands.experiments import latest_sweep, sweep_from
+from pdpsim.analysis.experiments.task import Task
+from pdpsim.commands.environment import choices_in
+from pdpsim.commands.experiments import SWEEP_CHOICES, sweep_task
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments.report_dialog import ReportDialog
 from pdpsim.gui.widgets.basics import tooltip
 from pdpsim.gui.widgets.wheel import ComboBox, SpinBox
 from pdpsim.model.network import Network
+from pdpsim.model.parameters import spelled
 from pdpsim.model.projections import drawn_parts, projections_of
 from pdpsim.model.report import Report
+from pdpsim.simulation import Simulation
 
 _KINDS = {"units": "Silence units", "connections": "Cut connections", "noise": "Add noise"}
 _INTRODUCTION = Report(
@@ -82,20 +85,25 @@ class SweepDialog(ReportDialog[Sweep]):
             self.where.addItem(text, names)
         self.where.setCurrentText(chosen)
 
-    def plan(self) -> tuple[commands.CommandLine, Callable[[Shell], Sweep]]:
+    def plan(self) -> tuple[commands.CommandLine, Callable[[Simulation], Task[Sweep]]]:
         for box in self.lesions, self.seed:
             box.interpretText()
         kind, where = self.kind.currentData(), self.where.currentData() or []
         words = [f"lesions={self.lesions.value()}", f"seed={self.seed.value()}"]
         if amounts := self.amounts.text().replace(",", " ").split():
             words.append(f"amounts={','.join(amounts)}")
+        line = commands.sweep(kind, where, words)
+        return line, lambda simulation: sweep_task(simulation, kind, where, words)
 
-        def make(shell: Shell) -> Sweep:
-            made = sweep_from(shell.simulation.document, kind, where, words)
-            latest_sweep[shell.simulation] = made
-            return made
-
-        return commands.sweep(kind, where, words), make
-
-    def size_of(self, job: Sweep) -> tuple[int, str]:
-        return job.lesions, "lesions"
+    def fill_in(self, task: Task[Sweep]) -> None:
+        sweep = task.job
+        self.kind.setCurrentIndex(self.kind.findData(sweep.kind))
+        self._offer_places()
+        first_choice = 2 if sweep.kind == "units" else 3
+        if self.where.findText(sweep.where) < 0:  # A command can also name a single unit.
+            self.where.addItem(sweep.where, [*task.words[1:first_choice]])
+        self.where.setCurrentText(sweep.where)
+        has_amounts = "amounts" in choices_in([*task.words[first_choice:]], SWEEP_CHOICES)
+        self.amounts.setText(", ".join(map(spelled, sweep.amounts)) if has_amounts else "")
+        self.lesions.setValue(sweep.lesions)
+        self.seed.setValue(min(sweep.seed, self.seed.maximum()))

@@ -1,5 +1,7 @@
 """Sets up an experiment on the main window's model."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
@@ -9,10 +11,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from pdpsim.analysis.experiments import parse_levels
 from pdpsim.analysis.experiments.experiment import MAX_RUNS
 from pdpsim.analysis.experiments.factors import FACTORS, parameters_of
 from pdpsim.gui.bridge.controller import Controller
-from pdpsim.gui.experiments.comparison import Comparison, Subject
+from pdpsim.gui.experiments.comparison import Comparison, OtherLevels, Subject, share_out
 from pdpsim.gui.experiments.stages import StagesForm
 from pdpsim.gui.widgets.basics import plain_label, tooltip, with_properties
 from pdpsim.gui.widgets.wheel import ComboBox, SpinBox
@@ -49,6 +52,7 @@ class ExperimentForm(QScrollArea):
             "start": QCheckBox("Start from present weights"),
             "stages": QCheckBox("Train in stages"),
         }
+        self.others = OtherLevels()
         self.stages = StagesForm()
         self.subset = with_properties(SpinBox(minimum=1), accessibleName="Size of the subset")
         self.added = with_properties(ComboBox(), accessibleName="Pattern to add")
@@ -87,6 +91,7 @@ class ExperimentForm(QScrollArea):
         heading("Compare")
         for comparison in self.comparisons:
             form.addRow(comparison)
+        form.addRow(self.others)
         heading("Each run")
         form.addRow(self.ticks["stages"])
         form.addRow(self.stages)
@@ -101,6 +106,19 @@ class ExperimentForm(QScrollArea):
         for comparison in self.comparisons[:0:-1]:
             comparison.choose("")
         self.comparisons[0].choose(name)
+        self.others.show_levels({})
+
+    def fill_in(self, words: Sequence[str], first_seed: int) -> None:
+        """Say what `ensemble` did with these arguments, so that Run would do the same."""
+        levels = parse_levels(words[1:]) | {"seed": [str(first_seed)]}
+        settings = self._controller.snapshot.run.settings
+        self.runs.setValue(int(words[0]))
+        for name, field in self.fields.items():
+            is_set = len(levels.get(name, ())) == 1
+            field.setText(levels.pop(name)[0] if is_set else spelled(settings[name]))
+        for tick in self.ticks.values():
+            tick.setChecked(False)
+        self.others.show_levels(share_out(levels, self.comparisons))
 
     def words(self) -> list[str]:
         """The set-up, as the `ensemble` command takes it after the number of runs."""
@@ -115,9 +133,12 @@ class ExperimentForm(QScrollArea):
             "stages": str(self.stages),
         }
         levels |= {name: value for name, value in ticked.items() if self.ticks[name].isChecked()}
-        levels |= {c.name: ",".join(c.values) for c in self.comparisons if c.name}
+        for comparison in filter(lambda c: c.name, self.comparisons):
+            levels.pop(comparison.name, None)  # Conditions are named in the order of the rows.
+            levels[comparison.name] = ",".join(comparison.values)
         for name in [name for name, text in levels.items() if not text][:1]:
             raise PdpError(f"give at least one value for {name}")
+        levels |= {name: ",".join(given) for name, given in parse_levels(self.others.words).items()}
         return [f"{name}={text}" for name, text in levels.items()]
 
     def _follow(self) -> None:

@@ -6,7 +6,9 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from pdpsim.analysis.experiments import Experiment
+from pdpsim.analysis.experiments.task import Task
 from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.experiments import tasks
 from pdpsim.gui.widgets.basics import plain_label, tooltip
 from pdpsim.model.errors import counted
 
@@ -23,7 +25,7 @@ class Progress(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.experiment: Experiment | None = None
+        self.task: Task[Experiment] | None = None
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Progress")
         self.status = plain_label(role="muted", wrap=True)
@@ -47,11 +49,20 @@ class Progress(QWidget):
     def is_running(self) -> bool:
         return self._timer.isActive()
 
-    def run(self, experiment: Experiment) -> None:
-        """Start it, or go on with it, in the place of any other."""
-        self.stop()
-        self.experiment = experiment
-        experiment.start()
+    @property
+    def experiment(self) -> Experiment | None:
+        return self.task.job if self.task else None
+
+    def run(self, task: Task[Experiment]) -> None:
+        """Start it, or go on with it."""
+        tasks.start(self._controller, task)
+        self.watch(task)
+
+    def watch(self, task: Task[Experiment]) -> None:
+        """Show one that has been started, in the place of any other."""
+        if task is not self.task:
+            self.stop()
+        self.task, experiment = task, task.job
         self._began, self._done_before = time.monotonic(), experiment.done
         self._done_shown, self._next_refresh, self._quiet_until = -1, 0, 0
         self.bar.setMaximum(experiment.total)
@@ -59,8 +70,8 @@ class Progress(QWidget):
         self._check_progress()
 
     def stop(self) -> None:
-        if self.experiment:
-            self.experiment.stop()
+        if self.task:
+            self.task.stop()
 
     def say(self, text: str, *, is_error: bool = False) -> None:
         """Show a message, and keep the count of runs from replacing it at once."""
@@ -76,13 +87,13 @@ class Progress(QWidget):
     def _stop_or_go_on(self) -> None:
         if self.is_running:
             self.stop()
-        elif self.experiment:
-            self.run(self.experiment)
+        elif self.task:
+            self.run(self.task)
 
     def _check_progress(self) -> None:
-        assert self.experiment is not None
-        experiment, now = self.experiment, time.monotonic()
-        if not experiment.is_running:
+        assert self.task is not None
+        experiment, now = self.task.job, time.monotonic()
+        if not self.task.is_running:
             self._timer.stop()
         done, total = experiment.done, experiment.total
         self.bar.setValue(done)
@@ -97,7 +108,7 @@ class Progress(QWidget):
             # Large results take a while to sum up, so they are shown less often.
             self._next_refresh = now + max(_SECONDS_PER_REFRESH, 10 * (time.monotonic() - now))
         if not self.is_running:
-            experiment.wait()  # Raises any fault from its threads.
+            self.task.raise_fault()
 
     def _words(self, done: int, total: int, seconds: float) -> str:
         if done == total:

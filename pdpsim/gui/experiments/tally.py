@@ -4,18 +4,20 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from pdpsim.analysis.experiments import parse_levels
 from pdpsim.analysis.experiments.factors import parameters_of
 from pdpsim.analysis.experiments.tallies import COOLING, MOST_RUNS, Tally
-from pdpsim.commands import Shell
-from pdpsim.commands.handbook.settling import latest_tally, tally_from
+from pdpsim.analysis.experiments.task import Task
+from pdpsim.commands.handbook.settling import tally_task
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
-from pdpsim.gui.experiments.comparison import Comparison, Subject
+from pdpsim.gui.experiments.comparison import Comparison, OtherLevels, Subject, share_out
 from pdpsim.gui.experiments.report_dialog import ReportDialog
 from pdpsim.gui.widgets.basics import plain_label
 from pdpsim.gui.widgets.wheel import SpinBox
 from pdpsim.model.parameters import Parameter
 from pdpsim.model.report import Report
+from pdpsim.simulation import Simulation
 
 _INTRODUCTION = Report(
     "Where does it end up?",
@@ -45,11 +47,13 @@ class TallyDialog(ReportDialog[Tally]):
         self.runs = SpinBox(minimum=1, maximum=MOST_RUNS, value=200, singleStep=100)
         self.seed = SpinBox(minimum=0, maximum=10**9, value=1)
         self.comparison = Comparison(controller, "Nothing", {COOLING: _USUAL_COOLING})
+        self.others = OtherLevels()
         self.lay_out(
             ("Runs of each", self.runs),
             ("First seed", self.seed),
             ("", plain_label("Compare", "heading")),
             ("", self.comparison),
+            ("", self.others),
         )
         controller.changed.connect(self._follow)
         self._follow()
@@ -65,19 +69,18 @@ class TallyDialog(ReportDialog[Tally]):
                 subjects[name] = parameter
         self.comparison.offer(subjects)
 
-    def plan(self) -> tuple[commands.CommandLine, Callable[[Shell], Tally]]:
+    def plan(self) -> tuple[commands.CommandLine, Callable[[Simulation], Task[Tally]]]:
         for box in self.runs, self.seed:
             box.interpretText()
         runs, words = self.runs.value(), [f"seed={self.seed.value()}"]
         if name := self.comparison.name:
             words.append(f"{name}={','.join(self.comparison.values)}")
+        words += self.others.words
+        return commands.tally(runs, words), lambda simulation: tally_task(simulation, runs, words)
 
-        def make(shell: Shell) -> Tally:
-            made = tally_from(shell.simulation.document, runs, words)
-            latest_tally[shell.simulation] = made
-            return made
-
-        return commands.tally(runs, words), make
-
-    def size_of(self, job: Tally) -> tuple[int, str]:
-        return job.total, "runs"
+    def fill_in(self, task: Task[Tally]) -> None:
+        levels = parse_levels(task.words[1:])
+        levels.pop("seed", None)
+        self.runs.setValue(len(task.job.seeds))
+        self.seed.setValue(min(task.job.seeds[0], self.seed.maximum()))
+        self.others.show_levels(share_out(levels, [self.comparison]))

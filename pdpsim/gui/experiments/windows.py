@@ -1,18 +1,18 @@
 """A window of results, for an experiment of the user's own or for a study."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QVBoxLayout, QWidget
 
-from pdpsim.analysis.experiments import Experiment, report_of
+from pdpsim.analysis.experiments import Experiment
 from pdpsim.analysis.experiments.curves import curves_table, has_curves
-from pdpsim.analysis.experiments.results import runs_table, save_runs
+from pdpsim.analysis.experiments.results import runs_table
+from pdpsim.analysis.experiments.task import Task
 from pdpsim.analysis.studies import Study
 from pdpsim.commands import Shell
-from pdpsim.commands.experiments import latest, planned_from
+from pdpsim.commands.experiments import ensemble_task, latest, study_task
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
@@ -44,13 +44,12 @@ class ResultsWindow(QWidget):
         main: QWidget,
         controller: Controller,
         title: str,
-        report: Callable[[Experiment], Report],
     ) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setWindowTitle(f"{title} – pdpsim")
         self.setWindowIcon(main.windowIcon())
-        self._main, self.controller, self._report = main, controller, report
+        self._main, self.controller = main, controller
         self.progress = Progress(self.controller)
         self.report_view, self.runs_view = ReportView(self.controller), RunsView()
         self.tabs = TabWidget()
@@ -81,6 +80,15 @@ class ResultsWindow(QWidget):
             (self._main.screen().availableSize() * 0.94).boundedTo(QSize(width * em, 62 * em))
         )
 
+    @property
+    def task(self) -> Task[Experiment] | None:
+        return self.progress.task
+
+    def watch(self, task: Task[Experiment]) -> None:
+        """Show one that a command has started."""
+        self.tabs.setCurrentWidget(self.report_view)
+        self.progress.watch(task)
+
     def bring_forward(self) -> None:
         bring_forward(self)
 
@@ -93,18 +101,16 @@ class ResultsWindow(QWidget):
         self.progress.stop()
 
     def _show_results(self) -> None:
-        if experiment := self.progress.experiment:
-            self.report_view.show_report(self._report(experiment))
-            self.runs_view.follow(experiment)
-            self.export_button.setEnabled(bool(experiment.done))
+        if task := self.task:
+            self.report_view.show_report(task.report())
+            self.runs_view.follow(task.job)
+            self.export_button.setEnabled(bool(task.job.done))
 
     def _list_exports(self) -> None:
         if (experiment := self.progress.experiment) is None:
             return
         actions = partial(table_actions, self, self.controller)
-        runs = actions(
-            "runs", partial(runs_table, experiment), write=partial(save_runs, experiment)
-        )
+        runs = actions("runs", partial(runs_table, experiment))
         groups = [("Every run, with its seed and settings", runs)]
         if has_curves(experiment):
             curves = actions("averaged curves", partial(curves_table, experiment))
@@ -133,7 +139,7 @@ def bring_forward(window: QWidget) -> None:
 
 class ExperimentWindow(ResultsWindow):
     def __init__(self, main: QWidget, controller: Controller) -> None:
-        super().__init__(main, controller, "Experiment", report_of)
+        super().__init__(main, controller, "Experiment")
         self.form = ExperimentForm(self.controller)
         self.run_button = QPushButton("Run")
         self.run_button.setToolTip(tooltip("Start the experiment that is set up on the left. (F5)"))
@@ -163,21 +169,24 @@ class ExperimentWindow(ResultsWindow):
             self._refuse(error)
             return
 
-        def set_up(shell: Shell) -> Experiment | PdpError:
+        def set_up(shell: Shell) -> Task[Experiment] | PdpError:
             try:
-                return planned_from(shell, runs, words)
+                return ensemble_task(shell.simulation, runs, words)
             except PdpError as error:
                 return error
 
-        def begin(made: Experiment | PdpError) -> None:
+        def begin(made: Task[Experiment] | PdpError) -> None:
             if isinstance(made, PdpError):
                 self._refuse(made)
             elif self.isVisible():
-                latest[self.controller.worker.shell.simulation] = made
                 self.controller.echo(commands.ensemble(runs, words))
                 self.progress.run(made)
 
         self.controller.call(set_up, begin)
+
+    def watch(self, task: Task[Experiment]) -> None:
+        self.form.fill_in(task.words, task.job.first_seed)
+        super().watch(task)
 
     def _refuse(self, error: PdpError) -> None:
         self.progress.say(f"Not started: {error}.", is_error=True)
@@ -185,8 +194,8 @@ class ExperimentWindow(ResultsWindow):
 
 class StudyWindow(ResultsWindow):
     def __init__(self, main: QWidget, controller: Controller, study: Study) -> None:
-        super().__init__(main, controller, study.source, study.report)
-        self.study, self.is_full = study, False
+        super().__init__(main, controller, study.source)
+        self.study = study
         self.buttons = {}
         for full, name, runs in (True, "Full", study.full), (False, "Quick", study.quick):
             button = self.buttons[name] = QPushButton(f"{name}: {runs:,} seeds")
@@ -195,9 +204,10 @@ class StudyWindow(ResultsWindow):
             button.setVisible(study.full > study.quick)
         self.fit_screen(80)
 
-    def run_at(self, *, full: bool) -> None:
-        self.is_full = full
-        self.progress.run(self.study.planned(full=full))
+    def run_at(self, *, full: bool, is_worth_keeping: bool = True) -> None:
+        task = study_task(self.study, full=full)
+        task.is_worth_keeping = is_worth_keeping
+        self.progress.run(task)
 
     def replay_command(self, experiment: Experiment, entry: Entry) -> CommandLine:
         return commands.replay(entry.trial.seed, entry.condition.label, self.study.name)

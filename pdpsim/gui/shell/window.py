@@ -13,7 +13,6 @@ from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.panel_ids import PanelId
 from pdpsim.gui.bridge.worker import Message, Question
 from pdpsim.gui.experiments.open_windows import OpenWindows
-from pdpsim.gui.experiments.report_dialog import Unsaved
 from pdpsim.gui.panels.clusters import ClustersPanel
 from pdpsim.gui.panels.panel import Corner
 from pdpsim.gui.panels.registry import PANELS
@@ -24,9 +23,8 @@ from pdpsim.gui.shell.message_bar import MessageBar
 from pdpsim.gui.shell.sidebar import Sidebar
 from pdpsim.gui.shell.toolbar import Toolbar
 from pdpsim.gui.widgets.basics import commit_typing
-from pdpsim.gui.widgets.exporting import TABLE_KINDS
 from pdpsim.gui.widgets.icons import icon
-from pdpsim.gui.widgets.prompts import ask, choose_save_path, suggested_path
+from pdpsim.gui.widgets.prompts import ask
 from pdpsim.model.projections import has_piece
 
 _USUAL_SIZE = QSize(1440, 880)
@@ -58,7 +56,6 @@ class MainWindow(QMainWindow):
         self._splitters: dict[str, QSplitter] = {}
         self._may_close = False
         self.experiments = OpenWindows(self, controller)
-        self._discarded: list[object] = []
         self._assemble()
         controller.changed.connect(self._show_title)
         controller.changed.connect(self._fill_empty_area)
@@ -210,14 +207,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing()
-        unsaved = [u for u in self.experiments.unsaved() if u.job not in self._discarded]
-        if unsaved and not self._may_close:
-            event.ignore()
-            text = f"Save {unsaved[0].what} before closing?"
-            ask(self, text, ["Save", "Don't save"], partial(self._answer_for_runs, unsaved[0]))
-            return
         # Asked first: an edit that ends just now is then in the snapshot that is read next.
-        is_editing = self.controller.has_pending_edits
+        is_editing = self.controller.has_pending_edits or self.experiments.has_unkept_runs
         document = self.controller.worker.snapshot.document
         is_unsaved = document.has_unsaved_work or (is_editing and document.network.n_units)
         if is_unsaved and not self._may_close:
@@ -231,23 +222,9 @@ class MainWindow(QMainWindow):
         self.controller.close()
         self.files.recovery.close()
 
-    def _answer_for_runs(self, unsaved: Unsaved, answer: str | None) -> None:
-        def save(path: Path) -> None:
-            self.controller.call(lambda shell: unsaved.save(path), lambda _: self.close())
-
-        if answer == "Save":
-            unsaved.stop()
-            suggestion = suggested_path(self.controller, unsaved.file_name)
-            choose_save_path(self, "Save runs", suggestion, TABLE_KINDS, save)
-        elif answer:
-            self._discarded.append(unsaved.job)
-            self.close()
-        else:
-            self._discarded.clear()
-
     def _answer_closing(self, answer: str | None) -> None:
-        self._discarded.clear()
         if answer == "Save":
+            self.experiments.keep_runs()
             self.files.save(then=self.close_without_asking)
         elif answer:
             self.close_without_asking()

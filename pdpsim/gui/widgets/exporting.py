@@ -59,19 +59,18 @@ def table_actions(
     make: Callable[[], Table | None],
     *,
     table_id: str | None = None,
-    write: Callable[[Path], object] | None = None,
 ) -> list[QAction]:
     """A table may be huge, so `make` is called in the worker's thread. It must not use widgets.
 
     `title` goes into the suggested file name. `table_id` is what `save table` calls the table, if
-    that command can save it. `write` saves the table, if there is more to that than writing it.
+    that command can save it.
     """
 
     def save(path: Path) -> None:
         if table_id:
             controller.echo(commands.save_table(table_id, path))
         controller.call(
-            lambda shell: write(path) if write else write_table(path, *(make() or Table([], []))),
+            lambda shell: write_table(path, *(make() or Table([], []))),
             lambda _: controller.tell("done", f"Saved {path.name}."),
         )
 
