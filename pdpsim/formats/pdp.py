@@ -8,8 +8,9 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import msgspec
 import numpy as np
@@ -64,6 +65,28 @@ class NetworkHeader(msgspec.Struct):
     sigmas: tuple[Annotated[float, msgspec.Meta(ge=0, le=MAX_MAGNITUDE)], ...] = ()
     lists_biases: bool = True
     is_one_way: bool = False
+
+
+class PatternsHeader(msgspec.Struct):
+    names: tuple[str, ...]
+    labels: dict[str, list[str]]
+    negatives: Negatives
+    stage: tuple[str, ...]
+    rows_of: Count | None = None
+    """The number of a set that has the same names, labels, inputs and targets."""
+
+
+class MarkHeader(msgspec.Struct):
+    """The run as it was at an earlier epoch."""
+
+    network: NetworkHeader | Count
+    patterns: PatternsHeader | Count
+    """A number means one that has come before: 0 is the present run's, 1 the next, and so on."""
+    settings: dict[str, Value]
+    numbers: dict[str, int | float]
+    test_random: Annotated[int, msgspec.Meta(ge=0)]
+    stale: bool
+    follows_change: bool
 
 
 class SampleHeader(msgspec.Struct):
@@ -149,8 +172,7 @@ class Header(msgspec.Struct, kw_only=True):
     """Earlier curves, then the present one."""
     changes: tuple[tuple[Count, str], ...] = ()
     views: Views = Views()
-    stills: tuple[Count, ...] = ()
-    """The earlier epochs whose weights are kept, for a figure that shows them."""
+    marks: list[MarkHeader] = []
     journal: list[str]
     inherited_journal: tuple[str, ...] = ()
     notebook: NotebookHeader = msgspec.field(default_factory=NotebookHeader)
@@ -160,7 +182,7 @@ class Archive:
     """A project that is being read."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
+        self._archive, self._folder = archive, ""
         self._members = {member.filename: member for member in archive.infolist()}
         total = sum(member.file_size for member in archive.infolist())
         check_limit(total, MAX_PROJECT_BYTES, "unpacked bytes")
@@ -180,19 +202,26 @@ class Archive:
             fields, self._members = migrate(fields, self._members, self._read)
         self.header = msgspec.convert(fields, Header, str_keys=True)
 
+    def within(self, folder: str) -> Self:
+        """The same archive, in which names start from this folder."""
+        inner = copy(self)
+        inner._folder = folder
+        return inner
+
     def __contains__(self, name: str) -> bool:
-        return name in self._members
+        return self._folder + name in self._members
 
     def array(self, name: str, dtype: DTypeLike, *shape: int) -> Array:
         """The caller knows the size from the header, so nothing larger is ever unpacked."""
         stored = np.dtype(np.uint8 if dtype == np.bool_ else dtype).newbyteorder("<")
+        name = self._folder + name
         size = self._members[name].file_size
         expect(size == stored.itemsize * math.prod(shape), f"{name} has the wrong size")
         return np.frombuffer(self._read(name), stored).reshape(shape).astype(dtype)
 
     def integers(self, name: str) -> Array:
         """A list of any length."""
-        return self.array(name, np.int64, self._members[name].file_size // 8)
+        return self.array(name, np.int64, self._members[self._folder + name].file_size // 8)
 
     def _read(self, name: str) -> bytes:
         with self._archive.open(self._members[name]) as member:

@@ -212,7 +212,11 @@ class Runner(Watched):
     def rewinding(self, epoch: int) -> Steps[None]:
         present, timeline = self.document.need_network(), self.document.timeline
         if not timeline.marks:
-            raise PdpError("there is no training to rewind yet")
+            raise PdpError(
+                "the earlier epochs were not saved in this project: reset and train again"
+                if timeline.curve.length
+                else "there is no training to rewind yet"
+            )
         if not self.document.on_timeline and present.epochs_done == timeline.curve.end:
             # An edit made after the last epoch is found again on coming back to the end.
             timeline = timeline.marked(

@@ -87,8 +87,6 @@ class Timeline:
     """The settings and the like that it was last trained with: see `changes.traits_of`."""
     earlier: tuple[EarlierRun, ...] = ()
     marks: tuple[Mark, ...] = ()
-    stills: Mapping[int, Run] = field(default_factory=dict)
-    """By epoch: weights from a project file, which can be looked at but not trained on from."""
 
     @property
     def first_epoch(self) -> int:
@@ -124,7 +122,6 @@ class Timeline:
             changes=tuple(change for change in self.changes if change.epoch <= epoch),
             earlier=(*self.earlier, self._as_earlier_run())[-MAX_EARLIER_CURVES:],
             marks=tuple(mark for mark in self.marks if mark.run.epoch <= epoch),
-            stills={at: run for at, run in self.stills.items() if at <= epoch},
         )
 
     def afresh(self) -> Self:
@@ -178,9 +175,7 @@ class Timeline:
             follows_change |= marks.pop().follows_change
         copy = run.copy()
         marks.append(Mark(copy, follows_change, arrays_of(copy)))
-        while len(marks) > 1 and (_are_too_many(marks) or _size(marks) > budget):
-            del marks[_least_needed(marks)]
-        return replace(self, marks=tuple(marks))
+        return replace(self, marks=tuple(fitted(marks, budget, MAX_SPARE_MARKS)))
 
     def mark_before(self, epoch: int) -> Run:
         run: Run = next(mark.run for mark in reversed(self.marks) if mark.run.epoch <= epoch)
@@ -191,15 +186,13 @@ class Timeline:
 
     def source_of(self, epoch: int) -> Run | None:
         """The copy that an epoch's weights are found from, if there is one."""
-        return self.mark_before(epoch) if self.can_replay(epoch) else self.stills.get(epoch)
+        return self.mark_before(epoch) if self.can_replay(epoch) else None
 
     def recalling(self, epoch: int, nearer: Run | None = None) -> Steps[Run]:
         """A copy of the run at an epoch that has a source.
 
         `nearer` is what this gave for an earlier epoch. It is trained on, if that is quicker.
         """
-        if not self.can_replay(epoch):
-            return self.stills[epoch].copy()
         mark = self.mark_before(epoch)
         run = nearer if nearer and mark.epoch <= nearer.epoch <= epoch else mark.copy()
         time_slice = TimeSlice(run)
@@ -229,8 +222,17 @@ def thinned(samples: tuple[Sample, ...]) -> tuple[Sample, ...]:
     return samples if len(samples) <= MAX_SAMPLES else (*samples[:half:2], *samples[half:])
 
 
-def _are_too_many(marks: list[Mark]) -> bool:
-    return len(marks) > MAX_MARKS or sum(not m.follows_change for m in marks) > MAX_SPARE_MARKS
+def fitted(marks: list[Mark], budget: int, most_spare: int) -> list[Mark]:
+    """Without those that are least needed, until the rest take no more than `budget` bytes."""
+    marks = list(marks)
+    while len(marks) > 1 and (_are_too_many(marks, most_spare) or _size(marks) > budget):
+        del marks[_least_needed(marks)]
+    return marks
+
+
+def _are_too_many(marks: list[Mark], most_spare: int) -> bool:
+    spare = sum(not mark.follows_change for mark in marks[1:-1])
+    return len(marks) > MAX_MARKS or spare > most_spare
 
 
 def _size(marks: list[Mark]) -> int:

@@ -80,7 +80,8 @@ def test_earlier_epochs_are_exact_through_changes_and_in_a_project(sim):
     for each in sim, opened:
         frames = finish(comparing(each.document)).frames
         assert np.allclose([frame.activations for frame in frames], expected, 0, 1e-15)
-    assert "epoch 8: not kept" in str(pdpsim.similarity(opened, "hidden", epochs=[7, 8]))
+    others = [str(pdpsim.similarity(each, "hidden", epochs=[0, 8])) for each in (sim, opened)]
+    assert others[0] == others[1] and "not kept" not in others[0]
     opened.reset()
     assert [f.epoch for f in finish(comparing(opened.document)).frames] == [0]
 

@@ -74,7 +74,7 @@ def test_a_stopped_experiment_ends_the_command_and_is_kept(student, where):
     student.wait_for(lambda: window.runs_view.model.rowCount())
     if where == "its window":
         student.click(window.progress.button)
-        student.wait_for(lambda: "the experiment was stopped after" in student.message)
+        student.wait_for(lambda: "experiment was stopped after" in student.transcript)
     else:
         student.controller.stop()
     student.settle()

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -268,3 +269,17 @@ def test_a_call_in_the_1988_style_brings_the_namesake_patterns(open_window, exer
     assert len(student.snapshot.patterns) == 8
     assert student.snapshot.document.template.name == "CODE.TEM"
     assert not student.window.isWindowModified()
+
+
+def test_the_slider_works_after_reopening_or_says_why_not(student):
+    start = student.run.weights.copy()
+    student.flat_out()
+    student.command("train 9\nsave project m.pdp\nexample encoder\nopen m.pdp")
+    panel = student.panel("curve")
+    student.qtbot.keyClick(panel.timeline, Qt.Key.Key_Home)
+    student.settle()
+    assert np.array_equal(student.run.weights, start) and not panel.reach.isVisible()
+    student.window.open([Path(__file__).parents[1] / "projects" / "format1-bp.pdp"])
+    student.settle()
+    panel = student.panel("curve")
+    assert panel.reach.isVisible() and panel.reach.text().startswith("Not kept before epoch")

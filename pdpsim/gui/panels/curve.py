@@ -51,6 +51,13 @@ class CurvePanel(Panel):
         self.timeline.setToolTip(
             tooltip("Drag back to any point of the run. You can change things there and go on.")
         )
+        self.reach = plain_label(role="muted")
+        self.reach.setToolTip(
+            tooltip(
+                "A project from pdpsim 0.1 has no earlier epochs, and a large model or very many "
+                "changes leave no room for the oldest. To see them, reset and train again."
+            )
+        )
         self.timeline.sliderPressed.connect(self._begin_rewind)
         self.timeline.valueChanged.connect(self._rewind)
         self.timeline.sliderReleased.connect(self._rewind)
@@ -60,6 +67,7 @@ class CurvePanel(Panel):
         layout.setContentsMargins(8, 0, 18, 4)
         layout.addWidget(plain_label("Rewind", "muted"))
         layout.addWidget(self.timeline)
+        layout.addWidget(self.reach)
         self.column.addWidget(self.view)
         self.column.addWidget(row)
 
@@ -83,6 +91,8 @@ class CurvePanel(Panel):
             self.timeline.setValue(min(snapshot.run.epochs_done, last))
             self.timeline.blockSignals(False)
             self.timeline.setEnabled(first < last)
+            self.reach.setText(f"Not kept before {snapshot.program.axis} {first:,}")
+            self.reach.setVisible(bool(timeline.curve.length) and first > timeline.curve.start + 1)
 
     def export_actions(self) -> list[QAction]:
         return self.view.export_actions()
