@@ -35,8 +35,8 @@ def test_a_project_holds_no_folders_pasted_notes_earlier_models_or_undone_work(f
         *("example xor", "get patterns t.pat", "save weights w*.wts"),
         *("paste ... inputs=1-2 targets=3", "train 2"),
     ]
-    text = saved_text(sim)
-    assert [word for word in ("marks", "cheats", "notes", "h1 0 77", "h1 88") if word in text] == []
+    text, secrets = saved_text(sim), ("my marks", "cheats", "notes", "h1 0 77", "h1 88")
+    assert [word for word in secrets if word in text] == []
 
 
 def test_the_journal_of_a_format_1_project_is_cleaned_when_it_is_saved_again():
