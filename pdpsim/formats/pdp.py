@@ -8,8 +8,9 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, Self
 
 import msgspec
 import numpy as np
@@ -43,6 +44,7 @@ _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _HEADER = "project.json"
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**61)]
+Style = Annotated[int, msgspec.Meta(ge=0, le=10_000)]
 PerCent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 
@@ -65,6 +67,28 @@ class NetworkHeader(msgspec.Struct):
     is_one_way: bool = False
 
 
+class PatternsHeader(msgspec.Struct):
+    names: tuple[str, ...]
+    labels: dict[str, list[str]]
+    negatives: Negatives
+    stage: tuple[str, ...]
+    rows_of: Count | None = None
+    """The number of a set that has the same names, labels, inputs and targets."""
+
+
+class MarkHeader(msgspec.Struct):
+    """The run as it was at an earlier epoch."""
+
+    network: NetworkHeader | Count
+    patterns: PatternsHeader | Count
+    """A number means one that has come before: 0 is the present run's, 1 the next, and so on."""
+    settings: dict[str, Value]
+    numbers: dict[str, int | float]
+    test_random: Annotated[int, msgspec.Meta(ge=0)]
+    stale: bool
+    follows_change: bool
+
+
 class SampleHeader(msgspec.Struct):
     epoch: Count
     pattern_errors: list[float | None] | None
@@ -79,10 +103,51 @@ class CurveHeader(msgspec.Struct):
     traits: dict[str, str] = {}
 
 
+class LineHeader(msgspec.Struct):
+    label: str
+    points: Count
+    colour: Style
+    published: bool
+    has_band: bool
+    dash: Style
+
+
+class PlotHeader(msgspec.Struct, tag="plot"):
+    title: str
+    x_label: str
+    y_label: str
+    lines: tuple[LineHeader, ...]
+    kind: Literal["steps", "line", "line+points"]
+    log_x: bool
+    log_y: bool
+    top: Annotated[float, msgspec.Meta(gt=0, le=MAX_MAGNITUDE)] | None
+    marks: tuple[tuple[Annotated[float, msgspec.Meta(ge=0, le=MAX_MAGNITUDE)], str], ...]
+    whole_x: bool
+
+
+class SheetHeader(msgspec.Struct, tag="table"):
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+class ResultHeader(msgspec.Struct):
+    title: str
+    parts: tuple[str | SheetHeader | PlotHeader, ...]
+    caption: str
+    method: tuple[str, ...]
+    runs: Count
+    is_complete: bool
+    columns: tuple[str, ...]
+    """Of the table of runs. None at all if that was not kept."""
+    rows: tuple[tuple[str | int | float, ...], ...]
+
+
 class NotebookHeader(msgspec.Struct):
     student: str = ""
     lessons: tuple[LessonWork, ...] = ()
     bookmark: Bookmark | None = None
+    results: tuple[ResultHeader, ...] = ()
 
 
 class Header(msgspec.Struct, kw_only=True):
@@ -108,8 +173,7 @@ class Header(msgspec.Struct, kw_only=True):
     changes: tuple[tuple[Count, str], ...] = ()
     lesson_place: LessonPlace | None = None
     views: Views = Views()
-    stills: tuple[Count, ...] = ()
-    """The earlier epochs whose weights are kept, for a figure that shows them."""
+    marks: list[MarkHeader] = []
     journal: list[str]
     inherited_journal: tuple[str, ...] = ()
     notebook: NotebookHeader = msgspec.field(default_factory=NotebookHeader)
@@ -119,7 +183,7 @@ class Archive:
     """A project that is being read."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
+        self._archive, self._folder = archive, ""
         self._members = {member.filename: member for member in archive.infolist()}
         total = sum(member.file_size for member in archive.infolist())
         check_limit(total, MAX_PROJECT_BYTES, "unpacked bytes")
@@ -139,19 +203,26 @@ class Archive:
             fields, self._members = migrate(fields, self._members, self._read)
         self.header = msgspec.convert(fields, Header, str_keys=True)
 
+    def within(self, folder: str) -> Self:
+        """The same archive, in which names start from this folder."""
+        inner = copy(self)
+        inner._folder = folder
+        return inner
+
     def __contains__(self, name: str) -> bool:
-        return name in self._members
+        return self._folder + name in self._members
 
     def array(self, name: str, dtype: DTypeLike, *shape: int) -> Array:
         """The caller knows the size from the header, so nothing larger is ever unpacked."""
         stored = np.dtype(np.uint8 if dtype == np.bool_ else dtype).newbyteorder("<")
+        name = self._folder + name
         size = self._members[name].file_size
         expect(size == stored.itemsize * math.prod(shape), f"{name} has the wrong size")
         return np.frombuffer(self._read(name), stored).reshape(shape).astype(dtype)
 
     def integers(self, name: str) -> Array:
         """A list of any length."""
-        return self.array(name, np.int64, self._members[name].file_size // 8)
+        return self.array(name, np.int64, self._members[self._folder + name].file_size // 8)
 
     def _read(self, name: str) -> bytes:
         with self._archive.open(self._members[name]) as member:

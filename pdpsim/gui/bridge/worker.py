@@ -12,10 +12,11 @@ from dataclasses import dataclass, field
 from enum import Enum
 from itertools import islice
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import platformdirs
 
+from pdpsim.analysis.experiments.task import Task
 from pdpsim.commands import Host, QuitRequest, Shell
 from pdpsim.commands.shell import Trouble
 from pdpsim.gui.bridge.panel_ids import PanelId, panel_in_link
@@ -46,7 +47,17 @@ class Activity(Enum):
 
 
 MessageKind = Literal[
-    "command", "output", "undoable", "trouble", "done", "error", "fault", "screen", "panel", "quit"
+    "command",
+    "output",
+    "undoable",
+    "trouble",
+    "done",
+    "error",
+    "fault",
+    "screen",
+    "panel",
+    "quit",
+    "experiment",
 ]
 """`undoable` reports a loss and offers Undo; `trouble` offers the diagnosis. `done` says that an
 export or the like went well."""
@@ -60,6 +71,8 @@ class Message(NamedTuple):
     """The one to bring to the front, for the kind `panel`."""
     projection: Projection | None = None
     """One to select as it does."""
+    task: Task[Any] | None = None
+    """The one to show, for the kind `experiment`."""
 
     @property
     def is_bad(self) -> bool:
@@ -181,6 +194,11 @@ class Worker(Host):
         self._pace(self._jobs[-1])  # Training may follow before the job next yields.
         for job in self._jobs:
             job.due = 0
+
+    def show_experiment(self, task: Task[Any]) -> bool:
+        self._publish()  # Its form shows the model, which the command before may have opened.
+        self.outbox.append(Message("experiment", task=task))
+        return True
 
     def may_change(self, path: Path) -> bool:
         text = f"{path.name} is already in {path.parent}. May it be changed?"
