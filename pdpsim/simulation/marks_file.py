@@ -1,8 +1,14 @@
 """The timeline's marks as part of a project file, so that Rewind works after reopening."""
 
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
 from pdpsim.formats.pdp import Archive, MarkHeader, expect
 from pdpsim.model.arrays import Array
 from pdpsim.model.limits import MAX_PROJECT_BYTES, check_limit
+from pdpsim.model.patterns import PatternSet
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import run_file
 from pdpsim.simulation.memory import arrays_of
@@ -76,6 +82,28 @@ def read_marks(archive: Archive, present: Run, last_epoch: int) -> tuple[Mark, .
 def _worth_saving(timeline: Timeline, present: Run) -> list[Mark]:
     size = sum(array.nbytes for array in present.changing_arrays)
     # With the present run last, what it shares with the marks costs nothing.
-    marks = [*timeline.marks, Mark(present, True, arrays_of(present))]
+    marks = [
+        *_since_removal(timeline.marks, present.patterns),
+        Mark(present, True, arrays_of(present)),
+    ]
     most_spare = min(MOST_SPARE, SPARE_BYTES // size)
     return fitted(marks, max(SAVED_BYTES, 5 * size // 2), most_spare)[:-1]
+
+
+def _since_removal(marks: Sequence[Mark], present: PatternSet) -> Sequence[Mark]:
+    """A project is handed to others, so it must not hold data that its owner has taken out."""
+    is_kept = cache(lambda patterns: _are_among(patterns, present))
+    gone = [k for k, mark in enumerate(marks) if not is_kept(mark.run.patterns)]
+    return marks[max(gone, default=-1) + 1 :]
+
+
+def _are_among(some: PatternSet, others: PatternSet) -> bool:
+    def rows(patterns: PatternSet) -> set[tuple[str, bytes, bytes]]:
+        inputs, targets = (map(bytes, side) for side in (patterns.inputs, patterns.targets))
+        return set(zip(patterns.names, inputs, targets, strict=True))
+
+    is_same = all(getattr(some, a) is getattr(others, a) for a in ("names", "inputs", "targets"))
+    return (is_same or rows(some) <= rows(others)) and all(
+        title in others.labels and np.isin(texts, others.labels[title]).all()
+        for title, texts in some.labels.items()
+    )

@@ -117,3 +117,16 @@ def test_a_damaged_mark_is_refused(folder, damage, message):
     altered(*damage)
     with pytest.raises(PdpError, match=message):
         pdpsim.open("bad.pdp")
+
+
+@pytest.mark.parametrize("removal", ["remove pattern secret", "get patterns xor.pat"])
+def test_the_past_does_not_give_away_a_pattern_that_was_removed(folder, removal):
+    sim = pdpsim.example("xor")
+    pdpsim.command(sim, "save patterns xor.pat\ntrain 3\nadd pattern secret .4321 1 1\ntrain 4")
+    sim.save_project("whole.pdp")
+    pdpsim.command(sim, f"{removal}\ntrain 5\nsave project shared.pdp")
+    with zipfile.ZipFile("shared.pdp") as archive:
+        everything = b"".join(map(archive.read, archive.namelist()))
+    assert b"secret" not in everything.replace(b"pattern secret", b"")  # But for the journal.
+    assert pdpsim.open("shared.pdp").document.timeline.first_epoch == 7
+    assert pdpsim.open("whole.pdp").document.timeline.first_epoch == 0
