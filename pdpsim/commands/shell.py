@@ -5,12 +5,15 @@ import re
 from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
+from pdpsim.analysis.experiments.task import Task
 from pdpsim.commands.table import Command, Quoted, quote, resolve, split
 from pdpsim.formats.files import as_path, file_errors, find, read_text
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.projections import Projection
+from pdpsim.model.speed import Speed
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.simulation import Simulation
 from pdpsim.simulation.document import Caution, Undoable
@@ -47,6 +50,13 @@ class Host:
     def show_panel(self, name: str, projection: Projection | None) -> None:
         """Only the window has panels."""
 
+    def set_speed(self, speed: Speed) -> None:
+        """Only the window slows training down to be watched."""
+
+    def show_experiment(self, task: Task[Any]) -> bool:
+        """Show one that has just begun in a window of its own. False if there are no windows."""
+        return False
+
     def may_change(self, path: Path) -> bool:
         """Asked before a file that exists is written to."""
         return True
@@ -66,6 +76,8 @@ class SilentHost(Host):
 
 class Shell:
     introduces_examples = True
+    opens_notebooks = True
+    """Whether a project that is opened brings its notebook in the place of the present one."""
 
     def __init__(self, simulation: Simulation, host: Host | None = None) -> None:
         self.simulation = simulation

@@ -37,8 +37,10 @@ class Editor:
         """
         if (before := self._document) is not document:
             self.remarks.extend(document.remarks)
-            notebook = (document if own_notebook else before).notebook
-            self._document = replace(document, remarks=(), notebook=notebook)
+            if not own_notebook:
+                place = document.lesson_place if document.identity is before.identity else None
+                document = replace(document, notebook=before.notebook, lesson_place=place)
+            self._document = replace(document, remarks=())
             self._record(document.last_edit, before)
 
     def update(self, **parts: Any) -> None:
@@ -107,7 +109,8 @@ class Editor:
         """With all that has been written since, unless it belongs to another project."""
         notebook = self._document.notebook
         is_same = earlier.notebook.identity is notebook.identity
-        return replace(earlier, notebook=notebook) if is_same else earlier
+        is_behind = is_same and earlier.notebook is not notebook
+        return replace(earlier, notebook=notebook) if is_behind else earlier
 
     def _report_displaced(self, before: Document) -> None:
         now = self._document

@@ -71,7 +71,7 @@ def test_the_command_line_runs_the_startup_file_then_each_seed(folder, capsys, f
 
 def test_the_rule_on_the_command_line_is_the_one_that_runs(folder, capsys):
     assert main(["ensemble", "chir", str(examples()["xor"].startup), "--runs", "2"]) == 0
-    assert "rule chir" in capsys.readouterr().out
+    assert "patterns 4, CHIR" in capsys.readouterr().out
 
 
 def test_a_file_that_cannot_be_saved_is_refused_before_the_work(folder, capsys):
@@ -91,7 +91,7 @@ def test_a_plot_is_saved_with_its_seeds_and_settings(folder, qapp):
     pdpsim.command(simulation, "ensemble 3 seed=7 lrate=.25")
     pdpsim.command(simulation, "save plot tss t.svg")
     picture = Path("t.svg").read_text("utf-8")
-    assert all(words in picture for words in ("Final tss", "seeds 7 to 9", "lrate 0.25"))
+    assert all(words in picture for words in ("Final tss", "seeds 7 to 9", "learning rate 0.25"))
 
 
 def test_ctrl_c_reports_and_saves_the_runs_so_far(folder, capsys, monkeypatch):

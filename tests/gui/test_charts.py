@@ -58,7 +58,9 @@ def test_hovering_on_a_weight_follows_training(student, panel_id):
     QApplication.sendEvent(view, QHelpEvent(QEvent.Type.ToolTip, point, point))
     for _ in range(2):
         student.command("train 20")
-        assert hovered(view) == [f"weight to h1 from a: {student.run.weights[0]:.6g}"]
+        assert hovered(view) == [
+            f"weight to h1 from a: {student.run.weights[0]:.6g}".replace("-", "−")
+        ]
 
 
 @pytest.mark.parametrize("log", [False, True])

@@ -65,7 +65,7 @@ def test_the_window_gives_what_python_gives_and_leaves_the_model_alone(student, 
     assert lab.runs_view.model.rowCount() == 24
     assert lab.progress.status.text() == "Done: 24 runs."
     assert "hidden=2,4 biases=clamped,free" in student.transcript
-    assert student.controller.worker.shell.simulation.document is document
+    assert student.controller.worker.shell.simulation.run is document.run
 
 
 def test_a_double_click_replays_the_run_under_the_pointer(student, lab):
@@ -73,7 +73,7 @@ def test_a_double_click_replays_the_run_under_the_pointer(student, lab):
     ticks = lab.form.comparisons[0].ticks
     assert [name for name, tick in ticks.items() if tick.isChecked()] == ["bp", "chir"]
     run(student, lab)
-    choose(student, lab.runs_view.conditions, "rule chir")
+    choose(student, lab.runs_view.conditions, "CHIR")
     lab.runs_view.table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
     student.command("example encoder")  # The replay does not depend on what is open by then.
     trial = double_click(student, lab, 1)

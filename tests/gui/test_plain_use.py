@@ -123,7 +123,7 @@ def test_delete_removes_a_connection_and_a_loop_is_pointed_out(student):
     for _ in range(2):
         student.qtbot.keyClick(view, Qt.Key.Key_Delete)
         student.settle()
-        assert student.snapshot.network.place(2, 0) is None
+        assert Part("weight", 2, 0).place(student.snapshot.network) is None
         assert student.message == "Removed the weight from a to h1." and undo.isVisible()
 
     student.click(view, pos=view.rect_of(Part("weight", 2, 3)).center().toPoint())
@@ -134,4 +134,4 @@ def test_delete_removes_a_connection_and_a_loop_is_pointed_out(student):
     assert undo.isVisible()
     student.click(undo)
     student.settle()
-    assert student.snapshot.network.place(2, 3) is None
+    assert not student.snapshot.network.is_recurrent

@@ -31,6 +31,7 @@ class Area(TabWidget):
         self._elsewhere: list[Panel] = []
         self.more_button = with_properties(QToolButton(), text="More ▾", toolTip="Other panels")
         self.more_button.clicked.connect(self._offer_more)
+        self._model: object = None
         self.export_button = IconButton(controller, "export", "Copy or save this panel")
         self.export_button.clicked.connect(self._offer_exports)
         self.enlarge_button = IconButton(controller, "enlarge", "Fill the window with this panel")
@@ -91,6 +92,8 @@ class Area(TabWidget):
 
     def follow(self) -> None:
         snapshot, before = self._controller.snapshot, self._suited
+        if snapshot.document.identity is not self._model:
+            self._model, before = snapshot.document.identity, []
         self._suited = [panel for panel in self.panels if panel.applies_to(snapshot)]
         for k, panel in enumerate(self.panels):
             if (title := panel.title_for(snapshot)) != self.tabText(k):

@@ -12,9 +12,9 @@ from pdpsim.formats.bundled import data_folder
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.shell.area import Area
-from pdpsim.gui.shell.settings_form import SettingsForm
 from pdpsim.gui.widgets.basics import action
 from pdpsim.gui.widgets.reader import Reader
+from pdpsim.gui.widgets.settings_form import SettingsForm
 
 
 class Topic(NamedTuple):
@@ -37,6 +37,7 @@ PANEL_TOPICS: dict[str, Topic] = {
         "similarity",
     ),
     "plot": Topic("similarity", "Time course"),
+    "regions": Topic("understanding", "Hidden units"),
     "network": Topic("building"),
     "confusion": Topic("results", "The confusion matrix"),
     "mistakes": Topic("results", "Mistakes"),
@@ -138,13 +139,13 @@ class Help(QObject):
         self.note_use(area.panels[index])
 
     def _on_focus(self, old: QWidget | None, new: QWidget | None) -> None:
-        if new is None or self._window not in _outwards(new):
+        if new is None:
             return
-        if new.window() is not self._window:
-            if self.entry not in new.window().actions():
-                new.window().addAction(self.entry)  # A shortcut works only in windows that have it.
-        elif old is not None:  # Else the window has only been activated.
-            self.note_use(new)
+        if (window := new.window()) is self._window:
+            if old is not None:  # Else the window has only been activated.
+                self.note_use(new)
+        elif self._topic_of(window) and self.entry not in window.actions():
+            window.addAction(self.entry)  # A shortcut works only in the windows that have it.
 
     def _topic_of(self, widget: QWidget) -> Topic | None:
         program, names = self._controller.snapshot.program, type(widget).__mro__

@@ -1,6 +1,5 @@
 """The main window: four areas of panels around the weights, with the settings beside them."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
@@ -11,7 +10,6 @@ from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.panel_ids import PanelId
 from pdpsim.gui.bridge.worker import Message, Question
 from pdpsim.gui.experiments.open_windows import OpenWindows
-from pdpsim.gui.experiments.report_dialog import Unsaved
 from pdpsim.gui.panels.clusters import ClustersPanel
 from pdpsim.gui.panels.registry import PANELS
 from pdpsim.gui.shell.appearance import Appearance
@@ -22,9 +20,8 @@ from pdpsim.gui.shell.quarters import Quarters
 from pdpsim.gui.shell.sidebar import Sidebar
 from pdpsim.gui.shell.toolbar import Toolbar
 from pdpsim.gui.widgets.basics import commit_typing
-from pdpsim.gui.widgets.exporting import TABLE_KINDS
 from pdpsim.gui.widgets.icons import icon
-from pdpsim.gui.widgets.prompts import ask, choose_save_path, suggested_path
+from pdpsim.gui.widgets.prompts import ask
 from pdpsim.model.projections import has_piece
 
 _USUAL_SIZE = QSize(1440, 880)
@@ -43,14 +40,13 @@ class MainWindow(QMainWindow):
         self.files = Files(self, controller, self.preferences, home / "recovery")
         self.toolbar = Toolbar(controller)
         self.message_bar = MessageBar(controller)
-        self.sidebar = Sidebar(controller)
+        self.sidebar = Sidebar(controller, self.preferences)
         self.settings_form = self.sidebar.settings_form
         self.panels = {kind.id: kind(controller) for kind in PANELS}
         self.quarters = Quarters(controller, list(self.panels.values()))
         self.areas = self.quarters.areas
         self._may_close = False
         self.experiments = OpenWindows(self, controller)
-        self._discarded: list[object] = []
         self.help = Help(self, controller, self.areas)
         self.files.lesson_chosen.connect(self.sidebar.open_lesson)
         self._assemble()
@@ -79,6 +75,8 @@ class MainWindow(QMainWindow):
     def show_panel(self, panel_id: PanelId, *, focus: bool = False) -> None:
         """Bring a panel to the front, unless this model has no use for it."""
         panel = self.panels[panel_id]
+        if panel.companion:
+            self.show_panel(panel.companion)
         if not panel.applies_to(self.controller.snapshot):
             return
         self.quarters.show_panel(panel)
@@ -155,14 +153,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing()
-        unsaved = [u for u in self.experiments.unsaved() if u.job not in self._discarded]
-        if unsaved and not self._may_close:
-            event.ignore()
-            text = f"Save {unsaved[0].what} before closing?"
-            ask(self, text, ["Save", "Don't save"], partial(self._answer_for_runs, unsaved[0]))
-            return
         # Asked first: an edit that ends just now is then in the snapshot that is read next.
-        is_editing = self.controller.has_pending_edits
+        is_editing = self.controller.has_pending_edits or self.experiments.has_unkept_runs
         document = self.controller.worker.snapshot.document
         is_unsaved = document.has_unsaved_work or (is_editing and document.network.n_units)
         if is_unsaved and not self._may_close:
@@ -177,23 +169,9 @@ class MainWindow(QMainWindow):
         self.files.recovery.close()
         self.help.manual.close()
 
-    def _answer_for_runs(self, unsaved: Unsaved, answer: str | None) -> None:
-        def save(path: Path) -> None:
-            self.controller.call(lambda shell: unsaved.save(path), lambda _: self.close())
-
-        if answer == "Save":
-            unsaved.stop()
-            suggestion = suggested_path(self.controller, unsaved.file_name)
-            choose_save_path(self, "Save runs", suggestion, TABLE_KINDS, save)
-        elif answer:
-            self._discarded.append(unsaved.job)
-            self.close()
-        else:
-            self._discarded.clear()
-
     def _answer_closing(self, answer: str | None) -> None:
-        self._discarded.clear()
         if answer == "Save":
+            self.experiments.keep_runs()
             self.files.save(then=self.close_without_asking)
         elif answer:
             self.close_without_asking()

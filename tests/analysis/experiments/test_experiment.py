@@ -204,8 +204,8 @@ def test_bad_sizes_are_refused():
 
 
 def test_a_goal_that_cannot_be_met_is_pointed_out():
-    assert "ecrit) is 0" in str(report_of(ensemble(model("xor", ecrit=0, nepochs=5), 1)))
-    assert "ecrit) is 0" not in str(report_of(ensemble(model("parity", ecrit=0), 1)))
+    assert "error goal is 0" in str(report_of(ensemble(model("xor", ecrit=0, nepochs=5), 1)))
+    assert "error goal is 0" not in str(report_of(ensemble(model("parity", ecrit=0), 1)))
 
 
 def test_the_spreadsheet_has_each_run_with_its_settings(tmp_path):
