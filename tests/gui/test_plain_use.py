@@ -124,7 +124,7 @@ def test_delete_removes_a_connection_and_a_loop_is_pointed_out(student):
         student.qtbot.keyClick(view, Qt.Key.Key_Delete)
         student.settle()
         assert Part("weight", 2, 0).place(student.snapshot.network) is None
-        assert student.message == "Removed the weight from a to h1." and undo.isVisible()
+        assert student.message == "Removed the weight to h1 from a." and undo.isVisible()
 
     student.click(view, pos=view.rect_of(Part("weight", 2, 3)).center().toPoint())
     student.qtbot.keyClick(view, Qt.Key.Key_2)

@@ -47,6 +47,9 @@ def test_every_panel_of_every_program_fits_a_small_screen(student, projector):
 def test_a_narrow_window_shows_what_was_asked_for(student):
     window = student.window
     shrink(student, (1024, 580))
+    assert in_view(student) == ["weights", "regions"]
+    student.click(window.areas[1].more_button)
+    student.popup("Learning curve")
     assert in_view(student) == ["weights", "curve"]
     student.click(window.areas[3].more_button)
     student.popup("Network")
