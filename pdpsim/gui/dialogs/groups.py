@@ -17,11 +17,11 @@ from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.dialogs.building import fresh_seed
 from pdpsim.gui.dialogs.command_dialog import CommandDialog, NotYetError
 from pdpsim.gui.widgets.wheel import ComboBox
-from pdpsim.model.errors import counted
+from pdpsim.model.errors import PdpError, counted
 from pdpsim.model.groups import free_name
 from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.network import Position
-from pdpsim.model.projections import Piece, Projection, checked_name
+from pdpsim.model.projections import Piece, Projection, checked_name, has_piece
 from pdpsim.programs.base.program import Program
 from pdpsim.simulation.edits.groups import classes_as_met
 
@@ -183,6 +183,8 @@ class LesionDialog(CommandDialog):
             self._piece,
             self.kind.currentData(),
         )
+        if not has_piece(network, piece):
+            raise PdpError(f"the network no longer has {piece}")
         if kind == "noise":
             amount, summary = self.deviation.value(), "Each weight changes by a random amount."
         else:
