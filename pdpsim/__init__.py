@@ -8,6 +8,7 @@ True
 
 from pdpsim.analysis.experiments import ensemble, sweep, tally
 from pdpsim.analysis.insight import describe, diagnose, explain, similarity, time_course, verdict
+from pdpsim.analysis.marks import marks
 from pdpsim.analysis.studies import run_study
 from pdpsim.api import command, example, open
 from pdpsim.model.errors import DivergedError, PdpError, UnsuitableError
@@ -24,6 +25,7 @@ __all__ = [
     "ensemble",
     "example",
     "explain",
+    "marks",
     "open",
     "run_study",
     "similarity",

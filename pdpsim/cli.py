@@ -19,6 +19,7 @@ from pdpsim.analysis.experiments import (
 )
 from pdpsim.analysis.experiments.curves import need_curves, save_curves
 from pdpsim.analysis.experiments.factors import FACTORS
+from pdpsim.analysis.marks import USUAL_NAME, check_target, handed_in, marking
 from pdpsim.analysis.studies import catalogue, study_named
 from pdpsim.commands import QuitRequest, Shell, quote
 from pdpsim.commands.preparing import prepare
@@ -74,6 +75,13 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         called.add_argument("startup", nargs="?", help="a .str file")
         called.set_defaults(action=_program, rule=program.name)
     _add_experiments(subparsers.add_parser)
+    marks = subparsers.add_parser("marks", help="make one spreadsheet of a class's projects")
+    marks.add_argument("folder", type=Path, help="it may have a subfolder for each student")
+    marks.add_argument(
+        "file", nargs="?", type=Path, help=f".xlsx, .csv or .tsv (default: FOLDER/{USUAL_NAME})"
+    )
+    marks.add_argument("--overwrite", action="store_true", help="replace the file if it is there")
+    marks.set_defaults(action=_marks)
     preparer = subparsers.add_parser("prepare", help="compile now, so that no first run waits")
     preparer.set_defaults(action=_prepare)
     return parser, list(subparsers.choices)
@@ -209,6 +217,15 @@ def _carry_out(
     finally:  # Neither a full disk nor a closed pipe costs both the file and the report.
         print(report(experiment))
     return 0 if experiment.done == experiment.total else 130
+
+
+def _marks(options: argparse.Namespace) -> int:
+    path = options.file or options.folder / USUAL_NAME
+    handed_in(options.folder)  # A wrong folder is the first thing to tell of.
+    check_target(path, overwrite=options.overwrite)
+    print(finish(marking(options.folder)).save(path))
+    print(f"It is in {path.absolute().parent}.")
+    return 0
 
 
 def _prepare(options: argparse.Namespace) -> int:

@@ -10,6 +10,7 @@ from pdpsim.commands import (  # noqa: F401
     groups,
     guide,
     insight,
+    notebook,
     opening,
     settings,
     shapes,

@@ -79,6 +79,8 @@ def save_project(shell: Shell) -> None:
     path = shell.writable(name, is_own=shell.target(name) == simulation.document.file)
     overwrite = simulation.is_changed_elsewhere(path) and shell.host.may_replace_newer(path)
     simulation.save_project(path, overwrite=overwrite)
+    if summary := simulation.document.notebook.summary:  # It must never travel unseen.
+        shell.say(f"Saved {path.name}, with {summary}.")
 
 
 def _project_name(shell: Shell) -> str:

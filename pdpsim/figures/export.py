@@ -23,13 +23,13 @@ from pdpsim.formats.files import replacing
 from pdpsim.model.errors import PdpError
 
 USUAL_SIZE = QSize(760, 460)
-_SHARPNESS = 3
+SHARPNESS = 3
 
 
-def to_image(figure: Figure, size: QSize = USUAL_SIZE) -> QImage:
+def to_image(figure: Figure, size: QSize = USUAL_SIZE, sharpness: float = SHARPNESS) -> QImage:
     size = size.expandedTo(QSize(*figure.least_size))
-    image = QImage(size * _SHARPNESS, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(_SHARPNESS)
+    image = QImage(size * sharpness, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(sharpness)
     _draw(figure, image, size)
     return image
 
@@ -37,13 +37,26 @@ def to_image(figure: Figure, size: QSize = USUAL_SIZE) -> QImage:
 def save_figure(figure: Figure, path: Path, size: QSize = USUAL_SIZE) -> None:
     if (writer := _WRITERS.get(path.suffix.lower())) is None:
         raise PdpError("expected a name that ends in .png, .svg or .pdf", path)
-    if QGuiApplication.instance() is None:  # Fonts need one, even with no window.
-        QApplication(["pdpsim", "-platform", _headless_platform()])
+    data = written(
+        lambda buffer: writer(figure, buffer, size.expandedTo(QSize(*figure.least_size)))
+    )
+    with replacing(path) as file:
+        file.write(data)
+
+
+def written(write: Callable[[QBuffer], object]) -> bytes:
+    """The file that a function draws into a buffer."""
+    need_fonts()
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer(figure, buffer, size.expandedTo(QSize(*figure.least_size)))
-    with replacing(path) as file:
-        file.write(buffer.data().data())
+    write(buffer)
+    return bytes(buffer.data().data())
+
+
+def need_fonts() -> None:
+    """Fonts need an application, even with no window."""
+    if QGuiApplication.instance() is None:
+        QApplication(["pdpsim", "-platform", _headless_platform()])
 
 
 def _headless_platform() -> str:

@@ -23,6 +23,8 @@ from pdpsim.model.errors import PdpError
 from pdpsim.model.groups import Group
 from pdpsim.model.limits import (
     MAX_MAGNITUDE,
+    MAX_PICTURE_SIDE,
+    MAX_PINS,
     MAX_PROJECT_BYTES,
     MAX_PROJECT_HEADER_BYTES,
     check_limit,
@@ -79,10 +81,19 @@ class CurveHeader(msgspec.Struct):
     traits: dict[str, str] = {}
 
 
+class PinHeader(msgspec.Struct):
+    title: str
+    caption: str
+    method: tuple[str, ...]
+    size: Annotated[int, msgspec.Meta(ge=0, le=4 * MAX_PICTURE_SIDE**2)]
+    """Of its PNG file, in bytes."""
+
+
 class NotebookHeader(msgspec.Struct):
     student: str = ""
     lessons: tuple[LessonWork, ...] = ()
     bookmark: Bookmark | None = None
+    pins: Annotated[tuple[PinHeader, ...], msgspec.Meta(max_length=MAX_PINS)] = ()
 
 
 class Header(msgspec.Struct, kw_only=True):

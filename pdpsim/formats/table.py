@@ -37,13 +37,18 @@ _XLSX_ROWS, _XLSX_COLUMNS = 1_048_576, 16_384
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def write_table(path: Path | str, header: Sequence[str], rows: Rows) -> None:
-    """Save a table whole or not at all, as TSV or xlsx if the suffix says so, and else as CSV."""
+def write_table(
+    path: Path | str, header: Sequence[str], rows: Rows, *, widths: Sequence[int] = ()
+) -> None:
+    """Save a table whole or not at all, as TSV or xlsx if the suffix says so, and else as CSV.
+
+    With the columns' `widths` in letters, a workbook is laid out for reading long texts.
+    """
     path = Path(path)
     table = chain([header] if len(header) else [], rows)
     with replacing(path) as file:
         if path.suffix.lower() == ".xlsx":
-            _write_workbook(file, table)
+            _write_workbook(file, table, widths)
         else:
             # Without a byte-order mark, Excel reads accents in the wrong code page.
             text = io.TextIOWrapper(file, "utf-8-sig", "replace", newline="")
@@ -99,12 +104,18 @@ def _write_text(file: TextIO, rows: Rows, delimiter: str) -> None:
     )
 
 
-def _write_workbook(file: BinaryIO, rows: Rows) -> None:
+def _write_workbook(file: BinaryIO, rows: Rows, widths: Sequence[int]) -> None:
     from openpyxl import Workbook  # Slow to load, and seldom needed.
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet("pdpsim")
+    for k, width in enumerate(widths, 1):
+        sheet.column_dimensions[get_column_letter(k)].width = width
+    sheet.freeze_panes = "B2" if widths else None
+    wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font(bold=True)
 
     def typed(text: str, is_number: bool) -> Any:
         # Left to itself, openpyxl rounds numbers to 16 digits and takes "=1" for a formula.
@@ -120,6 +131,10 @@ def _write_workbook(file: BinaryIO, rows: Rows) -> None:
                     f"a workbook holds at most {_XLSX_ROWS:,} rows and {_XLSX_COLUMNS:,} columns: "
                     "save this table as .csv"
                 )
+            for cell in cells if widths else ():
+                cell.alignment = wrapped
+                if count == 1:
+                    cell.font = bold
             sheet.append(cells)
     finally:
         book.save(file)  # This also removes openpyxl's temporary file.

@@ -7,7 +7,10 @@ leaves it alone.
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
+from pdpsim.model.errors import counted
+from pdpsim.model.limits import MAX_PINS, check_limit
 from pdpsim.model.report import Report
+from pdpsim.model.values import listing
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,19 @@ class Result:
     """The model, the command, the settings and the seeds, a line each."""
 
 
+@dataclass(frozen=True)
+class Pin:
+    """A figure as it was when it was pinned."""
+
+    title: str
+    picture: bytes = field(repr=False)
+    """A PNG file."""
+    method: tuple[str, ...]
+    caption: str = ""
+    identity: object = field(default_factory=object, compare=False)
+    """The same whatever its caption."""
+
+
 @dataclass(frozen=True, eq=False)
 class Notebook:
     student: str = ""
@@ -74,10 +90,50 @@ class Notebook:
     bookmark: Bookmark | None = None
     """The step that is open."""
     results: tuple[Result, ...] = ()
+    pins: tuple[Pin, ...] = ()
     unsaved: bool = False
     """Whether it holds work that no file has."""
     identity: object = field(default_factory=object)
     """The same whatever is written in it; another for each project that is opened."""
+
+    @property
+    def summary(self) -> str:
+        """What it holds, such as "Ada's 5 answers and 2 figures". Empty if it holds nothing."""
+        steps = [step for work in self.lessons for step in work.steps]
+        counts = {
+            "answer": sum(bool(a.text.strip() or a.first) for s in steps for a in s.answers),
+            "finished step": sum(step.is_done for step in steps),
+            "figure": len(self.pins),
+            "experiment result": len(self.results),
+        }
+        parts = [counted(count, noun) for noun, count in counts.items() if count]
+        if not parts and self.lessons:
+            parts = [f"place in {counted(len(self.lessons), 'lesson')}"]
+        if not parts:
+            return self.student and f"{self.student}'s name"
+        owner = self.student or "the notebook"
+        return f"{owner}'s {listing(parts)}"
+
+    def signed(self, student: str) -> Self:
+        return self if student == self.student else replace(self, student=student, unsaved=True)
+
+    def with_pin(self, pin: Pin) -> Self:
+        check_limit(len(self.pins) + 1, MAX_PINS, "pinned figures")
+        return replace(self, pins=(*self.pins, pin), unsaved=True)
+
+    def with_caption(self, pin: Pin, caption: str) -> Self:
+        pins = (replace(p, caption=caption) if p.identity is pin.identity else p for p in self.pins)
+        return replace(self, pins=tuple(pins), unsaved=True)
+
+    def without(self, kept: Pin | Result) -> Self:
+        identity = kept.identity if isinstance(kept, Pin) else None
+        pins = tuple(pin for pin in self.pins if pin.identity is not identity)
+        results = tuple(result for result in self.results if result is not kept)
+        return replace(self, pins=pins, results=results, unsaved=True)
+
+    def emptied(self) -> Self:
+        """It keeps its identity, or Undo would bring back an earlier state of it."""
+        return type(self)(unsaved=True, identity=self.identity)
 
     def lesson(self, title: str) -> LessonWork | None:
         return next((work for work in self.lessons if work.title == title), None)

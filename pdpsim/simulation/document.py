@@ -112,7 +112,9 @@ class Document(HasRun):
 
     @property
     def has_unsaved_work(self) -> bool:
-        return self.notebook.unsaved or (self.unsaved and bool(self.network.n_units))
+        if not self.network.n_units:
+            return self.notebook.unsaved and bool(self.notebook.summary)
+        return self.notebook.unsaved or self.unsaved
 
     def need_network(self) -> Run:
         if not self.network.n_units:

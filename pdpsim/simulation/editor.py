@@ -111,5 +111,5 @@ class Editor:
         loses_notes = (
             before.notebook.unsaved and before.notebook.identity is not now.notebook.identity
         )
-        if (loses_model or loses_notes) and before.network.n_units:
+        if (loses_model and before.network.n_units) or (loses_notes and before.has_unsaved_work):
             self.on_displaced(before)

@@ -101,6 +101,8 @@ def load_project(path: Path) -> Document:
         settings = {
             program: _settings(program, values) for program, values in header.settings.items()
         }
+        if not header.network.names and (notebook := read_notebook(archive)).summary:
+            return replace(Document.empty(program_named(header.rule)), notebook=notebook)
         network = _network(archive)
         program = program_named(header.rule)
         if "lesion/places" in archive:

@@ -341,8 +341,17 @@ class Simulation(HasDocument):
     def load_project(self, file: str | Path) -> None:
         path = files.existing(file).resolve()
         stamp, document = files.stamp_of(path), project.load_project(path)
+        if summary := document.notebook.summary:
+            document = document.saying(f"Opened {path.name}, with {summary}.")
         self.open_document(replace(document, file=path), "open project", own_notebook=True)
         self._stamps[path] = stamp
+
+    def recover_project(self, file: str | Path) -> None:
+        """Open a recovery copy as work that no file has."""
+        self.load_project(file)
+        self.remarks.clear()
+        self.editor.update(file=None, unsaved=True)
+        self.editor.write(lambda notebook: replace(notebook, unsaved=bool(notebook.summary)))
 
     def is_changed_elsewhere(self, path: Path) -> bool:
         """Whether this is the project's own file, and someone else has since saved to it."""
@@ -353,7 +362,8 @@ class Simulation(HasDocument):
 
         What another window or program has since saved in this project stays, unless `overwrite`.
         """
-        self.need_network()
+        if not self.document.notebook.summary:  # A notebook is worth saving on its own.
+            self.need_network()
         path = Path(os.path.realpath(file))
         if self.is_changed_elsewhere(path) and not overwrite:
             raise PdpError(

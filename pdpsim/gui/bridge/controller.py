@@ -50,6 +50,8 @@ class Controller(QObject):
     question_posted = Signal(Question)
     panel_wanted = Signal(str)
     subset_wanted = Signal(Subset)
+    pinned = Signal()
+    """A figure has been pinned from its menu."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)

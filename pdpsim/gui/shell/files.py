@@ -97,7 +97,8 @@ class Files(QObject):
     def _save_project(self, path: Path, then: Callable[[], object] | None) -> None:
         def saved() -> None:
             self._remember(path)
-            self._controller.tell("done", f"Saved {path.name}.")
+            if not self._controller.snapshot.document.notebook.summary:  # Else the command said so.
+                self._controller.tell("done", f"Saved {path.name}.")
             if then:
                 then()
 
@@ -117,8 +118,7 @@ class Files(QObject):
 
         def load(shell: Shell) -> str:
             simulation = shell.simulation
-            simulation.load_project(path)
-            simulation.editor.update(file=None, unsaved=True)
+            simulation.recover_project(path)
             return "Your work is back. Save it to keep it."
 
         self._controller.call(load, partial(self._controller.tell, "output"))

@@ -29,6 +29,7 @@ from pdpsim.gui.dialogs.text import TextDialog
 from pdpsim.gui.shell.appearance import SCHEMES
 from pdpsim.gui.shell.examples_menu import add_examples_menu
 from pdpsim.gui.shell.files import PARTS
+from pdpsim.gui.shell.notebook_menu import add_notebook_entries
 from pdpsim.gui.shell.window import MainWindow
 from pdpsim.gui.widgets.basics import action, menu_text
 from pdpsim.gui.widgets.part_edits import rename_unit
@@ -117,6 +118,7 @@ def _file_menu(window: MainWindow) -> None:
     _show_when(window, lambda program: program.has_weights, saves["network"], saves["weights"])
     _show_when(window, lambda program: program.takes_patterns, saves["patterns"])
     menu.addSeparator()
+    add_notebook_entries(window, menu)
     menu.addAction(action(menu, "&Quit", window.close, "Ctrl+Q"))
 
 

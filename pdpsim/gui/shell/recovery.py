@@ -79,7 +79,7 @@ class Recovery(QObject):
         if document is self._written:
             return
         self._written = document
-        if document.has_unsaved_work and document.run.network.n_units:
+        if document.has_unsaved_work:
             self._writing = self._writer.submit(self._write, self._live, document)
         else:
             self._writer.submit(self._live.unlink, missing_ok=True)

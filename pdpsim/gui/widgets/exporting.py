@@ -7,25 +7,35 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from pdpsim.analysis.method import method_lines
 from pdpsim.analysis.tables import TABLES
 from pdpsim.commands import Shell
 from pdpsim.figures import export
 from pdpsim.figures.figure import Figure
+from pdpsim.figures.pinning import pin_of
 from pdpsim.formats.table import table_text, write_table
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.widgets.basics import action
 from pdpsim.gui.widgets.prompts import choose_save_path, suggested_path
 from pdpsim.model.table import Table
+from pdpsim.simulation.document import Document
 
 FIGURE_KINDS = {"png": "Picture", "svg": "Scalable picture", "pdf": "PDF"}
 TABLE_KINDS = {"csv": "Comma-separated values", "xlsx": "Excel workbook", "tsv": "Tab-separated"}
 
 
 def figure_actions(
-    parent: QWidget, controller: Controller, figure: Figure, size: QSize
+    parent: QWidget,
+    controller: Controller,
+    figure: Figure,
+    size: QSize,
+    document: Document | None = None,
 ) -> list[QAction]:
-    """Export what is on view now, at the proportions that it has on the screen."""
+    """Export what is on view now, at the proportions that it has on the screen.
+
+    `document` is the model that the figure shows. An experiment's plot has none.
+    """
 
     def save(path: Path) -> None:
         with controller.reporting(f"Saved {path.name}."):
@@ -37,8 +47,18 @@ def figure_actions(
         QGuiApplication.clipboard().setImage(export.to_image(figure, size))
         controller.tell("done", "Copied the figure.")
 
+    def pin(shell: Shell) -> None:
+        method = method_lines(document) if document else ()
+        made = pin_of(figure, method, size=size)
+        shell.simulation.editor.write(lambda notebook: notebook.with_pin(made))
+
     suggestion = suggested_path(controller, figure.title)
     actions = [
+        action(
+            parent,
+            "Pin to notebook",
+            lambda: controller.call(pin, lambda _: controller.pinned.emit()),
+        ),
         action(parent, "Copy figure", copy),
         action(
             parent,

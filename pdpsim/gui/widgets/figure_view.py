@@ -31,6 +31,8 @@ class FigureView(QWidget):
         super().__init__()
         self.controller = controller
         self.figure: Figure = Notice("")
+        self._document = controller.snapshot.document
+        """The model when the figure was made. Training may since have moved on."""
         self.paint_seconds = 0.0
         self._pointer: QPointF | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -39,7 +41,7 @@ class FigureView(QWidget):
         controller.theme_changed.connect(self.update)
 
     def show_figure(self, figure: Figure) -> None:
-        self.figure = figure
+        self.figure, self._document = figure, self.controller.snapshot.document
         self.setAccessibleName(figure.title)
         self.update()
 
@@ -50,7 +52,7 @@ class FigureView(QWidget):
         figure = copy.copy(self.figure)  # Painting it elsewhere must not move its parts here.
         if isinstance(figure, PartFigure):
             figure.selected = None
-        return figure_actions(self, self.controller, figure, size)
+        return figure_actions(self, self.controller, figure, size, self._document)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         began = time.thread_time()

@@ -61,3 +61,14 @@ def suggested_path(controller: Controller, what: str = "") -> Path:
     """A name, without an ending, made from the model's title."""
     words = re.findall(r"\w+", f"{controller.snapshot.document.title.replace('×', 'x')} {what}")
     return controller.folder / ("-".join(words).lower() or "network")
+
+
+def choose_folder(
+    parent: QWidget, title: str, folder: Path, then: Callable[[Path], object]
+) -> None:
+    dialog = QFileDialog(parent, title, str(folder))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()

@@ -12,7 +12,7 @@ from pdpsim.gui.bridge.commands.lines import (
     line_of,
 )
 
-Savable = Literal["project", "network", "patterns", "weights"]
+Savable = Literal["project", "network", "patterns", "weights", "report"]
 
 
 def example(name: str) -> CommandLine:

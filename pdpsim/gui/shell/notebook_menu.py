@@ -1,0 +1,26 @@
+"""The File menu's entries for handing work in and for marking it."""
+
+from functools import cache, partial
+
+from PySide6.QtWidgets import QMenu
+
+from pdpsim.gui.notebook.handing_in import make_report, mark_class
+from pdpsim.gui.notebook.window import NotebookWindow
+from pdpsim.gui.shell.window import MainWindow
+from pdpsim.gui.widgets.basics import action
+
+
+def add_notebook_entries(window: MainWindow, menu: QMenu) -> None:
+    controller = window.controller
+
+    @cache
+    def notebook() -> NotebookWindow:
+        return NotebookWindow(window, controller, window.files.save)
+
+    controller.pinned.connect(lambda: notebook().show_newest_pin())
+    menu.addAction(action(menu, "Note&book", lambda: notebook().bring_forward(), "Ctrl+B"))
+    menu.addAction(action(menu, "&Make a report…", partial(make_report, window, controller)))
+    menu.addAction(
+        action(menu, "Mar&k a class's projects…", partial(mark_class, window, controller))
+    )
+    menu.addSeparator()
