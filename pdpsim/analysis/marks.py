@@ -155,7 +155,11 @@ def _lesson_cells(work: LessonWork) -> Iterator[_Cell]:
             asked[title] += 1
             title += f" ({asked[title]})" * (asked[title] > 1)
             if (first := earlier_text(answer)) is not None:
-                yield (s, a, 0), Column(f"{title} (before seeing the outcome)", 45), first
+                yield (
+                    (s, a, 0),
+                    Column(f"{title} (before seeing the outcome)", 45),
+                    first.strip() or "(no answer)",
+                )
             yield (s, a, 1), Column(title, 45), answer.text
 
 

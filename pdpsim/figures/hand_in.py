@@ -11,7 +11,6 @@ from PySide6.QtGui import QPainter
 
 from pdpsim.analysis.lesson_work import entries_of, progress_of
 from pdpsim.analysis.method import method_lines
-from pdpsim.figures.export import SHARPNESS
 from pdpsim.figures.pages import BODY, NOTE, STRONG, Pages, Style
 from pdpsim.figures.pinning import DAMAGED, image_of
 from pdpsim.figures.report import PlotFigure
@@ -23,7 +22,9 @@ from pdpsim.model.report import Plot, Sheet
 from pdpsim.simulation.document import Document
 
 _TITLE, _SECTION = Style(26, bold=True), Style(17, LIGHT.accent, bold=True)
-_QUESTION = Style(12, LIGHT.muted)
+_QUESTION, _METHOD = Style(12, LIGHT.muted), Style(10, LIGHT.muted)
+_PIN_SCALE = 0.25
+"""A pin is printed at 384 dots to the inch. Two of the usual size then fit on a page."""
 
 
 def save_report(document: Document, path: Path) -> int:
@@ -79,12 +80,12 @@ def _pin(pages: Pages, number: int, pin: Pin) -> None:
             painter.drawImage(rect, image)
 
     width, height = picture_size(pin.picture)
-    pages.picture(width / SHARPNESS, height / SHARPNESS, draw)
+    pages.picture(width * _PIN_SCALE, height * _PIN_SCALE, draw)
     pages.text(f"Figure {number}. {pin.title}", STRONG, keeps_next=True)
     if pin.caption.strip():
         pages.text(pin.caption.strip(), quoted=True, keeps_next=len(pin.caption) < 500)
     _method(pages, pin.method)
-    pages.gap(20)
+    pages.gap(14)
 
 
 def _result(pages: Pages, number: int, result: Result) -> None:
@@ -104,6 +105,5 @@ def _result(pages: Pages, number: int, result: Result) -> None:
 
 def _method(pages: Pages, lines: Sequence[str]) -> None:
     pages.gap(3)
-    for line in lines:
-        pages.text(line, NOTE, keeps_next=True)
+    pages.text(" ".join(f"{line.removesuffix('.')}." for line in lines), _METHOD, keeps_next=True)
     pages.allow_break()

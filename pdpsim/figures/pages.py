@@ -40,6 +40,7 @@ class Style(NamedTuple):
     def font(self) -> QFont:
         font = QFont(LIGHT.font(self.pixels / LIGHT.em, bold=self.bold))
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        font.setFeature(QFont.Tag("liga"), 0)  # Or a search for "first" would miss its fi.
         return font
 
 

@@ -2,8 +2,8 @@
 
 import copy
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QBuffer, QSize, Qt
+from PySide6.QtGui import QImage, QImageReader
 
 from pdpsim.figures.export import SHARPNESS, USUAL_SIZE, to_image, written
 from pdpsim.figures.figure import Figure
@@ -28,8 +28,12 @@ def pin_of(
     return Pin(figure.title[:1].upper() + figure.title[1:], png, method, caption)
 
 
-def image_of(pin: Pin) -> QImage:
+def image_of(pin: Pin, within: QSize | None = None) -> QImage:
     """A null image if the pixels are damaged."""
-    image = QImage()
-    image.loadFromData(pin.picture, "png")
-    return image
+    buffer = QBuffer()
+    buffer.setData(pin.picture)
+    reader = QImageReader(buffer, b"png")  # Unlike QImage's own methods, it lets other threads run.
+    reader.setAutoDetectImageFormat(False)
+    if within:
+        reader.setScaledSize(reader.size().scaled(within, Qt.AspectRatioMode.KeepAspectRatio))
+    return reader.read()

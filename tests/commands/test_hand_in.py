@@ -143,7 +143,7 @@ def test_the_report_has_everything(sim):
         "<b>bold</b> &amp; *stars* =1+1",
         "3. Add a unit (not begun)",
         "Flat at first Model: XOR",
-        "Epoch: 10 Score: training",
+        "Epoch: 10. Score: training",
         "Experiment 1. XOR: 8 runs, seeds 1 to 8 Seeds: 1 to 8",
         "Success",
         "The model as it stands",
@@ -182,7 +182,7 @@ def handed_in(sim, folder):
     for name in "Ada_12", "Bo_7/more", "Cy_3", "__MACOSX":
         (folder / "class" / name).mkdir(parents=True)
     fill(sim, why="=1+1", first="It will learn").save_project("class/Ada_12/xor.pdp")
-    fill(sim, "Bo", how="shown").train()
+    fill(sim, "Bo", how="shown", first="").train()
     pdpsim.command(sim, "pin weights\nsave project class/Bo_7/more/XOR.PDP")
     sim.save_project("class/newer.pdp")
     rewritten("class/newer.pdp", lambda header, _: header.update(version=99))
@@ -205,7 +205,7 @@ def test_marks_has_a_row_for_everyone(handed_in, capsys):
         "problem": (None, None),
         "One unit: steps done (of 3)": (2, 2),
         "One unit: goals met unaided": (1, 0),
-        f"{predict} (before seeing the outcome)": ("It will learn", None),
+        f"{predict} (before seeing the outcome)": ("It will learn", "(no answer)"),
         predict: ("It will fail", "It will fail"),
         "One unit, Try XOR. Explain: Why?": ("=1+1", "No line divides them"),
         "model": ("XOR", "XOR"),

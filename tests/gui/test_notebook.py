@@ -54,6 +54,16 @@ def test_pin_caption_save_and_report(student, folder):
     assert "Still <small>" in pages_of(folder / "report.pdf")[0]
 
 
+def test_a_full_notebook_opens_at_the_newest_pin(student):
+    for _ in range(9):
+        student.command("pin curve")
+    window = pin(student, "weights")
+    student.wait_for(lambda: len(window.cards) == 10)
+    last = list(window.cards.values())[-1]
+    student.wait_for(lambda: not last.caption.visibleRegion().isEmpty())
+    assert last.heading.text() == "Figure 10. Weights" and window.focusWidget() is last.caption
+
+
 def test_removing_asks_first_and_renumbers(student):
     pin(student, "weights")
     window = pin(student, "network")

@@ -50,7 +50,8 @@ def paragraph(text: str, role: str = "") -> QLabel:
 class Card(QFrame):
     def __init__(self, controller: Controller, item: LessonWork | Pin | Result) -> None:
         super().__init__()
-        self.controller, self.item = controller, item
+        self.controller = controller
+        self._item = item  # Kept alive, since the window knows the card by the item's id.
         self.setObjectName("card")
         self.heading = paragraph("", "heading")
         self.top = QHBoxLayout()
@@ -76,15 +77,28 @@ class Card(QFrame):
 
 
 class LessonCard(Card):
-    def __init__(self, controller: Controller, work: LessonWork) -> None:
+    def __init__(self, controller: Controller, work: LessonWork, *, is_open: bool) -> None:
         super().__init__(controller, work)
+        self._work = work
+        self._labels: list[QLabel] = []
         self.heading.setText(work.title)
         self.top.addWidget(plain_label(progress_of(work), "muted"))
+        self.open_button = button("Show answers", self._open_or_close)
+        self.top.addWidget(self.open_button)
         self.column.setSpacing(3)
-        for role, text in entries_of(work):
+        if is_open:
+            self._open_or_close()
+
+    def _open_or_close(self) -> None:
+        was_open, self._labels = self._labels, []
+        for label in was_open:
+            label.deleteLater()
+        for role, text in () if was_open else entries_of(self._work):
             label = paragraph(text, {"step": "", "answer": "answer"}.get(role, "muted"))
             label.setContentsMargins(0 if role == "step" else 18, 5 * (role == "step"), 0, 0)
             self.column.addWidget(label)
+            self._labels.append(label)
+        self.open_button.setText("Show answers" if was_open else "Hide answers")
 
 
 class PinCard(Card):
@@ -129,10 +143,8 @@ class PinCard(Card):
 
 
 def _thumbnail(pin: Pin, ratio: float) -> QImage:
-    if not (image := image_of(pin)).isNull():
-        smooth = Qt.TransformationMode.SmoothTransformation
-        image = image.scaled(_THUMBNAIL * ratio, Qt.AspectRatioMode.KeepAspectRatio, smooth)
-        image.setDevicePixelRatio(ratio)
+    image = image_of(pin, _THUMBNAIL * ratio)
+    image.setDevicePixelRatio(ratio)
     return image
 
 

@@ -33,6 +33,8 @@ from pdpsim.gui.widgets.prompts import ask
 from pdpsim.model.notebook import Notebook
 from pdpsim.model.values import to_name
 
+_CARDS_AT_ONCE = 4
+"""A full notebook comes in batches, so that the window does not stall."""
 _EMPTY = (
     "Nothing is here yet. Your answers in lessons come here by themselves. To keep a figure, "
     "right-click it and choose Pin to notebook.\n\nThe notebook is saved with the project."
@@ -96,7 +98,12 @@ class NotebookWindow(QDialog):
     def show_newest_pin(self) -> None:
         """Ready for its caption."""
         self.bring_forward()
-        if pins := [card for card in self.cards.values() if isinstance(card, PinCard)]:
+        self._go_to_newest_pin()
+
+    def _go_to_newest_pin(self) -> None:
+        if self._shown is None and self.isVisible():  # Cards are still being made.
+            QTimer.singleShot(20, self, self._go_to_newest_pin)
+        elif pins := [card for card in self.cards.values() if isinstance(card, PinCard)]:
             card = pins[-1]
             card.caption.setFocus()
             # The page has its new height only after it has been laid out.
@@ -130,15 +137,22 @@ class NotebookWindow(QDialog):
         is_typing = self.name.isModified() and controller.has_pending_edits
         if to_name(self.name.text()) != notebook.student and not is_typing:
             self.name.setText(notebook.student)
+        # Of many lessons, only the one under way starts open.
+        current = notebook.bookmark and notebook.lesson(notebook.bookmark.lesson)
+        current = current or next(reversed(notebook.lessons), None)
         kinds: list[dict[object, Callable[[], Card]]] = [
-            {id(work): partial(LessonCard, controller, work) for work in notebook.lessons},
+            {
+                id(work): partial(LessonCard, controller, work, is_open=work is current)
+                for work in notebook.lessons
+            },
             {pin.identity: partial(PinCard, controller, pin) for pin in notebook.pins},
             {id(result): partial(ResultCard, controller, result) for result in notebook.results},
         ]
         self._show_cards({key: make for kind in kinds for key, make in kind.items()})
         for kind in kinds:
             for number, key in enumerate(kind, 1):
-                self.cards[key].show_number(number)
+                if key in self.cards:
+                    self.cards[key].show_number(number)
         self.hint.setVisible(not self.cards)
         self.empty_button.setEnabled(bool(notebook.summary))
 
@@ -148,11 +162,15 @@ class NotebookWindow(QDialog):
             self._column.removeWidget(card := self.cards[key])
             card.hide()
             card.deleteLater()
-        self.cards = {key: self.cards.get(key) or make() for key, make in makers.items()}
+        missing = [key for key in makers if key not in self.cards]
+        made = self.cards | {key: makers[key]() for key in missing[:_CARDS_AT_ONCE]}
+        self.cards = {key: made[key] for key in makers if key in made}
+        if len(missing) > _CARDS_AT_ONCE:
+            self._shown = None
+            QTimer.singleShot(10, self, self._follow)
         for place, card in enumerate(self.cards.values(), 1):
             if self._column.indexOf(card) != place:
                 self._column.insertWidget(place, card)
-                card.show()
 
     def _ask_to_empty(self) -> None:
         def empty(shell: Shell) -> None:
