@@ -40,15 +40,23 @@ def text_width(text: str, font_key: FontKey) -> float:
     return QFontMetricsF(font_of(*font_key)).horizontalAdvance(text)
 
 
-@lru_cache(maxsize=8192)
-def _line(text: str, font_key: FontKey, room: int | None, thread: int) -> _Line:
-    """`thread` is in the key because a layout belongs to the thread that first draws it."""
+def _line(text: str, font_key: FontKey, room: int | None) -> _Line:
     metrics = QFontMetricsF(font_of(*font_key))
     if room is not None:
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
     laid_out = QStaticText(text)
     laid_out.setTextFormat(Qt.TextFormat.PlainText)
     return _Line(laid_out, metrics.horizontalAdvance(text), metrics.height())
+
+
+class _Layouts(threading.local):
+    """A layout belongs to the thread that first draws it, and crashes once that thread is gone."""
+
+    def __init__(self) -> None:
+        self.line = lru_cache(maxsize=8192)(_line)
+
+
+_LAYOUTS = _Layouts()
 
 
 def draw_text(
@@ -63,7 +71,7 @@ def draw_text(
         return
     font_key, width = font_key_of(painter), rect.width()
     room = None if text_width(text, font_key) <= width + 1 else int(width) + 1
-    line = _line(text, font_key, room, threading.get_ident())
+    line = _LAYOUTS.line(text, font_key, room)
     painter.setPen(colour if isinstance(colour, QColor) else _colour_named(colour))
     left = rect.x() + (width - line.width) * _SHARE_OF_SLACK[align]
     top = round(rect.y() + (rect.height() - line.height) / 2)

@@ -103,7 +103,8 @@ class Editor:
         """With all that has been written since, unless it belongs to another project."""
         notebook = self._document.notebook
         is_same = earlier.notebook.identity is notebook.identity
-        return replace(earlier, notebook=notebook) if is_same else earlier
+        is_behind = is_same and earlier.notebook is not notebook
+        return replace(earlier, notebook=notebook) if is_behind else earlier
 
     def _report_displaced(self, before: Document) -> None:
         now = self._document

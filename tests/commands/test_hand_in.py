@@ -4,6 +4,7 @@ import re
 import struct
 import zipfile
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import openpyxl
@@ -232,3 +233,11 @@ def test_marks_leaves_a_teachers_file_alone(handed_in, folder, capsys):
     for wrong, fault in ("nowhere", "expected a folder"), ("class/Cy_3", "no projects"):
         assert main(["marks", wrong]) == 1
         assert fault in capsys.readouterr().err
+
+
+def test_threads_that_come_and_go_draw_the_same_picture(sim):
+    """A new thread may get a dead one's id, but must not get its text layouts."""
+    for _ in range(6):
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(pdpsim.command, sim, "pin curve").result()
+    assert len({pin.picture for pin in sim.document.notebook.pins}) == 1

@@ -171,6 +171,7 @@ class NotebookWindow(QDialog):
         for place, card in enumerate(self.cards.values(), 1):
             if self._column.indexOf(card) != place:
                 self._column.insertWidget(place, card)
+                card.show()  # At once, so that it can take the focus.
 
     def _ask_to_empty(self) -> None:
         def empty(shell: Shell) -> None:
