@@ -11,6 +11,7 @@ from pdpsim.formats.files import as_path, file_errors, find, read_text
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.projections import Projection
+from pdpsim.model.speed import Speed
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.simulation import Simulation
 from pdpsim.simulation.document import Undoable
@@ -47,6 +48,9 @@ class Host:
     def show_panel(self, name: str, projection: Projection | None) -> None:
         """Only the window has panels."""
 
+    def set_speed(self, speed: Speed) -> None:
+        """Only the window slows training down to be watched."""
+
     def may_change(self, path: Path) -> bool:
         """Asked before a file that exists is written to."""
         return True
@@ -66,6 +70,8 @@ class SilentHost(Host):
 
 class Shell:
     introduces_examples = True
+    opens_notebooks = True
+    """Whether a project that is opened brings its notebook in the place of the present one."""
 
     def __init__(self, simulation: Simulation, host: Host | None = None) -> None:
         self.simulation = simulation
