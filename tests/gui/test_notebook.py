@@ -131,3 +131,21 @@ def test_a_teacher_marks_a_folder_from_the_menu(student, folder):
     student.window.open([folder / "class" / "Bo.pdp"])
     student.settle()
     assert student.message == "Opened Bo.pdp, with Bo's 2 answers and 2 finished steps."
+
+
+def test_an_answer_typed_in_a_lesson_is_reported_and_can_be_emptied_out(student, folder):
+    (folder / "own.md").write_text("# Own\n## A\n> Start: `example xor`\n\n> Explain: Why?")
+    student.window.open([folder / "own.md"])
+    student.settle()
+    box = student.window.sidebar.lesson.cards[-1].box
+    box.setFocus()
+    student.qtbot.keyClicks(box, "because")
+    student.menu("File", "Notebook")
+    student.command("save report r")
+    window = student.shown(NotebookWindow)
+    assert "because" in [label.text() for label in window.findChildren(QLabel)]
+    student.click(window.empty_button)
+    student.answer("Empty the notebook")
+    student.settle()
+    assert student.window.sidebar.lesson is None and not notebook_of(student).summary
+    assert "Explain: Why? because" in pages_of(folder / "r.pdf")[0]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -42,6 +42,8 @@ _EMPTY = (
 
 
 class NotebookWindow(QDialog):
+    about_to_empty = Signal()
+
     def __init__(self, parent: QWidget, controller: Controller, save: Callable[[], object]) -> None:
         """`save` saves the project."""
         super().__init__(parent)
@@ -181,6 +183,7 @@ class NotebookWindow(QDialog):
 
         def answered(answer: str | None) -> None:
             if answer:
+                self.about_to_empty.emit()
                 self._controller.call(empty, lambda _: self.status.hide())
 
         text = (

@@ -15,7 +15,9 @@ def add_notebook_entries(window: MainWindow, menu: QMenu) -> None:
 
     @cache
     def notebook() -> NotebookWindow:
-        return NotebookWindow(window, controller, window.files.save)
+        made = NotebookWindow(window, controller, window.files.save)
+        made.about_to_empty.connect(window.sidebar.close_lesson)  # Its boxes hold answers too.
+        return made
 
     controller.pinned.connect(lambda: notebook().show_newest_pin())
     menu.addAction(action(menu, "Note&book", lambda: notebook().bring_forward(), "Ctrl+B"))
