@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, Self
 from pdpsim.model.errors import counted
 from pdpsim.model.limits import MAX_PINS, check_limit
 from pdpsim.model.report import Report
+from pdpsim.model.table import Table
 from pdpsim.model.values import listing
 
 
@@ -75,6 +76,11 @@ class Result:
     report: Report
     method: tuple[str, ...]
     """The model, the command, the settings and the seeds, a line each."""
+    table: Table | None = None
+    """Every run, if there was room."""
+    runs: int = 0
+    is_complete: bool = True
+    """False for an experiment that was stopped."""
 
 
 @dataclass(frozen=True)

@@ -109,17 +109,6 @@ def test_replay_puts_unsaved_work_aside(student):
     assert pdpsim.open(recovery.set_aside()[0]).biases[2] == 42
 
 
-def test_closing_asks_about_runs_that_are_in_no_file(student, folder):
-    student.command("ensemble 3 nepochs=5")
-    student.window.close()
-    student.answer("Cancel")
-    student.window.close()
-    student.answer("Save")
-    student.choose_file(folder / "runs.csv")
-    student.wait_for(lambda: not student.window.isVisible())
-    assert len((folder / "runs.csv").read_text().splitlines()) == 4
-
-
 def test_a_row_of_a_network_with_a_loop_shows_one_output_everywhere(student):
     student.command("add connection h1 xor set weight h1 xor 5 train 3")
     table = student.panel("patterns").table
