@@ -149,3 +149,14 @@ def test_an_answer_typed_in_a_lesson_is_reported_and_can_be_emptied_out(student,
     student.settle()
     assert student.window.sidebar.lesson is None and not notebook_of(student).summary
     assert "Explain: Why? because" in pages_of(folder / "r.pdf")[0]
+
+
+def test_a_kept_experiments_runs_can_be_saved_after_reopening(student, folder):
+    pdpsim.command(pdpsim.example("xor"), "ensemble 3\nsave project kept")
+    student.command("open kept.pdp")
+    student.menu("File", "Notebook")
+    (card,) = student.shown(NotebookWindow).cards.values()
+    student._choose(card.runs_button.menu(), ["Save table"], settle=True)
+    student.choose_file(folder / "runs.xlsx")
+    seeds = [cell.value for cell in openpyxl.load_workbook(folder / "runs.xlsx").active["B"]]
+    assert seeds == ["seed", 1, 2, 3]

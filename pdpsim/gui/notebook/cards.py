@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QMenu,
     QPlainTextEdit,
     QPushButton,
     QSizePolicy,
@@ -21,6 +22,7 @@ from pdpsim.figures.pinning import DAMAGED, image_of
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments.report_view import ReportView
 from pdpsim.gui.widgets.basics import plain_label
+from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.gui.widgets.prompts import ask
 from pdpsim.model.notebook import LessonWork, Notebook, Pin, Result
 
@@ -154,6 +156,11 @@ class ResultCard(Card):
         self._report = result.report
         self.view_button = button("View", self._view)
         self.top.addWidget(self.view_button)
+        if result.table:
+            self.runs_button = QPushButton("Runs", autoDefault=False)
+            self.runs_button.setMenu(menu := QMenu(self))
+            menu.addActions(table_actions(self, controller, "runs", lambda: result.table))
+            self.top.addWidget(self.runs_button)
         self.offer_removal(result)
         self.column.addWidget(paragraph("\n".join(result.method), "muted"))
 
