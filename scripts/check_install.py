@@ -24,8 +24,7 @@ from pdpsim.gui.shell.app import start
 application = QApplication()
 window = start(Path("preferences"))
 window.sidebar.open_lesson(next(iter(lessons())))
-window.toolbar.speed.setValue(window.toolbar.speed.maximum())
-script = "example xor strain save figure weights xor.svg save project xor.pdp"
+script = "example xor\nspeed max\nstrain save figure weights xor.svg save project xor.pdp"
 for name in examples():
     window.controller.send(commands.example(name))
 window.controller.send(commands.verbatim(script))

@@ -111,3 +111,27 @@ def test_an_example_is_paced_to_take_about_ten_seconds(name):
 def test_a_speed_that_means_nothing_is_refused(words):
     with pytest.raises(pdpsim.PdpError, match="speed"):
         pdpsim.command(pdpsim.example("xor"), f"speed {words}")
+
+
+@pytest.mark.parametrize("name", ["blobs", "circle", "spiral"])
+def test_a_set_of_points_is_learned_from_most_starts(name):
+    sim, shares = pdpsim.example(name), []
+    for _ in range(10):
+        sim.train()
+        shares.append(sim.score()["training"].share)
+        sim.new_start()
+    assert shares[0] == 1
+    assert sum(share >= 0.97 for share in shares) >= 8
+
+
+def test_generated_points_follow_their_seed_and_their_shape():
+    def points(words):
+        sim = pdpsim.example("xor")
+        pdpsim.command(sim, f"generate {words}")
+        return sim.patterns.inputs, sim.patterns.targets[:, 0] == 1
+
+    inputs, is_on = points("circle 60 5")
+    assert (len(inputs), is_on.sum()) == (60, 30)
+    assert np.array_equal(np.hypot(*inputs.T) < 0.6, is_on)
+    assert np.array_equal(inputs, points("circle 60 5")[0])
+    assert not np.array_equal(inputs, points("circle 60 6")[0])

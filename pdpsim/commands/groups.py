@@ -68,7 +68,7 @@ def order_classes(shell: Shell, column: str, classes: list[str]) -> None:
 
 @command("save figure projection", "RECEIVER SENDER NEWFILE")
 def save_projection(shell: Shell, receiver: str, sender: str, file: Path) -> None:
-    """Save the weights between two groups, on their own scale, as .png, .svg or .pdf."""
+    """Save the weights between two groups, as .png, .svg or .pdf."""
     from pdpsim.figures import export  # Qt is loaded only when something is drawn.
     from pdpsim.figures.projection import ProjectionWeights
 

@@ -91,10 +91,10 @@ def regions_of(run: Run, output: int = 0, keeping: Floats | None = None) -> Regi
 def _limits(run: Run) -> Floats:
     """Points that spread both ways from 0, and an empty plane, get the square from -1 to 1."""
     points = run.encoded.inputs
-    is_signed = not len(points) or (points.min() < 0 and np.abs(points).max() <= 1)
+    is_signed = not len(points) or (points.min() < 0 and np.abs(points).max() < 1.1)
     is_tight = len(points) > FEW_POINTS or (is_signed and not run.program.has_two_states)
     return limits_of(
-        points if len(points) else np.zeros((1, 2)),
+        np.zeros((1, 2)) if is_signed else points,
         -1 if is_signed else run.program.off,
         MARGIN / 4 if is_tight else MARGIN,
     )

@@ -32,6 +32,8 @@ from pdpsim.simulation.document import Document, Undoable
 from pdpsim.simulation.snapshot import Snapshot
 
 LOG_FILE = platformdirs.user_log_path("pdpsim") / "pdpsim.log"
+CATCH_UP_SECONDS = 0.2
+"""Training that drawing has held up takes longer steps, to make up at most this much time."""
 QUIET_SECONDS = 0.25
 """A job that is not training shows nothing for this long, so that opening does not flicker."""
 
@@ -278,7 +280,7 @@ class Worker(Host):
         job.activity = (
             Activity.WAITING if wait else Activity.TRAINING if trained else Activity.WORKING
         )
-        job.due = max(job.due, now - 0.05) + trained / rate if rate else 0
+        job.due = max(job.due or now, now - CATCH_UP_SECONDS) + trained / rate if rate else 0
         is_worth_seeing = trained or now - job.began > QUIET_SECONDS
         if wait or (is_worth_seeing and (self.wants_snapshot or job.due - now > 0.03)):
             self._publish()
@@ -290,7 +292,8 @@ class Worker(Host):
             self._asked = asked._replace(model=simulation.document.identity)
         speed = self.speed_for(simulation.document)
         rate = 0 if self._has_job_in_line else speed.patterns_a_second(simulation.run.epoch_length)
-        simulation.runner.pace = max(1, int(rate / 60)) if rate else UNBOUNDED
+        late = min(time.perf_counter() - job.due, CATCH_UP_SECONDS) if job.due else 0
+        simulation.runner.pace = max(1, int(rate * max(1 / 60, late))) if rate else UNBOUNDED
         return rate
 
     def _guarded(self, work: Callable[[], object]) -> bool:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QSignalBlocker, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -52,6 +52,10 @@ class RegionsView(ChartView):
         self._chosen = ""
         """The name of the point that Delete removes."""
         self._last_number = 0
+
+    @property
+    def has_placed(self) -> bool:
+        return self._last_number > 0
 
     def forget(self) -> None:
         self._chosen, self._drag, self._last_number = "", None, 0
@@ -180,7 +184,7 @@ class RegionsPanel(Panel):
             checkable=True,
             toolTip="Place, move or remove points",
         )
-        self.edit_button.toggled.connect(self._follow_choices)
+        self.edit_button.clicked.connect(self._choose_editing)
         self.output = with_properties(ComboBox(), accessibleName="Output", toolTip="Output")
         self.output.activated.connect(self.follow)
         self.tools = [self.output, self.edit_button]
@@ -202,6 +206,8 @@ class RegionsPanel(Panel):
         self.column.addWidget(self.bar)
         self.column.addWidget(self.view)
         self._model: object = None
+        self._is_chosen = False
+        """Whether the user has pressed Edit points for this model."""
         self._offered: object = None
         self._limits: Floats | None = None
         """They hold still while points are edited."""
@@ -217,8 +223,9 @@ class RegionsPanel(Panel):
         if snapshot.document.identity is not self._model:
             self._model, self._limits = snapshot.document.identity, None
             self.view.forget()
-            with QSignalBlocker(self.edit_button):
-                self.edit_button.setChecked(not len(run.patterns))
+            self._is_chosen = False
+        if not (self._is_chosen or self.view.has_placed):  # An empty plane is ready for points.
+            self.edit_button.setChecked(not len(run.patterns))
         if labels != tuple(map(self.output.itemText, range(self.output.count()))):
             self.output.clear()
             self.output.addItems(labels)
@@ -235,6 +242,10 @@ class RegionsPanel(Panel):
 
     def export_actions(self) -> list[QAction]:
         return self.view.export_actions()
+
+    def _choose_editing(self) -> None:
+        self._is_chosen = True
+        self._follow_choices()
 
     def _follow_choices(self) -> None:
         """At once, even if training has this panel lag: the next click depends on it."""
