@@ -107,7 +107,7 @@ def test_an_example_is_paced_to_take_about_ten_seconds(name):
         assert (7 if sim.program.learns else 4) <= epochs / speeds[-1].rate <= 15
 
 
-@pytest.mark.parametrize("words", ["0", "-3", "fast", "5 furlongs", "nan", "1e9"])
+@pytest.mark.parametrize("words", ["0", "-3", "fast", "nan", "1e9"])
 def test_a_speed_that_means_nothing_is_refused(words):
     with pytest.raises(pdpsim.PdpError, match="speed"):
         pdpsim.command(pdpsim.example("xor"), f"speed {words}")
@@ -125,13 +125,13 @@ def test_a_set_of_points_is_learned_from_most_starts(name):
 
 
 def test_generated_points_follow_their_seed_and_their_shape():
-    def points(words):
+    def points(seed):
         sim = pdpsim.example("xor")
-        pdpsim.command(sim, f"generate {words}")
+        pdpsim.command(sim, f"set seed {seed} generate circle 60 train 1")
         return sim.patterns.inputs, sim.patterns.targets[:, 0] == 1
 
-    inputs, is_on = points("circle 60 5")
+    inputs, is_on = points(5)
     assert (len(inputs), is_on.sum()) == (60, 30)
     assert np.array_equal(np.hypot(*inputs.T) < 0.6, is_on)
-    assert np.array_equal(inputs, points("circle 60 5")[0])
-    assert not np.array_equal(inputs, points("circle 60 6")[0])
+    assert np.array_equal(inputs, points(5)[0])
+    assert not np.array_equal(inputs, points(6)[0])

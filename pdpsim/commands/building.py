@@ -150,11 +150,11 @@ def negatives(shell: Shell, side: str, meaning: str | None) -> None:
     shell.say(f"Negative {side} are {WORDS[side][now]}.")
 
 
-@command("generate", "KIND [N] [N]", choices=KINDS)
-def generate(shell: Shell, kind: str, size: int | None, seed: int | None) -> None:
+@command("generate", "KIND [N]", choices=KINDS)
+def generate(shell: Shell, kind: str, size: int | None) -> None:
     """Make a classic pattern set of size N. If the network does not fit it, one is built. The
-    points of blobs, circle and spiral come from the run's seed, or from a second number."""
-    shell.simulation.generate(kind, size, seed)
+    points of blobs, circle and spiral come from the run's seed."""
+    shell.simulation.generate(kind, size)
 
 
 @command("random targets", "[N]")

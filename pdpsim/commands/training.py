@@ -6,7 +6,7 @@ from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError
 from pdpsim.model.speed import FLAT_OUT, Speed
 from pdpsim.model.steps import Steps
-from pdpsim.model.values import full_name, listing, to_number
+from pdpsim.model.values import listing, to_number
 from pdpsim.simulation.runner import Ending, Outcome
 from pdpsim.simulation.scoring import current_scores
 
@@ -38,15 +38,18 @@ def step(shell: Shell, size: str | None) -> Steps[None]:
         yield from _telling(shell, outcome)
 
 
-@command("speed", "RATE [UNIT]", choices=("max",), journaled=False)
-def speed(shell: Shell, rate: str, unit: str | None) -> None:
+@command("speed", "RATE | [UNIT]", choices=("max",), journaled=False)
+def speed(shell: Shell, rate: str) -> None:
     """Set the window's Speed for this model: so many epochs, patterns or cycles a second, as in
     `speed 30` or `speed 2 patterns`. `speed max` is flat out. A terminal ignores this."""
-    counts = full_name(unit or "epochs", ("epochs", "patterns", "cycles"), "a unit of speed")
+    # Another command may follow on the same line, so only these words are taken for the unit.
+    word = (shell.words.peek() or "") if shell.words.more_on_line else ""
+    if (unit := word.lower().removesuffix("s")) in ("epoch", "pattern", "cycle"):
+        shell.words.take("a unit")
     if rate.lower() == "max":
         shell.host.set_speed(FLAT_OUT)
     elif 0.01 <= (number := to_number(rate, "a speed (a number, or max)")) <= 1e6:
-        shell.host.set_speed(Speed(number, "pattern" if counts == "patterns" else "epoch"))
+        shell.host.set_speed(Speed(number, "pattern" if unit == "pattern" else "epoch"))
     else:
         raise PdpError(f"expected a speed from 0.01 to 1,000,000, or max, found {rate}")
 

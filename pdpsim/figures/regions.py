@@ -133,8 +133,8 @@ class RegionsChart(Chart):
         ground = np.nan_to_num(self.regions.ground)
         second, first = np.moveaxis(np.sort(ground)[..., -2:], -1, 0)
         lead = np.clip(first - second, 0, 1)
-        # Even a slight lead gets some colour, so that the boundary shows from the first epoch.
-        alpha = 0.4 * lead + 0.17 * np.minimum(1, lead / (0.1 * lead.max() + 1e-12))
+        # Steep at first, for a sharp boundary. But a network that wavers must not flash the plane.
+        alpha = 0.4 * lead + 0.17 * np.minimum(1, lead / 0.15)
         colours = np.array([colour.rgb() & 0xFFFFFF for colour in self.colours(theme)], np.uint32)
         pixels = colours[ground.argmax(axis=-1)] | (255 * alpha).astype(np.uint32) << 24
         xs, ys = (s.pixels(ends) for s, ends in zip((x, y), self.regions.limits.T, strict=True))

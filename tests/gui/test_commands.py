@@ -88,6 +88,8 @@ EXAMPLES = {
     "unfreeze": ("unfreeze bias", NETWORK, Part("bias", 4)),
     "generate": ("generate", "parity", 3),
     "add_pattern": ("add pattern", "p4"),
+    "add_point": ("add pattern", "p4", [0.5, -0.25, 1]),
+    "move_point": ("fill", 0, 0.5, -0.25),
     "remove_patterns": ("remove patterns", PATTERNS, [0, 1]),
     "rename_pattern": ("set env pname", PATTERNS, 0, "x"),
     "fill": ("fill", 0, 1, 1, ["1"]),

@@ -41,7 +41,7 @@ def test_a_speed_holds_for_the_training_that_follows_it_in_the_same_job(student,
     clock = SimpleNamespace(perf_counter=lambda: 0.0)  # Time stands still, so its wait never ends.
     monkeypatch.setattr("pdpsim.gui.bridge.worker.time", clock)
     student.flat_out()
-    student.controller.train("speed 1 pattern\nbuild 2 3 1\ntrain 500")
+    student.controller.train("speed 9 speed 1 pattern build 2 3 1\ntrain 500")
     student.wait_for(lambda: student.run.presented)
     assert (student.run.presented, shown_speed(student)) == (1, "1 pattern/s")
     student.command("speed max")

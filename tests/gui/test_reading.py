@@ -29,7 +29,7 @@ def test_every_corner_has_a_use_and_gives_it_back(student, panel):
     assert shown == ["reading", "plot", "arithmetic", "console", "curve"]
     assert fronts(student)[:2] == ["reading", "plot"]
     student.command("example xor")
-    assert fronts(student)[:2] == ["weights", "network"]
+    assert fronts(student)[:2] == ["weights", "regions"]
     assert student.window.panels["plot"] in student.window.areas[0].panels
 
 

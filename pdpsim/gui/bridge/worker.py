@@ -34,6 +34,8 @@ from pdpsim.simulation.snapshot import Snapshot
 LOG_FILE = platformdirs.user_log_path("pdpsim") / "pdpsim.log"
 CATCH_UP_SECONDS = 0.2
 """Training that drawing has held up takes longer steps, to make up at most this much time."""
+WHOLE_EPOCHS_FROM = 20
+"""Epochs a second. From here on, frames show the ends of epochs: single patterns would flicker."""
 QUIET_SECONDS = 0.25
 """A job that is not training shows nothing for this long, so that opening does not flicker."""
 
@@ -293,7 +295,11 @@ class Worker(Host):
         speed = self.speed_for(simulation.document)
         rate = 0 if self._has_job_in_line else speed.patterns_a_second(simulation.run.epoch_length)
         late = min(time.perf_counter() - job.due, CATCH_UP_SECONDS) if job.due else 0
-        simulation.runner.pace = max(1, int(rate * max(1 / 60, late))) if rate else UNBOUNDED
+        pace, length = max(1, int(rate * max(1 / 60, late))), max(1, simulation.run.epoch_length)
+        if speed.unit == "epoch" and speed.rate >= WHOLE_EPOCHS_FROM:
+            position = int(simulation.run.arrays.clock["position"][0])
+            pace = max(1, pace // length) * length - position % length
+        simulation.runner.pace = pace if rate else UNBOUNDED
         return rate
 
     def _guarded(self, work: Callable[[], object]) -> bool:
