@@ -44,7 +44,8 @@ def test_a_squares_area_shows_the_weight_and_its_shape_the_sign():
     sim = pdpsim.example("xor")
     pdpsim.command(sim, "set weight h1 a 8 set weight h1 b 2 set weight h2 a -8")
     large, small, negative = (cell(sim, Part("weight", *ends)) for ends in [(2, 0), (2, 1), (3, 0)])
-    assert area(large, LIGHT.positive) / area(small, LIGHT.positive) == pytest.approx(4, rel=0.1)
+    ratio = area(large, LIGHT.positive) / area(small, LIGHT.positive)
+    assert ratio == pytest.approx((8 / (8 + 5)) / (2 / (2 + 5)), rel=0.1)  # 5 fills half a tile.
     assert area(negative, LIGHT.positive) == 0
     assert 0.5 < area(negative, LIGHT.negative) / area(large, LIGHT.positive) < 0.8  # It is hollow.
 
@@ -65,7 +66,7 @@ def test_zero_fixed_and_absent_weights_look_different(style):
 def test_a_picture_puts_each_weight_at_its_pixel():
     sim = pdpsim.Simulation("pa")
     sim.new_network([25, 1])
-    sim.set_weight("out1", 7, -1)
+    sim.set_weight("out1", 7, -100_000)
     with pytest.raises(pdpsim.PdpError, match="set shape"):
         Pictures(Snapshot.of(sim))
     pdpsim.command(sim, "set shape input 5 5")
