@@ -75,6 +75,8 @@ def load_project(path: Path) -> Document:
             name: read_settings(program_named(name), values)
             for name, values in header.settings.items()
         }
+        if not header.network.names and (notebook := read_notebook(archive)).summary:
+            return replace(Document.empty(program), notebook=notebook)
         network = read_network(archive, header.network, program)
         about = PatternsHeader(header.pattern_names, header.labels, header.negatives, header.stage)
         patterns = read_patterns(archive, about, network)

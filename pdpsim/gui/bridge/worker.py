@@ -33,6 +33,10 @@ from pdpsim.simulation.document import Document, Undoable
 from pdpsim.simulation.snapshot import Snapshot
 
 LOG_FILE = platformdirs.user_log_path("pdpsim") / "pdpsim.log"
+CATCH_UP_SECONDS = 0.2
+"""Training that drawing has held up takes longer steps, to make up at most this much time."""
+WHOLE_EPOCHS_FROM = 20
+"""Epochs a second. From here on, frames show the ends of epochs: single patterns would flicker."""
 QUIET_SECONDS = 0.25
 """A job that is not training shows nothing for this long, so that opening does not flicker."""
 
@@ -296,7 +300,7 @@ class Worker(Host):
         job.activity = (
             Activity.WAITING if wait else Activity.TRAINING if trained else Activity.WORKING
         )
-        job.due = max(job.due, now - 0.05) + trained / rate if rate else 0
+        job.due = max(job.due or now, now - CATCH_UP_SECONDS) + trained / rate if rate else 0
         is_worth_seeing = trained or now - job.began > QUIET_SECONDS
         if wait or (is_worth_seeing and (self.wants_snapshot or job.due - now > 0.03)):
             self._publish()
@@ -308,7 +312,12 @@ class Worker(Host):
             self._asked = asked._replace(model=simulation.document.identity)
         speed = self.speed_for(simulation.document)
         rate = 0 if self._has_job_in_line else speed.patterns_a_second(simulation.run.epoch_length)
-        simulation.runner.pace = max(1, int(rate / 60)) if rate else UNBOUNDED
+        late = min(time.perf_counter() - job.due, CATCH_UP_SECONDS) if job.due else 0
+        pace, length = max(1, int(rate * max(1 / 60, late))), max(1, simulation.run.epoch_length)
+        if speed.unit == "epoch" and speed.rate >= WHOLE_EPOCHS_FROM:
+            position = int(simulation.run.arrays.clock["position"][0])
+            pace = max(1, pace // length) * length - position % length
+        simulation.runner.pace = pace if rate else UNBOUNDED
         return rate
 
     def _guarded(self, work: Callable[[], object]) -> bool:

@@ -21,6 +21,7 @@ from pdpsim.gui.shell.build_menu import add_build_menu
 from pdpsim.gui.shell.entries import empty, show_when
 from pdpsim.gui.shell.examples_menu import add_examples_menu
 from pdpsim.gui.shell.files import PARTS
+from pdpsim.gui.shell.notebook_menu import add_notebook_entries
 from pdpsim.gui.shell.recovery import described
 from pdpsim.gui.shell.window import MainWindow
 from pdpsim.gui.widgets.basics import action, menu_text
@@ -98,6 +99,7 @@ def _file_menu(window: MainWindow) -> None:
     export = menu.addMenu("E&xport")
     export.aboutToShow.connect(partial(_list_exports, export, window))
     menu.addSeparator()
+    add_notebook_entries(window, menu)
     menu.addAction(action(menu, "&Quit", window.close, "Ctrl+Q"))
 
 
