@@ -1,4 +1,7 @@
-"""The base class of the panels. A new one also needs a `PanelId` and a place in `PANELS`."""
+"""The base class of the panels.
+
+A new one also needs a `PanelId`, a place in `PANELS`, and a topic in `shell/help.py`.
+"""
 
 import time
 from typing import ClassVar, Literal
