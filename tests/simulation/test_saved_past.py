@@ -102,7 +102,7 @@ def test_a_project_with_no_past_says_so():
     ("damage", "message"),
     [
         (setting("marks", 0, "numbers", "position", to=99), "position is impossible"),
-        (setting("marks", 0, "settings", "lrate", to=-1), "lrate must be"),
+        (setting("marks", 0, "settings", "lrate", to=-1), "Learning rate must be"),
         (setting("marks", 0, "network", to=7), "network is missing"),
         (setting("marks", 0, "network", to=0), "wrong size"),
         (setting("marks", 0, "patterns", to=7), "patterns are missing"),
