@@ -17,7 +17,7 @@ USE_THE_WINDOW = """
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from pdpsim.commands.examples import examples
-from pdpsim.commands.lessons import manual_pages
+from pdpsim.gui.shell.help import manual_pages
 from pdpsim.course.catalogue import lessons
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.shell.app import start

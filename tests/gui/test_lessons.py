@@ -84,7 +84,7 @@ def play_step(student, view):
     def check(part):
         assert not student.window.message_bar.shows_error, student.message
         assert not view.notice.isVisible()
-        for name in part.action.panels if isinstance(part, Start | Try) else ():
+        for name in part.action.panels if isinstance(part, Start | Try) and part.action else ():
             assert student.window.panels[panel_in_link(name)].isVisible(), name
 
     check(view.progress.parts[0])
@@ -254,3 +254,18 @@ def test_quit_ends_only_the_link_or_the_file_that_it_is_in(student, folder):
     student.command("do end.str")
     follow(student, links(own_lesson(student, folder, "[go](<do: quit; train 3>)"))[0])
     assert student.window.isVisible() and student.run.epoch == 0
+
+
+def test_an_experiment_opens_beside_the_lesson_that_reads_its_result(student, folder):
+    text = (
+        "> Start: `example xor`\n> Try: `ensemble 4 nepochs=1,5000`\n\n{{solved 1}}, {{solved 2}}"
+    )
+    view = own_lesson(student, folder, text)
+    press(student, view.cards[-1].button)
+    window, alone = student.window.experiments.experiment, pdpsim.example("xor")
+    solved = len(pdpsim.ensemble(alone, 4, nepochs=5000)[0].solved)
+    assert on_view(view).endswith(f"0, {25 * solved}") and solved
+    assert (
+        window.isVisible()
+        and window.geometry().left() > view.mapToGlobal(view.rect().topRight()).x()
+    )

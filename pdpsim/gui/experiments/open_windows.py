@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QRect, Qt
 from PySide6.QtWidgets import QWidget
 
 from pdpsim.analysis.experiments.task import Kind, Task
@@ -30,8 +30,12 @@ class OpenWindows(QObject):
     One that is closed keeps its results, until the main window closes too.
     """
 
-    def __init__(self, main: QWidget, controller: Controller) -> None:
+    def __init__(
+        self, main: QWidget, controller: Controller, room: Callable[[], QRect | None]
+    ) -> None:
+        """`room` gives where on the screen a command's window belongs, if that matters."""
         super().__init__(main)
+        self._room = room
         self._main, self._controller = main, controller
         self.experiment: ExperimentWindow | None = None
         self.studies: dict[str, StudyWindow] = {}
@@ -110,6 +114,8 @@ class OpenWindows(QObject):
         }
         window = openers[task.kind]()
         window.watch(task)
+        if room := self._room():
+            window.setGeometry(room)
         bring_forward(window)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

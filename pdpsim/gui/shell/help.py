@@ -1,5 +1,6 @@
 """The manual's window, and the section of it that F1 opens for whatever is in use."""
 
+import re
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from PySide6.QtGui import QKeySequence, QTextCursor
 from PySide6.QtWidgets import QApplication, QWidget
 
 from pdpsim.formats.bundled import data_folder
+from pdpsim.formats.files import read_text
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.shell.area import Area
@@ -164,3 +166,10 @@ def _outwards(widget: QWidget) -> list[QWidget]:
     """The widget, its parent, and so on."""
     parent = widget.parentWidget()
     return [widget, *_outwards(parent)] if parent else [widget]
+
+
+def manual_pages() -> dict[Path, str]:
+    """In the order of the manual's contents page."""
+    folder = data_folder("docs")
+    listed = re.findall(r"\[(.+?)\]\(([\w-]+\.md)\)", read_text(folder / "README.md"))
+    return {folder / name: title for title, name in listed}

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from pdpsim.analysis.experiments.tallies import can_tally
 from pdpsim.analysis.studies import by_source
-from pdpsim.commands.lessons import manual_pages
 from pdpsim.course.catalogue import lessons
 from pdpsim.formats.files import read_text, write_text
 from pdpsim.gui.bridge import commands
@@ -21,6 +20,7 @@ from pdpsim.gui.shell.build_menu import add_build_menu
 from pdpsim.gui.shell.entries import empty, show_when
 from pdpsim.gui.shell.examples_menu import add_examples_menu
 from pdpsim.gui.shell.files import PARTS
+from pdpsim.gui.shell.help import manual_pages
 from pdpsim.gui.shell.notebook_menu import add_notebook_entries
 from pdpsim.gui.shell.recovery import described
 from pdpsim.gui.shell.window import MainWindow

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QPoint, QRect, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
 
@@ -46,7 +46,7 @@ class MainWindow(QMainWindow):
         self.quarters = Quarters(controller, list(self.panels.values()))
         self.areas = self.quarters.areas
         self._may_close = False
-        self.experiments = OpenWindows(self, controller)
+        self.experiments = OpenWindows(self, controller, self._room_beside_lesson)
         self.help = Help(self, controller, self.areas)
         self.files.lesson_chosen.connect(self.sidebar.open_lesson)
         self._assemble()
@@ -86,6 +86,11 @@ class MainWindow(QMainWindow):
                 w for w in panel.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus
             )
             (panel.focusProxy() or next((w for w in focusable if w.isVisible()), panel)).setFocus()
+
+    def _room_beside_lesson(self) -> QRect | None:
+        """A lesson's experiment must not hide the questions about it."""
+        corner = self.quarters.mapToGlobal(QPoint(0, 0))
+        return QRect(corner, self.quarters.size()) if self.sidebar.lesson else None
 
     def toggle_sidebar(self) -> None:
         self.sidebar.setVisible(not self.sidebar.isVisible())

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import (
     QColor,
     QDesktopServices,
@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QTextFrameFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser
 
 from pdpsim.formats.files import read_text
 from pdpsim.gui.bridge.controller import Controller
@@ -112,13 +112,3 @@ class Reader(Page):
     def _follow(self, url: QUrl) -> None:
         if self.path and (page := linked_page(url, self.path)):
             self.read(page)
-
-
-class Manual(Reader):
-    def __init__(self, controller: Controller, parent: QWidget) -> None:
-        super().__init__(controller)
-        self.setParent(parent, Qt.WindowType.Window)
-        self.setWindowTitle("pdpsim manual")
-        self.resize(
-            QSize(68 * controller.theme.em, 860).boundedTo(self.screen().availableSize() * 0.9)
-        )
