@@ -263,7 +263,8 @@ def test_an_experiment_opens_beside_the_lesson_that_reads_its_result(student, fo
     view = own_lesson(student, folder, text)
     press(student, view.cards[-1].button)
     window, alone = student.window.experiments.experiment, pdpsim.example("xor")
-    solved = len(pdpsim.ensemble(alone, 4, nepochs=5000)[0].solved)
+    alone.set(nepochs=5000)
+    solved = len(pdpsim.ensemble(alone, 4)[0].solved)
     assert on_view(view).endswith(f"0, {25 * solved}") and solved
     assert (
         window.isVisible()
