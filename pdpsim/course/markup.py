@@ -102,7 +102,7 @@ class _Builder:
             return Question(text, name, block.kind, self._text(follower) if follower else ())
         code, words = self._code(block)
         if block.kind == "Settings":
-            return Fields(tuple(code.replace(",", " ").split()))
+            return Fields(tuple(split(code.replace(",", " "))))
         text = self._text(block._replace(text=words or f"`{code}`"))
         if block.kind == "Try":
             return Try(text, self._action(code, block.line))

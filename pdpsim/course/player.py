@@ -230,4 +230,6 @@ def _are_alike(one: Run, other: Run) -> bool:
         (one.settings, one.presented) == (other.settings, other.presented)
         and np.array_equal(one.weights, other.weights)
         and np.array_equal(one.patterns.targets, other.patterns.targets)
+        # Where nothing is learned, the inputs that the student gave are their work.
+        and (one.program.learns or np.array_equal(one.arrays.external, other.arrays.external))
     )

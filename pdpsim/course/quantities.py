@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pdpsim.analysis.clusters import finding_winners
+from pdpsim.analysis.completion import cue_of
 from pdpsim.analysis.experiments.summary import Summary
 from pdpsim.commands.experiments import latest
 from pdpsim.commands.table import split
@@ -17,6 +19,7 @@ from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.measures import Score
 from pdpsim.model.patterns import TRAINING
+from pdpsim.model.steps import finish
 from pdpsim.model.values import listing, look_up, to_integer, to_number
 from pdpsim.programs.base.run import Results
 from pdpsim.simulation import Simulation
@@ -25,6 +28,8 @@ from pdpsim.simulation.snapshot import Snapshot
 Quantity = float | str
 _SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 _SAME = 1e-9
+_SIDE = r'("[^"]*"|[^<>=]*[^<>=\s])'
+"""Of a comparison. A name in quotes may have a sign in it, as "alpha w->l" does."""
 
 
 class Comparison(NamedTuple):
@@ -35,7 +40,7 @@ class Comparison(NamedTuple):
 
 def comparisons_in(condition: str) -> list[Comparison]:
     found = [
-        re.fullmatch(r"\s*([^<>=]*[^<>=\s])\s*(<=|>=|<|>|=)\s*([^<>=]*[^<>=\s])\s*", part)
+        re.fullmatch(rf"\s*{_SIDE}\s*(<=|>=|<|>|=)\s*{_SIDE}\s*", part)
         for part in re.split(r"\s+and\s+", condition)
     ]
     if not all(found):
@@ -51,6 +56,7 @@ class Quantities:
     NAMES = (
         *("epoch", "cycle", "patterns", "right", "wrong", "percent", "tss", "error", "measure"),
         *("weight", "bias", "activation", "net", "delta", "winner", "solved", "median"),
+        *("input", "clusters", "cosine", "changed"),
     )
 
     def __init__(self, simulation: Simulation) -> None:
@@ -152,6 +158,30 @@ class Quantities:
 
     def median(self, condition: str = "1") -> float:
         return self._summary(condition).median_epochs.value
+
+    def input(self, unit: str) -> float:
+        """From outside. A unit that can take none has 0."""
+        external, number = self._simulation.run.arrays.external, self._network.unit(unit)
+        return float(external[number]) if number < len(external) else 0.0
+
+    def clusters(self) -> float:
+        """How many outputs win a pattern."""
+        return len(np.unique(finish(finding_winners(self._simulation.need_patterns()))))
+
+    def cosine(self, pattern: str) -> float:
+        """Between the pattern and the units that take it, as the window shows them now."""
+        wanted = self._inputs(pattern)
+        now = self._activations("")[: len(wanted)]
+        lengths = float(np.linalg.norm(wanted) * np.linalg.norm(now))
+        return float(wanted @ now) / lengths if lengths else 0.0
+
+    def changed(self, pattern: str) -> float:
+        """In how many units the input on view differs from the pattern."""
+        return int(np.count_nonzero(self._inputs(pattern) != cue_of(self._simulation.run)))
+
+    def _inputs(self, pattern: str) -> Floats:
+        row = self._simulation.patterns.row(pattern)
+        return np.asarray(self._simulation.run.encoded.inputs[row])
 
     @cached_property
     def _snapshot(self) -> Snapshot:
