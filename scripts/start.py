@@ -22,14 +22,15 @@ DEBIAN_PACKAGES = """
 """
 
 
-def install_system_packages() -> None:
+def install_system_packages(*, with_tests: bool) -> None:
     """On Debian and Ubuntu: the libraries that Qt needs, and Python's venv module."""
     if not (shutil.which("apt-get") and shutil.which("dpkg-query")):
         return
     query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package}\n"]
     listed = subprocess.run(query, capture_output=True, text=True, check=True).stdout.splitlines()
     installed = {s.split()[1].removesuffix("t64") for s in listed if s.startswith("installed ")}
-    missing = [name for name in DEBIAN_PACKAGES.split() if name not in installed]
+    wanted = DEBIAN_PACKAGES.split() + ["poppler-utils"] * with_tests  # It reads reports back.
+    missing = [name for name in wanted if name not in installed]
     if find_spec("ensurepip") is None:
         missing.append(f"python3.{sys.version_info.minor}-venv")
     if missing:
@@ -60,7 +61,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("pdpsim needs Python 3.11 or later: see https://www.python.org/downloads/")
     testing = arguments[:1] == ["test"]
     try:
-        install_system_packages()
+        install_system_packages(with_tests=testing)
         install_pdpsim(with_tests=testing)
     except (subprocess.CalledProcessError, OSError) as error:
         sys.exit(f"Setting up failed: {error}")

@@ -20,6 +20,7 @@ from pdpsim.model.values import full_name, listing, look_up
 from pdpsim.programs import PROGRAMS
 from pdpsim.simulation.edits.loading import is_table
 
+LESSON = ".md"
 PATTERN_SUFFIXES = (".pat", *table.READ_SUFFIXES)
 SUFFIXES = (".pdp", ".str", ".tem", ".net", *PATTERN_SUFFIXES, ".wts")
 """In the order in which files are opened when several come together."""
@@ -77,6 +78,11 @@ def opening(
 ) -> Steps[None]:
     """All of it is one undo step, and a fault in any file leaves everything as it was."""
     simulation, files = shell.simulation, dict[str, Path]()
+    if lessons := [path for path in paths if path.suffix.lower() == LESSON]:
+        if others := [path for path in paths if path not in lessons]:
+            yield from opening(shell, others, program, title)
+        shell.host.open_lesson(lessons[0])
+        return
     if len(paths) == 2 and all(path.suffix.lower() in table.READ_SUFFIXES for path in paths):
         _open_two_tables(shell, paths)
         return

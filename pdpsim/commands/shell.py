@@ -50,6 +50,9 @@ class Host:
     def show_panel(self, name: str, projection: Projection | None) -> None:
         """Only the window has panels."""
 
+    def open_lesson(self, path: Path) -> None:
+        raise PdpError("a lesson needs the window", path)
+
     def set_speed(self, speed: Speed) -> None:
         """Only the window slows training down to be watched."""
 

@@ -87,7 +87,8 @@ class Player:
         """If the student has met the goal that was waiting, the step goes on."""
         progress = self.progress(step)
         goal, place = progress.waiting, self._simulation.document.lesson_place
-        if not (isinstance(goal, Goal) and progress.is_about(place)):
+        # While the lesson itself is at work, whatever happens is not the student's doing.
+        if not (isinstance(goal, Goal) and progress.is_about(place)) or self._editor.is_mid_step:
             return GoalCheck(False)
         with blame(self.lesson.path, goal.line):
             if shortfall := Quantities(self._simulation).shortfall(goal.condition):
@@ -235,4 +236,6 @@ def _are_alike(one: Run, other: Run) -> bool:
         (one.settings, one.presented) == (other.settings, other.presented)
         and np.array_equal(one.weights, other.weights)
         and np.array_equal(one.patterns.targets, other.patterns.targets)
+        # Where nothing is learned, the inputs that the student gave are their work.
+        and (one.program.learns or np.array_equal(one.arrays.external, other.arrays.external))
     )

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pdpsim.analysis.clusters import finding_winners
+from pdpsim.analysis.completion import cue_of
 from pdpsim.analysis.experiments.summary import Summary
 from pdpsim.commands.experiments import latest
 from pdpsim.commands.table import split
@@ -17,6 +19,7 @@ from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.measures import Score
 from pdpsim.model.patterns import TRAINING
+from pdpsim.model.steps import finish
 from pdpsim.model.values import listing, look_up, to_integer, to_number
 from pdpsim.programs.base.run import Results
 from pdpsim.simulation import Simulation
@@ -30,6 +33,8 @@ _SIGNS: dict[str, tuple[str, Callable[[float, float], bool]]] = {
     "<=": ("at most ", operator.le),
     ">=": ("at least ", operator.ge),
 }
+_SIDE = r'("[^"]*"|[^<>=]*[^<>=\s])'
+"""Of a comparison. A name in quotes may have a sign in it, as "alpha w->l" does."""
 
 
 class Comparison(NamedTuple):
@@ -40,7 +45,7 @@ class Comparison(NamedTuple):
 
 def comparisons_in(condition: str) -> list[Comparison]:
     found = [
-        re.fullmatch(r"\s*([^<>=]*[^<>=\s])\s*(<=|>=|<|>|=)\s*([^<>=]*[^<>=\s])\s*", part)
+        re.fullmatch(rf"\s*{_SIDE}\s*(<=|>=|<|>|=)\s*{_SIDE}\s*", part)
         for part in re.split(r"\s+and\s+", condition)
     ]
     if not all(found):
@@ -50,13 +55,34 @@ def comparisons_in(condition: str) -> list[Comparison]:
     return [Comparison(*match.groups()) for match in found if match]
 
 
-class Quantities:
-    """Each of `NAMES` is a method, and the words after it in a lesson are its arguments."""
+_WORDS: dict[str, tuple[str, ...]] = {
+    "epoch": ("the epoch",),
+    "cycle": ("the cycle",),
+    "patterns": ("the number of patterns", "in {}"),
+    "right": ("the number right", "in {}"),
+    "wrong": ("the number wrong", "in {}"),
+    "percent": ("the per cent right", "in {}"),
+    "tss": ("tss", "for {}"),
+    "error": ("the error", "for {}"),
+    "measure": (),
+    "weight": ("the weight", "to {}", "from {}"),
+    "bias": ("the bias", "of {}"),
+    "activation": ("the activation", "of {}", "for {}"),
+    "net": ("the net input", "of {}"),
+    "delta": ("the delta", "of {}"),
+    "winner": ("the most active unit", "in {}", "for {}"),
+    "solved": ("the per cent solved", "in condition {}"),
+    "median": ("the median number of epochs", "in condition {}"),
+    "input": ("the input", "to {}"),
+    "clusters": ("the number of clusters",),
+    "cosine": ("the likeness", "to {}"),
+    "changed": ("the number of changes", "from {}"),
+}
+"""Each quantity in words, with a phrase for each of its arguments."""
 
-    NAMES = (
-        *("epoch", "cycle", "patterns", "right", "wrong", "percent", "tss", "error", "measure"),
-        *("weight", "bias", "activation", "net", "delta", "winner", "solved", "median"),
-    )
+
+class Quantities:
+    """Each name in `_WORDS` is a method, and the words after it in a lesson are its arguments."""
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation, self._network = simulation, simulation.need_network().network
@@ -64,7 +90,7 @@ class Quantities:
     def read(self, text: str) -> Quantity:
         name, *words = split(text) or [""]
         program = self._simulation.program
-        if name in self.NAMES:
+        if name in _WORDS:
             method: Callable[..., Quantity] = getattr(self, name)
             arguments = inspect.signature(method).parameters.values()
             if not sum(a.default is a.empty for a in arguments) <= len(words) <= len(arguments):
@@ -74,7 +100,7 @@ class Quantities:
         if name in program.variables and program.variables[name].shape == "scalar" and not words:
             value: Quantity = self._simulation[name]
             return value
-        known = listing([*self.NAMES, "a setting's name"], "or", most=30)
+        known = listing([*_WORDS, "a setting's name"], "or", most=30)
         raise PdpError(f"expected {known}, found {quoted(text)}")
 
     def spell(self, text: str) -> str:
@@ -103,8 +129,18 @@ class Quantities:
             else:
                 holds = compare(value, to_number(word))
             if not holds:
-                return f"{quantity} is {self.spell(quantity)}, and should be {words}{word}"
+                aim = re.sub(r"^(-?)\.", r"\g<1>0.", word).replace("-", "−")
+                return f"{self._in_words(quantity)} is {self.spell(quantity)}, and should be {words}{aim}"
         return ""
+
+    def _in_words(self, quantity: str) -> str:
+        program, (name, *arguments) = self._simulation.program, split(quantity)
+        if name == "measure":
+            return program.measure.name
+        if name not in _WORDS:
+            return program.parameters[name].label if name in program.parameters else name
+        first, *phrases = _WORDS[name]
+        return " ".join([first, *map(str.format, phrases, arguments)])
 
     # The quantities.
 
@@ -163,6 +199,30 @@ class Quantities:
 
     def median(self, condition: str = "1") -> float:
         return self._summary(condition).median_epochs.value
+
+    def input(self, unit: str) -> float:
+        """From outside. A unit that can take none has 0."""
+        external, number = self._simulation.run.arrays.external, self._network.unit(unit)
+        return float(external[number]) if number < len(external) else 0.0
+
+    def clusters(self) -> float:
+        """How many outputs win a pattern."""
+        return len(np.unique(finish(finding_winners(self._simulation.need_patterns()))))
+
+    def cosine(self, pattern: str) -> float:
+        """Between the pattern and the units that take it, as the window shows them now."""
+        wanted = self._inputs(pattern)
+        now = self._activations("")[: len(wanted)]
+        lengths = float(np.linalg.norm(wanted) * np.linalg.norm(now))
+        return float(wanted @ now) / lengths if lengths else 0.0
+
+    def changed(self, pattern: str) -> float:
+        """In how many units the input on view differs from the pattern."""
+        return int(np.count_nonzero(self._inputs(pattern) != cue_of(self._simulation.run)))
+
+    def _inputs(self, pattern: str) -> Floats:
+        row = self._simulation.patterns.row(pattern)
+        return np.asarray(self._simulation.run.encoded.inputs[row])
 
     @cached_property
     def _snapshot(self) -> Snapshot:

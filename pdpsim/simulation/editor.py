@@ -86,6 +86,11 @@ class Editor:
         return bool(self._open_steps)
 
     @property
+    def is_mid_step(self) -> bool:
+        """Whether a step of several edits has begun and not ended."""
+        return self._open_steps > 0
+
+    @property
     def history_bytes(self) -> int:
         """For undo and the timeline together."""
         return int(self._document.run.settings["history"]) * 1_000_000

@@ -245,3 +245,15 @@ def test_lesson_1_shows_what_its_words_say():
     assert numbers["What a unit does"] == [2, -1, -0.5, 0.5, 1]
     assert (numbers["AND"][0], numbers["OR"][0], numbers["XOR"][0]) == (3, 2, 3)
     assert numbers["XOR"][3] < 4
+
+
+def test_a_goal_that_is_checked_while_it_is_being_shown_is_not_the_students_own(folder):
+    player, sim = own(
+        folder, "> Start: `example xor`\n> Goal: `epoch > 2` Go.\n> Solution: `train 9`"
+    )
+    finish(player.opening(0))
+    sim.runner.pace = 4
+    assert not any(
+        player.check_goal(0).is_met for _ in player.trying(0, player.progress(0).waiting)
+    )
+    assert player.progress(0).work.goals[0].how == "shown"

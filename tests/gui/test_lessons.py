@@ -137,7 +137,7 @@ def test_setting_and_by_hand_is_noticed(student):
     student.command("set weight out a 2 set weight out b 3")
     student.settle()
     assert "Many other" not in on_view(view)
-    assert view.cards[-1].shortfall.text() == "Not yet: wrong is 2, and should be 0."
+    assert view.cards[-1].shortfall.text() == "Not yet: the number wrong is 2, and should be 0."
     student.command("set bias out -4")
     student.settle()
     assert "met the goal" in student.message
@@ -270,3 +270,10 @@ def test_an_experiment_opens_beside_the_lesson_that_reads_its_result(student, fo
         window.isVisible()
         and window.geometry().left() > view.mapToGlobal(view.rect().topRight()).x()
     )
+
+
+def test_a_lesson_can_be_named_on_the_command_line(open_window, folder):
+    (folder / "week 1.md").write_text("> Start: `example encoder`")
+    student = open_window('open "week 1.md"')
+    student.wait_for(lambda: student.snapshot.network.n_inputs == 8)
+    assert student.window.sidebar.lesson.isVisible()

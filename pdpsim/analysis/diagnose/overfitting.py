@@ -46,7 +46,7 @@ def overfitting(document: Document) -> Iterator[Finding]:
     elif training.share >= 0.95 and test.share < training.share - GAP:
         yield Finding(
             "overfitting",
-            "What was learned does not carry over to the test patterns.",
+            "It does much worse on the test patterns than on those that it learned from.",
             f"{training} training patterns are right, but only {test} that were held out.",
             f"Try {_REMEDIES}.",
         )

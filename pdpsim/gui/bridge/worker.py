@@ -60,6 +60,7 @@ MessageKind = Literal[
     "fault",
     "screen",
     "panel",
+    "lesson",
     "quit",
     "experiment",
 ]
@@ -192,6 +193,9 @@ class Worker(Host):
     def show_panel(self, name: str, projection: Projection | None) -> None:
         panel = panel_in_link(name) or panel_in_link(full_name(name, get_args(PanelId), "a panel"))
         self.outbox.append(Message("panel", panel=panel, projection=projection))
+
+    def open_lesson(self, path: Path) -> None:
+        self.outbox.append(Message("lesson", str(path)))
 
     def set_speed(self, speed: Speed) -> None:
         self._asked = _AskedSpeed(speed, self.shell.simulation.document.identity, self._jobs[-1])

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from pdpsim.commands import Shell
-from pdpsim.commands.opening import SUFFIXES
+from pdpsim.commands.opening import LESSON, SUFFIXES
 from pdpsim.formats import table
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
@@ -19,7 +19,6 @@ from pdpsim.gui.widgets.exporting import TABLE_KINDS
 from pdpsim.gui.widgets.prompts import ask, choose_files, choose_save_path, suggested_path
 
 MOST_RECENT = 10
-LESSON = ".md"
 PARTS: dict[commands.Savable, dict[str, str]] = {
     "network": {"net": "Network"},
     "patterns": {"pat": "Patterns", **TABLE_KINDS},

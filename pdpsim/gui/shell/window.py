@@ -126,6 +126,8 @@ class MainWindow(QMainWindow):
         elif message.kind == "panel":
             # It waits for the start-up file to end, since the panel may suit only the new model.
             self.controller.call(lambda shell: message, self._show_wanted)
+        elif message.kind == "lesson":
+            self.sidebar.open_lesson(Path(message.text))
         elif message.kind == "quit":
             self.close()
 

@@ -43,7 +43,7 @@ PARAMETERS = (
               "Biases do not.", 0.0, high=1e6, menu="param", classic=False),
     Parameter("tmax", "Highest target", "Targets of 1 become this, and those of 0, 1 minus this.",
               1.0, high=1, menu="param"),
-    Parameter("mu", "Copy-back decay",
+    Parameter("mu", "Copy-back memory",
               "The share of its activation that a copy-back input, or a Jordan context, keeps.",
               0.5, low=-1, high=1, menu="param"),
     Parameter("follow", "Follow the gradient", "Work out gcor at each weight change.",
