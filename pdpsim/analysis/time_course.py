@@ -152,7 +152,7 @@ def _subject(view: PlotView, among: range, kind: str = "units") -> str:
 def _settling(document: Document, view: PlotView) -> Steps[TimeCourse]:
     run, timeline = document.run, document.timeline
     cycles, rows, then = np.array([run.epoch]), [run.arrays.activation], None
-    if timeline.can_replay(run.epoch):
+    if timeline.can_replay(run.epochs_done):
         every = np.linspace(timeline.first_epoch, timeline.curve.end, MOST_CYCLES + 1)
         cycles, rows = np.unique(every.round().astype(np.int64)), []
         for cycle in cycles.tolist():

@@ -164,18 +164,21 @@ class Player:
             self._editor.update(lesson_place=kept.lesson_place)
         for action in route[known[-1] + 1 if known else 0 :]:
             commands = tuple(c for c in action.commands if c.split()[0] not in _EXPERIMENTS)
-            for _ in self._running(action._replace(commands=commands, panels=()), is_quiet=True):
-                yield Tick()  # As if it were not training, so that it goes flat out.
-                self._simulation.runner.pace = UNBOUNDED
+            yield from self._running(action._replace(commands=commands, panels=()), is_quiet=True)
             self._simulation.mark_unchanged()
             self._arrive(action)
 
     def _running(self, action: Action, *, is_quiet: bool = False) -> Steps[None]:
+        """What is done quietly is not there to be watched, so it also goes flat out."""
         shell = LessonShell(self._simulation, self._host, self.lesson.path)
         shell.is_quiet, is_in_view = is_quiet, False
         with blame(self.lesson.path, action.line), suppress(QuitRequest):
             try:
                 for tick in shell.running("\n".join(action.commands)):
+                    if is_quiet:
+                        yield Tick()
+                        self._simulation.runner.pace = UNBOUNDED
+                        continue
                     if tick.trained and not is_in_view:  # So that it is seen to happen.
                         is_in_view = True
                         self._show_panels([action])

@@ -130,7 +130,8 @@ class Quantities:
                 holds = compare(value, to_number(word))
             if not holds:
                 aim = re.sub(r"^(-?)\.", r"\g<1>0.", word).replace("-", "−")
-                return f"{self._in_words(quantity)} is {self.spell(quantity)}, and should be {words}{aim}"
+                now = f"{self._in_words(quantity)} is {self.spell(quantity)}"
+                return f"{now}, and should be {words}{aim}"
         return ""
 
     def _in_words(self, quantity: str) -> str:

@@ -52,12 +52,23 @@ class Chart(Figure):
     def whole_ranges(self) -> tuple[Range, Range]:
         bars = [s for s in self.series if s.kind == "bars"]
         xs = [s.x for s in self.series] + [s.x + k * s.bar_width for s in bars for k in (-0.5, 0.5)]
-        ys = [y for s in self.series for y in (s.y, s.upper, *(s.band or ())) if y is not None]
+        ys = [y for s in self._in_scale() for y in (s.y, s.upper, *(s.band or ())) if y is not None]
         margin = 0.08 * any(s.names for s in self.series)
         return (
             self.x.range_for(xs, rounded=False, margin=margin),
             self.y.range_for([*ys, np.zeros(len(bars))], rounded=True, margin=margin),
         )
+
+    def _in_scale(self) -> list[Series]:
+        """A faint line in the background that ran away must not flatten the others."""
+
+        def top(series: Series) -> float:
+            return float(np.abs(series.y[np.isfinite(series.y)]).max(initial=0))
+
+        if self.y.log or all(s.colour is not None for s in self.series):
+            return list(self.series)
+        room = 20 * max((top(s) for s in self.series if s.colour is not None), default=0)
+        return [s for s in self.series if s.colour is not None or not room or top(s) <= room]
 
     @property
     def plot(self) -> QRectF:

@@ -20,6 +20,8 @@ def with_settings(run: Run, settings: Settings) -> Run:
     new = replace(run.copy(), settings=settings)
     new.config = configured(run.program, run.network, settings)
     new.encoded = encoded_for(run.program, run.network, run.patterns, settings)
+    if run.program.takes_targets:  # A cascade's answer depends on how long it is given.
+        new.edited |= len({run.program.cycles_per_pattern(s) for s in (run.settings, settings)}) > 1
     return new
 
 

@@ -110,7 +110,7 @@ def test_holding_one_corner_on_is_not_yet_the_other_cube():
     player = player_of(path_of("constraint"), simulation)
     next(waiting_goals(player, 0))
     pdpsim.command(simulation, "give input A-far 1")
-    assert not player.check_goal(0)
+    assert not player.check_goal(0).is_met
 
 
 def test_a_student_is_told_when_a_try_takes_their_input_away():

@@ -12,6 +12,7 @@ from pdpsim.analysis.tables import TABLES
 from pdpsim.figures.chart import Axis, Chart, Scale, Series
 from pdpsim.figures.curve import CURVES, most_telling
 from pdpsim.figures.export import save_figure, to_image
+from pdpsim.figures.registry import FIGURES
 from pdpsim.figures.similarity import similarity_figure
 from pdpsim.figures.theme import LIGHT
 from pdpsim.model.steps import finish
@@ -134,3 +135,11 @@ def test_a_set_has_one_colour_on_the_curve_and_in_the_tree():
     on_curve = {line.label: line.colour for line in CURVES["right"](snapshot).series}
     in_tree = {dots.label: dots.colour for dots in tree.series}
     assert len(in_tree) == 4 and in_tree.items() <= on_curve.items()
+
+
+def test_an_earlier_run_that_ran_away_does_not_flatten_the_present_one():
+    sim = pdpsim.example("adder4x3")
+    pdpsim.command(sim, "set lrate .25\ntrain 6\nreset\nset lrate .01\ntrain 6")
+    chart = FIGURES["mean"](Snapshot.of(sim))
+    earlier, present = (np.nanmax(series.y) for series in chart.series[:2])
+    assert earlier > 100 * present and present <= chart.whole_ranges()[1][1] < 2 * present

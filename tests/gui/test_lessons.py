@@ -277,3 +277,13 @@ def test_a_lesson_can_be_named_on_the_command_line(open_window, folder):
     student = open_window('open "week 1.md"')
     student.wait_for(lambda: student.snapshot.network.n_inputs == 8)
     assert student.window.sidebar.lesson.isVisible()
+
+
+def test_the_page_scrolls_to_what_has_just_appeared(student, folder):
+    long = "Words and more words. " * 90
+    text = f"> Start: `example xor`\n\n{long}\n\n> Predict: So?\n"
+    text += "> Settings: `lrate`\n> Try: `tall` Go."
+    view = own_lesson(student, folder, text)
+    assert view.scroll_area.verticalScrollBar().value() == 0
+    answer(student, view, "so")
+    student.wait_for(lambda: not view.cards[-1].button.visibleRegion().isEmpty())

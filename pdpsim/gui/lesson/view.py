@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, QUrl, Signal
+from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -77,9 +77,11 @@ class LessonView(QWidget):
         self._column.setContentsMargins(0, 0, 4, 0)
         self._column.addStretch(1)
         self.scroll_area = scrolling(page)
-        self._scroll_soon = QTimer(self, singleShot=True, interval=50)
-        self._scroll_soon.timeout.connect(self._scroll_to_news)
-        self._first_new = 0
+        self._first_new: int | None = None
+        """The page follows it for as long as it grows, until the student scrolls or types."""
+        bar = self.scroll_area.verticalScrollBar()
+        bar.rangeChanged.connect(self._scroll_to_news, Qt.ConnectionType.QueuedConnection)
+        bar.actionTriggered.connect(self._stop_following)
 
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         column = QVBoxLayout(self)
@@ -129,6 +131,7 @@ class LessonView(QWidget):
         self._submit(partial(self._player.trying, self.step, part), part.action)
 
     def answer(self, question: Question, text: str, *, goes_on: bool) -> None:
+        self._stop_following()
         keep = partial(self._player.answer, self.step, question, text, goes_on=goes_on)
         self.controller.call(lambda shell: keep(), lambda _: None)
 
@@ -183,7 +186,7 @@ class LessonView(QWidget):
         self.notice.setVisible(self._is_open and is_idle and not is_about)
         is_last = self.step + 1 == count
         self.back_button.setEnabled(self.step > 0)
-        self.next_button.setText("Next lesson" if is_last else "Next step")
+        self.next_button.setText("Next lesson" if is_last else "Next")
         self.next_button.setEnabled(not is_last or self._next_lesson is not None)
         self.next_button.setObjectName("" if progress.waiting else "main")
         self.next_button.style().polish(self.next_button)
@@ -194,7 +197,6 @@ class LessonView(QWidget):
         self._keep_cards(len(parts))
         if new_parts := parts[len(self.cards) :]:
             self._first_new = len(self.cards)
-            self._scroll_soon.start()
         had_focus = self.scroll_area.isAncestorOf(QApplication.focusWidget() or self)
         for part in new_parts:
             self.cards.append(card := card_for(self, part, progress))
@@ -213,12 +215,16 @@ class LessonView(QWidget):
         del self.cards[count:]
 
     def _scroll_to_news(self) -> None:
-        """Down as far as it goes, but not past the top of the part that has just been done."""
-        last_done = self.cards[self._first_new - 1 : self._first_new] if self._first_new else []
-        card = next(filter(None, last_done), None)
-        is_long = card and card.height() > self.scroll_area.height() / 2
-        top = 0 if card is None else card.y() + card.height() // 2 * bool(is_long)
+        """Down as far as it goes, but not past the end of the part that has just been done."""
+        if self._first_new is None:
+            return
+        done = next(filter(None, reversed(self.cards[: self._first_new])), None)
+        in_view = self.scroll_area.height() // 5
+        top = max(done.y(), done.y() + done.height() - in_view) if done else 0
         self.scroll_area.verticalScrollBar().setValue(top)
+
+    def _stop_following(self) -> None:
+        self._first_new = None
 
 
 def _row(*widgets: QWidget, stretch: int = 0, parent: QWidget | None = None) -> QHBoxLayout:

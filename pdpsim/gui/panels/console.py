@@ -93,7 +93,7 @@ class ConsolePanel(Panel):
         )
 
     def _write(self, message: Message) -> None:
-        if not message.text:
+        if not message.text or message.kind == "lesson":
             return
         style, kind = QTextCharFormat(), message.kind
         if kind == "command":

@@ -54,7 +54,8 @@ class Readings(QWidget):
             if self._scored_epoch is not None:
                 shown.append(("at epoch", f"{self._scored_epoch:,}", _LAST_TEST))
         else:
-            value = _reading(program.measured(run)) if run.epoch else "–"
+            # It is worked out as the network runs, so an edit leaves it out of date.
+            value = _reading(program.measured(run)) if run.epoch and not run.edited else "–"
             if program.learns:  # Of the last epoch, and not of a pattern that was clicked since.
                 curve = snapshot.document.timeline.curve.until(run.epochs_done).low
                 value = _reading(float(curve[-1])) if len(curve) else "–"

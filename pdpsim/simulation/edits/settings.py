@@ -65,6 +65,7 @@ def set_inputs(document: Document, inputs: Mapping[Key, float], *, clear: bool =
             raise PdpError(f"{run.network.labels[unit]} takes no input from outside")
         run.arrays.external[unit] = to_number(value, "an input")
     run.program.take_input(run)
+    run.edited = True
     return document.edited("set input", run)
 
 
