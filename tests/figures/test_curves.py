@@ -139,7 +139,7 @@ def test_a_set_has_one_colour_on_the_curve_and_in_the_tree():
 
 def test_an_earlier_run_that_ran_away_does_not_flatten_the_present_one():
     sim = pdpsim.example("adder4x3")
-    pdpsim.command(sim, "set lrate .25\ntrain 6\nreset\nset lrate .01\ntrain 6")
+    pdpsim.command(sim, "set lrate 3\ntrain 1\nreset\nset lrate .01\ntrain 6")
     chart = FIGURES["mean"](Snapshot.of(sim))
     earlier, present = (np.nanmax(series.y) for series in chart.series[:2])
     assert earlier > 100 * present and present <= chart.whole_ranges()[1][1] < 2 * present
