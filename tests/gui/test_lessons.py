@@ -144,7 +144,7 @@ def test_setting_and_by_hand_is_noticed(student):
     assert "The weights are 2 and 3, and the bias is −4." in on_view(view)
     assert not view.cards[-1].model_answer.isVisible()
     answer(student, view, "<b>two</b>")
-    assert view.cards[-1].model_answer.isVisible()
+    assert view.cards[-1].model_answer.isVisible() and view.next_button.hasFocus()
     assert view.progress.work.answers[0].first == "<b>two</b>"
 
 

@@ -51,7 +51,7 @@ class LessonView(QWidget):
         """One for each part that is on view. A step's start has none."""
         self._is_open = False
         """Whether the step has been set up, so that it is known which model it speaks of."""
-        self._is_closed = False
+        self._is_closed = self._is_waiting = False
         self._shown: object = None
         self._checked: object = None
 
@@ -195,7 +195,10 @@ class LessonView(QWidget):
     def _show_cards(self, progress: Progress) -> None:
         parts = progress.parts[: progress.reached + 1] if self._is_open else ()
         self._keep_cards(len(parts))
-        if new_parts := parts[len(self.cards) :]:
+        new_parts, was_waiting = parts[len(self.cards) :], self._is_waiting
+        self._is_waiting = progress.waiting is not None
+        has_moved_on = bool(new_parts) or (was_waiting and not self._is_waiting)
+        if has_moved_on:
             self._first_new = len(self.cards)
         had_focus = self.scroll_area.isAncestorOf(QApplication.focusWidget() or self)
         for part in new_parts:
@@ -205,7 +208,7 @@ class LessonView(QWidget):
         for k, card in enumerate(self.cards):
             if isinstance(card, Card):
                 card.follow(progress, is_waiting=k == progress.reached)
-        if new_parts and had_focus:  # So that the keyboard alone can go through a lesson.
+        if has_moved_on and had_focus:  # So that the keyboard alone can go through a lesson.
             ((progress.waiting and self.cards[-1]) or self.next_button).setFocus()
 
     def _keep_cards(self, count: int) -> None:
@@ -215,11 +218,11 @@ class LessonView(QWidget):
         del self.cards[count:]
 
     def _scroll_to_news(self) -> None:
-        """Down as far as it goes, but not past the end of the part that has just been done."""
+        """Down as far as it goes, but with the part that has just been done still in view."""
         if self._first_new is None:
             return
         done = next(filter(None, reversed(self.cards[: self._first_new])), None)
-        in_view = self.scroll_area.height() // 5
+        in_view = 2 * self.scroll_area.height() // 3  # Room for a model answer.
         top = max(done.y(), done.y() + done.height() - in_view) if done else 0
         self.scroll_area.verticalScrollBar().setValue(top)
 
