@@ -37,4 +37,6 @@ def compilings() -> Iterator[Callable[[], object]]:
         runs[simulation.run.kernel_key] = simulation.run
     yield from (run.compile for run in runs.values())
     yield from (partial(run.compile, several_at_once=True) for run in runs.values())
-    yield from (partial(Pack(run).train, 0) for run in runs.values() if Pack.suits(run))
+    yield from (
+        partial(Pack(run, range(1), 1).train, 0) for run in runs.values() if Pack.suits(run)
+    )

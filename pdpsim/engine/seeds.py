@@ -11,7 +11,7 @@ from pdpsim.engine.arrays import Arrays, Job
 from pdpsim.engine.compiler import kernel
 from pdpsim.engine.descent import Step, drop_spent_momentum
 from pdpsim.engine.epochs import begin_pass
-from pdpsim.engine.lanes import COPIES, Copies, on_copies, one_by_one, vectorised
+from pdpsim.engine.lanes import COPIES, Copies, on_copies, one_by_one, vectorised, when
 from pdpsim.engine.passes import forward
 from pdpsim.engine.together import set_patterns
 from pdpsim.model.arrays import Array, Ints
@@ -27,9 +27,20 @@ class Turns(NamedTuple):
     order: Ints
 
 
-SeedsKernel = Callable[[Any, Any, Any, Job, Turns, Any, Ints], None]
-"""Takes the config; a state and arrays made of `Copies`; a job; the turns; one row of `Copies` to
-sum errors in; and each run's last epoch. It stops when a run has met its goal or its last epoch."""
+class Record(NamedTuple):
+    """What a pass finds, as `Copies`. Only a test fills in the last two."""
+
+    tss: Any
+    """A single row."""
+    pss: Any
+    outputs: Any
+    """Those of one pattern after another."""
+
+
+SeedsKernel = Callable[[Any, Any, Any, Job, Turns, Record, Ints], None]
+"""Takes the config; a state and arrays made of `Copies`; a job; the turns; the record; and each
+run's last epoch. It stops when a run has met its goal or its last epoch. A job that does not learn
+is one test of the patterns in the turns' order."""
 
 
 def copies_of(values: Array) -> Any:
@@ -41,34 +52,47 @@ def side_by_side_kernel(
     backward: Callable[[Any, Array, Arrays, Job], Any], change: Step
 ) -> SeedsKernel:
     @vectorised
-    def train_epoch(config: Any, state: Any, arrays: Any, job: Job, order: Ints, tss: Any) -> None:
-        blocks, tss[0] = config.descent.blocks, 0.0
+    def present_all(
+        config: Any, state: Any, arrays: Any, job: Job, order: Ints, record: Record
+    ) -> None:
+        blocks, record.tss[0] = config.descent.blocks, 0.0
+        n_outputs, first_output = arrays.target.size, arrays.net.size - arrays.target.size
         for position in one_by_one(0, order.shape[1]):
             patterns = [order[run, position] for run in range(COPIES)]
             set_patterns(arrays, job, patterns)
             with on_copies():
                 forward(blocks, arrays, 1)
-                tss[0] += backward(config, blocks, arrays, job)
-                change(config, state, arrays)
+                pss = backward(config, blocks, arrays, job)
+                record.tss[0] += pss
+                with when(job.learn):
+                    change(config, state, arrays)
+                with when(job.learn == 0):
+                    record.pss[position] = pss
+                    for k in one_by_one(0, n_outputs):
+                        record.outputs[position * n_outputs + k] = arrays.activation[
+                            first_output + k
+                        ]
 
     def loop(
-        config: Any, state: Any, arrays: Any, job: Job, turns: Turns, tss: Any, last: Ints
+        config: Any, state: Any, arrays: Any, job: Job, turns: Turns, record: Record, last: Ints
     ) -> None:
         length, presented, is_due = turns.order.shape[1], 0, False
         while presented < job.budget and not is_due:
-            for run in range(COPIES):
+            for run in range(COPIES if job.learn else 0):
                 own = Turns(
                     turns.clock[run : run + 1], turns.stats[run : run + 1], turns.order[run]
                 )
                 begin_pass(own, job, True)
-            train_epoch(config, state, arrays, job, turns.order, tss)
+            present_all(config, state, arrays, job, turns.order, record)
+            if not job.learn:
+                return
             if (turns.clock[0].presented + length) // 1024 > turns.clock[0].presented // 1024:
                 drop_spent_momentum(state.gradients.dweight)
             presented += length
             for run in range(COPIES):
                 clock = turns.clock[run]
                 clock.open, clock.position, clock.presented = 0, length, clock.presented + length
-                clock.sum = turns.stats[run].tss = tss.values[0, run]
+                clock.sum = turns.stats[run].tss = record.tss.values[0, run]
                 is_due |= last[run] > 0 and not (clock.sum >= job.ecrit and clock.epoch < last[run])
 
     loop.__qualname__ = f"{change.__module__}.seeds"

@@ -85,11 +85,11 @@ class Judge:
         if self.by_distance.any():
             wrong |= ((np.abs(outputs - targets) > self.tolerance) & self.by_distance).any(axis=1)
         for span, _ in self.choices:
-            given, wanted = outputs[:, span], targets[:, span]
-            is_largest = given >= given.max(axis=1, keepdims=True)
-            has_no_class = (wanted <= self.middle[span]).all(axis=1)
-            wrong |= has_no_class & (given >= self.middle[span]).any(axis=1)
-            wrong |= (is_largest & (wanted < np.fmax.reduce(wanted, axis=1)[:, None])).any(axis=1)
+            # A row for each class, since NumPy is slow to reduce many short rows.
+            given, wanted = (np.ascontiguousarray(side[:, span].T) for side in (outputs, targets))
+            is_largest, middle = given >= given.max(axis=0), self.middle[span, None]
+            wrong |= (wanted <= middle).all(axis=0) & (given >= middle).any(axis=0)
+            wrong |= (is_largest & (wanted < np.fmax.reduce(wanted))).any(axis=0)
         return ~wrong
 
     @property

@@ -13,14 +13,20 @@ from pdpsim.commands.preparing import prepare
 from .measuring import Bench, Table, seconds, under
 
 EXAMPLES = "digits", "semantic", "family-trees", "interference", "letters", "words", "past-tense"
+LONG_RUNS = {"digits": 10_000, "family-trees": 50_000}
+"""Long enough for a student to wait."""
 PIXELS, ROWS = 784, 60_000
 
 
 def tables(bench: Bench) -> Iterator[Table]:
     prepare()
-    table = Table("Course models, CPU seconds", "Model", "Open", "Train", "Added by its curves")
+    table = Table(
+        "Course models, CPU seconds", "Model", "Open", "Train", "Bare kernel", "Added by its curves"
+    )
     commands = {name: f"example {name}" for name in EXAMPLES}
     commands["784-100-10, 60,000 rows, 5 epochs"] = f"{_importing_pictures(bench)}\nset nepochs 5"
+    for name, epochs in LONG_RUNS.items():
+        commands[f"{name}, {epochs:,} epochs"] = f"example {name} set ecrit 0 set nepochs {epochs}"
     for name, command in commands.items():
         simulation = pdpsim.Simulation()
         opening = seconds(partial(pdpsim.command, simulation, command), time.process_time)
@@ -29,7 +35,7 @@ def tables(bench: Bench) -> Iterator[Table]:
         bare.compile()
         training = seconds(simulation.train, time.process_time)
         alone = seconds(partial(bare.train, simulation.epoch), time.process_time)
-        table.add(name, opening, training, under(100 * (training / alone - 1), 10, "%"))
+        table.add(name, opening, training, alone, under(100 * (training / alone - 1), 10, "%"))
     yield table
 
 

@@ -1,5 +1,7 @@
 """Several patterns or seeds at once must give the very bits that one at a time does."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -66,35 +68,42 @@ def test_a_large_test_agrees_with_testing_each_pattern():
 @pytest.mark.parametrize(("shape", "count", "commands"), MODELS)
 def test_seeds_side_by_side(shape, count, commands):
     like = model(shape, count, commands).run
-    pack, ended = Pack(like), []
-    for seed in range(1, 12):  # They join at different times, and take over each other's places.
-        pack.add(like.restarted(seed), 3 + seed % 4)
-        while not pack.has_room:
-            ended += pack.train(count)
-    ended += pack.take_all()
-    assert len(ended) == 11
-    for run in ended:
-        alone = like.restarted(run.settings["seed"])
-        alone.train(run.epoch)
-        assert np.array_equal(run.weights, alone.weights)
-        assert run.program.measured(run) == alone.program.measured(alone)
+    pack, ended = Pack(like, range(1, 12), 4), []
+    while pack.has_waiting or pack.seeds:
+        for stopped in pack.train(count):
+            ended.append(stopped.seed)
+            alone = like.restarted(stopped.seed)
+            alone.train(4)
+            assert np.array_equal(pack.run_of(stopped.seed).weights, alone.weights)
+            assert (stopped.epoch, stopped.tss) == (4, alone.program.measured(alone))
+            assert stopped.tested_tss == alone.noise_free_tss()
+            assert np.array_equal(stopped.right, alone.evaluate().right)
+            pack.remove(stopped.seed)
+        if len(pack.seeds) == 8 and not ended:  # So that the next joins at another time.
+            ended.append(pack.seeds[2])
+            pack.remove(pack.seeds[2])
+    assert sorted(ended) == list(range(1, 12))
 
 
 @pytest.mark.parametrize(
     ("commands", "endings"),
     [
         ("set nepochs 330", {"solved", "ran all epochs"}),
+        ("set weight h1 a 2 freeze weight h1 a set nepochs 200", {"ran all epochs"}),
         ("set shuffle 1 set lrate 3 set ecrit .3 set nepochs 200", {"solved", "ran all epochs"}),
         ("set group hidden linear set group output linear set lrate .6", {"diverged"}),
     ],
 )
-def test_a_batch_of_runs_ends_as_each_does_alone(commands, endings):
+@pytest.mark.parametrize(
+    "options", [{}, {"tallies_roles": False, "present_weights": True}, {"tallies_roles": False}]
+)
+def test_a_batch_of_runs_ends_as_each_does_alone(commands, endings, options):
     sim = pdpsim.example("xor")
     pdpsim.command(sim, commands)
-    condition = planned(sim, 1).conditions[0]
+    condition = replace(planned(sim, 1).conditions[0], **options)
     batch = dict(run_batch(condition, 5, range(30), lambda: False))
     assert batch == {n: run_trial(condition, 5 + n, n, lambda: False) for n in range(30)}
-    assert endings <= {trial.ending for trial in batch.values()}
+    assert "present_weights" in options or endings <= {trial.ending for trial in batch.values()}
 
 
 def test_preparing_reaches_every_program():

@@ -5,13 +5,21 @@ A run gives the same result either way, bit for bit.
 
 from collections.abc import Callable, Iterator
 
+import numpy as np
+
 from pdpsim.analysis.experiments.conditions import Condition
-from pdpsim.analysis.experiments.trial import Halted, Trial, continued, run_trial
-from pdpsim.programs.base.pack import Pack
-from pdpsim.programs.base.run import Run
+from pdpsim.analysis.experiments.trial import (
+    SOLVED,
+    UNFINISHED,
+    Halted,
+    Trial,
+    continued,
+    run_trial,
+)
+from pdpsim.programs.base.pack import Pack, Stopped
 from pdpsim.programs.base.time_slice import TimeSlice
 
-BATCH = 64
+BATCH = 128
 """The most runs that a thread takes on at once."""
 _FEWEST_IN_A_PACK = 3
 _WORTH_COMPILING = 20_000_000_000
@@ -23,7 +31,7 @@ def can_be_packed(condition: Condition, runs: int) -> bool:
     if not (condition.differs_by_seed_alone and Pack.suits(run)):
         return False
     work = runs * condition.schedule[0].epochs * run.epoch_length * (run.network.size + 100)
-    return work >= _WORTH_COMPILING or Pack(run).is_compiled
+    return work >= _WORTH_COMPILING or Pack(run, range(1), 1).is_compiled
 
 
 def run_batch(
@@ -33,19 +41,31 @@ def run_batch(
     if len(numbers) < _FEWEST_IN_A_PACK:
         yield from ((n, run_trial(condition, first_seed + n, n, halted)) for n in numbers)
         return
-    like, waiting = condition.model.run, list(reversed(numbers))
-    pack, budget = Pack(like), TimeSlice(like).budget
+    like, last_epoch = condition.model.run, condition.schedule[0].epochs
+    seeds = range(first_seed + numbers.start, first_seed + numbers.stop)
+    pack = Pack(like, seeds, last_epoch, keeps_weights=condition.present_weights)
+    budget, goal = TimeSlice(like).budget, like.settings["ecrit"]
 
-    def ended(run: Run) -> tuple[int, Trial]:
-        number = (seed := run.settings["seed"]) - first_seed
-        if run.has_diverged:  # Only a run on its own notices where that began.
-            return number, run_trial(condition, seed, number, halted)
-        return number, continued(condition, run, number, halted)
+    def on_its_own(seed: int) -> Trial:
+        if (run := pack.run_of(seed)).has_diverged:  # Only a run alone notices where that began.
+            return run_trial(condition, seed, seed - first_seed, halted)
+        return continued(condition, run, seed - first_seed, halted)
 
-    while waiting or len(pack) >= _FEWEST_IN_A_PACK:
+    def ended(run: Stopped) -> Trial:
+        is_solved = run.tss < goal and run.tested_tss < goal
+        is_examined = condition.examine or (
+            is_solved and run.seed - first_seed < condition.examined_runs
+        )
+        if run.has_diverged or is_examined or not (is_solved or run.epoch == last_epoch):
+            return on_its_own(run.seed)
+        right = np.count_nonzero(run.right[like.patterns.training_rows])
+        share = int(right) / len(like.patterns.training_rows)
+        return Trial(run.seed, SOLVED if is_solved else UNFINISHED, run.epoch, run.tss, right=share)
+
+    while pack.has_waiting or len(pack.seeds) >= _FEWEST_IN_A_PACK:
         if halted():
             raise Halted
-        while waiting and pack.has_room:
-            pack.add(condition.started(first_seed + waiting.pop()), condition.schedule[0].epochs)
-        yield from map(ended, pack.train(budget))
-    yield from map(ended, pack.take_all())
+        for run in pack.train(budget):
+            yield run.seed - first_seed, ended(run)
+            pack.remove(run.seed)
+    yield from ((seed - first_seed, on_its_own(seed)) for seed in pack.seeds)

@@ -20,8 +20,8 @@ from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.simulation import changes
 from pdpsim.simulation.scoring import Scores, scoring
 
-_ENDINGS = {points.SOLVED: "solved", points.GAVE_UP: "gave up", points.DIVERGED: "diverged"}
-_UNFINISHED = "ran all epochs"
+SOLVED, UNFINISHED = "solved", "ran all epochs"
+_ENDINGS = {points.SOLVED: SOLVED, points.GAVE_UP: "gave up", points.DIVERGED: "diverged"}
 MOST_AVERAGED = 1000
 """The curves are of the first runs. More would take memory and change nothing to be seen."""
 _SLICES_PER_CALL = 10
@@ -51,7 +51,7 @@ class Trial(NamedTuple):
 
     @property
     def solved(self) -> bool:
-        return self.ending == "solved"
+        return self.ending == SOLVED
 
 
 class Halted(Exception):
@@ -63,7 +63,7 @@ def run_trial(condition: Condition, seed: int, number: int, halted: Callable[[],
     run, first_phase = condition.started(seed), None
     sets = condition.followed_sets if number < MOST_AVERAGED else ()
     run, ending, course = _through_stages(run, condition.schedule, sets, halted)
-    if condition.added and ending == "solved":
+    if condition.added and ending == SOLVED:
         first_phase = run.epoch
         run = changes.with_patterns(run, condition.with_added(run.patterns))
         ending = _train(run, run.settings["nepochs"], halted)
@@ -76,7 +76,7 @@ def continued(condition: Condition, run: Run, number: int, halted: Callable[[], 
     """The same for a run that has been trained elsewhere, up to the end of some epoch."""
     is_solved = run.program.measured(run) < run.settings["ecrit"] and run.passes_its_test()
     left = condition.schedule[0].epochs - run.epochs_done
-    return _measured(condition, run, number, "solved" if is_solved else _train(run, left, halted))
+    return _measured(condition, run, number, SOLVED if is_solved else _train(run, left, halted))
 
 
 def _measured(condition: Condition, run: Run, number: int, ending: str) -> Trial:
@@ -111,16 +111,16 @@ def _through_stages(
             return [(0.0, math.nan)] * len(sets)
         return measures_of(finish(scoring(run)), sets) if sets else []
 
-    ending = _UNFINISHED
+    ending = UNFINISHED
     course = [tested()]
     for stage in stages:
         if ending != "diverged":
-            ending = _UNFINISHED
+            ending = UNFINISHED
             if stage.sets != run.patterns.stage:
                 run = changes.with_patterns(run, replace(run.patterns, stage=stage.sets))
         start = run.epochs_done
         for epoch in tested_epochs(stage.epochs) if sets else [stage.epochs]:
-            if ending == _UNFINISHED:
+            if ending == UNFINISHED:
                 ending = _train(run, start + epoch - run.epochs_done, halted)
                 course.append(tested())
             else:
@@ -135,4 +135,4 @@ def _train(run: Run, epochs: int, halted: Callable[[], bool]) -> str:
             raise Halted
         if ending := _ENDINGS.get(run.train(left, budget=budget).point):
             return ending
-    return _UNFINISHED
+    return UNFINISHED

@@ -16,7 +16,7 @@ from pdpsim.model.patterns import PatternSet
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.model.table import Row, Table
 from pdpsim.model.views import SimilarityView
-from pdpsim.programs.base.aside import LEAD_IN
+from pdpsim.programs.base.aside import STRETCH
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.simulation.changes import with_patterns
@@ -230,7 +230,7 @@ def _averaging(run: Run, group: str, items: Items) -> Steps[Floats]:
     rows, owners = np.concatenate(items.rows), np.repeat(np.arange(len(counts)), counts)
     sums, order = np.zeros((len(counts), len(units))), np.argsort(rows)
     # With memory, any piece costs a lead-in, so small ones would save nothing.
-    size = LEAD_IN if run.has_memory else 4 * TimeSlice(run).budget
+    size = STRETCH if run.has_memory else 4 * TimeSlice(run).budget
     for piece in np.split(order, np.flatnonzero(np.diff(rows[order] // size)) + 1):
         np.add.at(sums, owners[piece], run.evaluate(rows[piece]).activations[:, units])
         yield Tick()

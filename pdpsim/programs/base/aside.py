@@ -13,8 +13,9 @@ from pdpsim.model.patterns import PatternSet
 if TYPE_CHECKING:
     from pdpsim.programs.base.run import Run
 
-LEAD_IN = 1024
-"""With memory, a tested pattern follows at least this many others, or its whole set."""
+STRETCH, LEAD_IN = 1024, 128
+"""With memory, a tested pattern follows its whole set. A set of more than one stretch is tested a
+stretch at a time, each after the patterns that lead in to it, so that any row is quick to show."""
 NO_ROWS = np.zeros((0, 0))
 
 
@@ -45,9 +46,10 @@ def _turns(patterns: PatternSet, rows: Ints) -> Iterator[tuple[Ints, Ints, Ints]
     """
     for is_trained, epoch in (True, patterns.training_rows), (False, np.arange(len(patterns))):
         indices = np.flatnonzero(patterns.is_trained[rows] == is_trained)
-        turns, lead_in = np.searchsorted(epoch, rows[indices]), min(LEAD_IN, len(epoch))
-        for stretch in np.unique(turns // LEAD_IN):
-            start, inside = stretch * LEAD_IN - lead_in, turns // LEAD_IN == stretch
+        turns = np.searchsorted(epoch, rows[indices])
+        lead_in = len(epoch) if len(epoch) <= STRETCH else LEAD_IN
+        for stretch in np.unique(turns // STRETCH):
+            start, inside = stretch * STRETCH - lead_in, turns // STRETCH == stretch
             order = epoch[np.arange(start, turns[inside].max() + 1)]
             yield indices[inside], order, turns[inside] - start
 

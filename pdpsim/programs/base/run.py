@@ -49,13 +49,26 @@ class Results(NamedTuple):
 
 
 def starting_weights(program: Program, network: Network, settings: Settings) -> Floats:
-    # Every place takes a draw, so that clamping one does not change the start of the others.
-    draws = np.random.default_rng(settings["seed"]).random(network.size)
+    return weights_from(program, network, settings, draws_of(settings["seed"], network))
+
+
+def draws_of(seed: int, network: Network) -> Floats:
+    """Every place takes a draw, so that clamping one does not change the start of the others."""
+    return np.random.default_rng(seed).random(network.size)
+
+
+def weights_from(program: Program, network: Network, settings: Settings, draws: Floats) -> Floats:
+    """There may be a row of draws for each of several seeds."""
     random = program.random_weights(network, settings, draws)
     weights = np.where(network.trait("random"), random, network.trait("value"))
     for places in network.links:
-        weights[places] = weights[places[0]]
+        weights[..., places] = weights[..., places[:1]]
     return weights
+
+
+def random_streams(seed: int) -> Array:
+    """The first random state of training, and that of tests."""
+    return np.random.SeedSequence([seed, 1]).generate_state(2, np.uint64)
 
 
 def configured(program: Program, network: Network, settings: Settings) -> Any:
@@ -139,7 +152,7 @@ class Run(Generic[Config, State]):
             order=patterns.epoch.rows.copy(),
             pattern_error=np.zeros(len(patterns)),
         )
-        streams = np.random.SeedSequence([settings["seed"], 1]).generate_state(2, np.uint64)
+        streams = random_streams(settings["seed"])
         arrays.clock["random"] = streams[0]
         state = program.new_state(network, patterns)
         run = cls(program, network, patterns, settings, config, encoded, arrays, state)

@@ -6,6 +6,7 @@ import numpy as np
 
 from pdpsim.model.arrays import Ints
 from pdpsim.model.steps import Steps, Tick
+from pdpsim.programs.base.aside import STRETCH
 from pdpsim.programs.base.run import Results, Run
 
 SECONDS_PER_CALL = 0.015
@@ -37,6 +38,7 @@ class TimeSlice:
 def evaluating(run: Run, rows: Ints, *, every_unit: bool = True) -> Steps[Results]:
     """`run.evaluate` in bounded steps. To save memory, it can keep the outputs alone."""
     size, parts = TimeSlice(run).budget * FIRST_GUESSES_PER_TEST, []
+    size = size // STRETCH * STRETCH or size  # So that no stretch is gone through twice.
     if len(rows) <= size:
         return run.evaluate(rows)
     run = run.scratch()  # Its activations and its chance stay as they are between the steps.
