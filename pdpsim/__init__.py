@@ -10,9 +10,11 @@ from pdpsim.analysis.experiments import ensemble, sweep, tally
 from pdpsim.analysis.insight import describe, diagnose, explain, similarity, time_course, verdict
 from pdpsim.analysis.marks import marks
 from pdpsim.analysis.studies import run_study
-from pdpsim.api import command, example, open
+from pdpsim.api import allow_any_printing, command, example, open
 from pdpsim.model.errors import DivergedError, PdpError, UnsuitableError
 from pdpsim.simulation import Simulation
+
+allow_any_printing()
 
 __all__ = [
     "DivergedError",

@@ -1,11 +1,16 @@
 """The functions at the top of the `pdpsim` package."""
 
+import codecs
+import io
+import sys
 from pathlib import Path
 
 from pdpsim.commands import Host, Shell, quote
 from pdpsim.commands.opening import opening
 from pdpsim.model.steps import finish
 from pdpsim.simulation import Simulation
+
+_PLAIN = {"−": "-", "–": "-", "∞": "inf", "×": "x", "→": "->", "←": "<-", "…": "...", "Σ": "sum"}
 
 
 class _Transcript(Host):
@@ -36,3 +41,21 @@ def command(simulation: Simulation, text: str) -> str:
     transcript = _Transcript()
     Shell(simulation, transcript).run(text)
     return "\n".join(transcript.lines)
+
+
+def allow_any_printing() -> None:
+    """Piped on Windows, `print` refuses such as ∞ and −. From now on it spells them plainly."""
+
+    def plainly(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        refused = error.object[error.start : error.end]
+        return "".join(_PLAIN.get(letter, "?") for letter in refused), error.end
+
+    out = sys.stdout
+    if (
+        isinstance(out, io.TextIOWrapper)
+        and out.errors in ("strict", "surrogateescape")
+        and "utf" not in out.encoding.lower()
+    ):
+        codecs.register_error("pdpsim", plainly)
+        out.reconfigure(errors="pdpsim")

@@ -1,6 +1,7 @@
 """The `pdpsim` command."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -23,7 +24,7 @@ from pdpsim.analysis.marks import USUAL_NAME, check_target, handed_in, marking
 from pdpsim.analysis.studies import catalogue, study_named
 from pdpsim.commands import QuitRequest, Shell, quote
 from pdpsim.commands.preparing import prepare
-from pdpsim.formats.files import check_writable
+from pdpsim.formats.files import IS_WINDOWS, check_writable, lines_of
 from pdpsim.model.errors import PdpError
 from pdpsim.model.report import Report
 from pdpsim.model.steps import finish
@@ -46,12 +47,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     try:
         status: int = options.action(options)
+        print(end="", flush=True)  # So that a closed pipe shows here, and not as Python exits.
     except PdpError as error:
         print(f"pdpsim: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # Its reader, such as `head`, has seen enough.
+    except OSError as error:
+        # Its reader, such as `head`, has seen enough. Windows calls that an invalid argument.
+        if not (isinstance(error, BrokenPipeError) or (IS_WINDOWS and error.errno == errno.EINVAL)):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     return status
@@ -148,7 +153,8 @@ def _program(options: argparse.Namespace) -> int:
             shell.simulation.load_template(template)
         if startup:
             finish(shell.starting_up(shell.existing(startup)))
-        finish(shell.reading(sys.stdin, Path("standard input")))
+        name = Path("standard input")
+        finish(shell.reading(lines_of(sys.stdin.buffer, name), name))
     return 0
 
 

@@ -5,6 +5,7 @@ python3 scripts/start.py test [PYTEST OPTIONS]
 """
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -41,16 +42,44 @@ def install_system_packages(*, with_tests: bool) -> None:
         subprocess.run([*apt, "install", "-y", "--no-install-recommends", *missing], check=True)
 
 
+def is_own_venv() -> bool:
+    """Whether .venv runs here and leads to this folder. A copied or moved one does neither."""
+    where = "import importlib.util as u; print(u.find_spec('pdpsim').origin)"
+    try:
+        found = subprocess.run([PYTHON, "-I", "-X", "utf8", "-c", where], capture_output=True)
+    except OSError:
+        return False
+    origin = Path(found.stdout.decode(errors="replace").strip())
+    return origin.resolve() == ROOT / "pdpsim" / "__init__.py"
+
+
+def python_advice() -> str:
+    version, machine = platform.python_version(), platform.machine()
+    build = "the x64 build of " if os.name == "nt" and machine.lower() == "arm64" else ""
+    command = "py -3.13" if os.name == "nt" else "python3.13"
+    return (
+        f"pdpsim's libraries could not be installed for Python {version} on {machine}.\n"
+        "If the lines above speak of a connection, check that you are online.\n"
+        f"If not, install {build}Python 3.13 from https://www.python.org/downloads/ and then type:"
+        f"\n    {command} {Path('scripts', 'start.py')}"
+    )
+
+
 def install_pdpsim(*, with_tests: bool) -> None:
-    """Skipped when pyproject.toml is as it was at the last install."""
-    wanted = (ROOT / "pyproject.toml").read_bytes()
+    """Skipped when pyproject.toml is as it was at the last install in this place."""
+    wanted, is_own = (ROOT / "pyproject.toml").read_bytes(), is_own_venv()
     stamp = VENV / ("installed-dev" if with_tests else "installed")
-    if stamp.exists() and stamp.read_bytes() == wanted:
+    if is_own and stamp.exists() and stamp.read_bytes() == wanted:
         return
     print("Setting up pdpsim. The first time, this takes a few minutes.", flush=True)
-    subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
-    project = ".[dev]" if with_tests else "."
-    subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-e", project], cwd=ROOT, check=True)
+    if not is_own or f"= {platform.python_version()}\n" not in (VENV / "pyvenv.cfg").read_text(
+        "utf-8"
+    ):
+        subprocess.run([sys.executable, "-m", "venv", "--clear", VENV], check=True)
+    # Where a library has no ready-made wheel, building it takes an hour and a compiler.
+    pip = [str(PYTHON), "-m", "pip", "install", "-q", "--only-binary=:all:"]
+    if subprocess.call([*pip, "-e", ".[dev]" if with_tests else "."], cwd=ROOT):
+        sys.exit(python_advice())
     if not with_tests:
         subprocess.run([PYTHON, "-m", "pdpsim", "prepare"], check=True)
     stamp.write_bytes(wanted)

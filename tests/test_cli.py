@@ -26,7 +26,7 @@ def batch(folder, monkeypatch, capsys):
 def python(*arguments, typed="", **environment):
     return subprocess.run(
         [sys.executable, *arguments],
-        input=typed.encode(),
+        input=typed if isinstance(typed, bytes) else typed.encode(),
         capture_output=True,
         cwd=Path(pdpsim.__file__).parents[1],
         env=os.environ | environment,
@@ -53,7 +53,7 @@ def test_quit_ends_it_but_quit_n_does_not(batch):
         (("-", "gone.str"), b"exam lrate", "gone.str: there is no such file"),
         (("m.net",), b"exam lrate", "m.net, line 2: expected an item's type"),
         ((), b"strain\nexam lrate", "standard input, line 1: there is no network yet"),
-        ((), b"\xff\xfe\nexam lrate", "standard input: expected text in utf-8"),
+        ((), b"\0\1\nexam lrate", "standard input: expected plain text"),
     ],
 )
 def test_the_first_error_ends_it_with_a_message(batch, files, typed, message):

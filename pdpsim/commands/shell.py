@@ -1,6 +1,5 @@
 """Runs commands on a simulation, from the prompt or from files."""
 
-import os
 import re
 from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
@@ -9,7 +8,7 @@ from typing import Any
 
 from pdpsim.analysis.experiments.task import Task
 from pdpsim.commands.table import Command, Quoted, quote, resolve, split
-from pdpsim.formats.files import as_path, file_errors, find, read_text
+from pdpsim.formats.files import as_path, file_errors, find, read_text, real_path
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.projections import Projection
@@ -109,11 +108,8 @@ class Shell:
     def reading(
         self, lines: Iterable[str], name: Path | None = None, *, journaled: bool = False
     ) -> Steps[None]:
-        try:
-            unmarked = (line.removeprefix("\ufeff").rstrip("\x1a") for line in lines)
-            yield from self._running_commands(Words(unmarked, name, split), [], journaled)
-        except UnicodeDecodeError as error:
-            raise PdpError(f"expected text in {error.encoding}", name) from error
+        unmarked = (line.removeprefix("\ufeff").rstrip("\x1a") for line in lines)
+        yield from self._running_commands(Words(unmarked, name, split), [], journaled)
 
     def starting_up(self, path: Path) -> Steps[None]:
         """Run a start-up file, after reading what the program looks for beside it."""
@@ -264,7 +260,7 @@ class Shell:
         return path
 
     def target(self, name: str) -> Path:
-        return Path(os.path.realpath(self._home / as_path(name)))
+        return real_path(self._home / as_path(name))
 
     @property
     def _home(self) -> Path:

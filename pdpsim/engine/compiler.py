@@ -1,8 +1,8 @@
 """How the kernels are compiled and cached."""
 
 import hashlib
+import os
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -105,7 +105,9 @@ def _cache_folder() -> str:
     folder = platformdirs.user_cache_path("pdpsim") / hashlib.sha256(sources).hexdigest()[:16]
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        # Not by tempfile, which on Windows tries name after name where writing is denied.
+        (probe := folder / f"probe-{os.getpid()}").touch()
+        probe.unlink()
     except OSError:
         return ""
     return str(folder)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import sys
 import unicodedata
@@ -13,10 +14,12 @@ from typing import BinaryIO
 
 from bs4.dammit import UnicodeDammit
 
-from pdpsim.model.errors import PdpError, blame
+from pdpsim.model.errors import PdpError, blame, quoted
 from pdpsim.model.limits import MAX_FILE_BYTES, check_limit
 
+IS_WINDOWS = sys.platform == "win32"
 _PROCESS = uuid.uuid4().hex[:8]
+_NOT_FOR_WINDOWS = re.compile(r'(con|prn|aux|nul|com[1-9]|lpt[1-9]) *(\..*)?|.*[<>:"|?*].*', re.I)
 
 
 @contextmanager
@@ -26,7 +29,11 @@ def file_errors(path: Path, doing: str) -> Iterator[None]:
         try:
             yield
         except OSError as error:
-            raise PdpError(f"could not be {doing}: {error.strerror or error}") from error
+            why = error.strerror or str(error)
+            # Windows locks a file that another program has open, and only says "Access denied".
+            if IS_WINDOWS and isinstance(error, PermissionError) and os.path.isfile(path):  # noqa: PTH113
+                why = "another program, such as Excel, may have it open. Close it there first"
+            raise PdpError(f"could not be {doing}: {why}") from error
         except MemoryError as error:
             raise PdpError(f"could not be {doing}: there is not enough memory") from error
 
@@ -36,6 +43,13 @@ def as_path(name: str | Path) -> Path:
     if "\0" in str(name):
         raise PdpError("a file's name cannot hold a null character")
     return Path(os.path.expanduser(str(name).replace("\\", "/")))  # noqa: PTH111
+
+
+def real_path(path: str | Path) -> Path:
+    """Where a file that is to be written will really be, without any links."""
+    if IS_WINDOWS and _NOT_FOR_WINDOWS.fullmatch(name := Path(path).name):
+        raise PdpError(f"Windows does not allow {quoted(name)} as a file's name: choose another")
+    return Path(os.path.realpath(path))
 
 
 def _folded(name: str) -> str:
@@ -71,7 +85,17 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """A file's text, with Unix line ends and without DOS's closing Ctrl-Z."""
-    if not (data := read_bytes(path)):
+    return text_of(read_bytes(path), path)
+
+
+def lines_of(stream: BinaryIO, name: Path) -> Iterator[str]:
+    """Read as a file is. From a pipe or a keyboard, each line is given as soon as it comes."""
+    for data in [stream.read()] if stream.seekable() else stream:
+        yield from text_of(data, name).split("\n")
+
+
+def text_of(data: bytes, path: Path) -> str:
+    if not data:
         return ""
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
     text = decoded.unicode_markup or ""
@@ -120,7 +144,7 @@ def check_writable(path: Path) -> None:
 @contextmanager
 def _draft_of(path: Path) -> Iterator[tuple[Path, Path]]:
     """A free name beside the file, and the file itself without any links."""
-    path, own = Path(os.path.realpath(path)), f".pdpsim-{_PROCESS}"
+    path, own = real_path(path), f".pdpsim-{_PROCESS}"
     if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
         raise OSError(errno.EACCES, "it is read-only, or not an ordinary file")
     for old in path.parent.glob(".pdpsim-*.tmp"):  # Left by a pdpsim that was killed in mid-save.
@@ -156,5 +180,8 @@ def write_text(path: Path, text: str) -> None:
 
 
 def append_text(path: Path, text: str) -> None:
-    with file_errors(path, "written"), path.open("a", encoding="utf-8", errors="replace") as file:
+    with (
+        file_errors(path, "written"),
+        real_path(path).open("a", encoding="utf-8", errors="replace") as file,
+    ):
         file.write(text)

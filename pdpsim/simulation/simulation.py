@@ -1,6 +1,5 @@
 """The one object that commands, the window and Python programs talk to."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -364,7 +363,7 @@ class Simulation(HasDocument):
         """
         if not self.document.notebook.summary:  # A notebook is worth saving on its own.
             self.need_network()
-        path = Path(os.path.realpath(file))
+        path = files.real_path(file)
         if self.is_changed_elsewhere(path) and not overwrite:
             raise PdpError(
                 "not saved, because other work has been saved in this file since you opened it. "

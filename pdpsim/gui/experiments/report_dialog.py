@@ -15,6 +15,7 @@ from pdpsim.gui.experiments import tasks
 from pdpsim.gui.experiments.report_view import ReportView
 from pdpsim.gui.widgets.basics import action, plain_label
 from pdpsim.gui.widgets.exporting import table_actions
+from pdpsim.gui.widgets.keys import laptop_keys
 from pdpsim.model.errors import PdpError
 from pdpsim.model.report import Report
 from pdpsim.simulation import Simulation
@@ -48,7 +49,7 @@ class ReportDialog(QDialog, Generic[J]):
         self._timer = QTimer(self, interval=_REFRESH_MS)
         self._timer.timeout.connect(self._show_progress)
         self.run_button.clicked.connect(self._run_or_stop)
-        self.addAction(action(self, "Run", self._run, "F5"))
+        self.addAction(action(self, "Run", self._run, laptop_keys("F5")))
         self.export_menu.aboutToShow.connect(self._list_exports)
 
     @property

@@ -23,6 +23,7 @@ from pdpsim.gui.experiments.report_view import ReportView
 from pdpsim.gui.experiments.runs_view import Entry, RunsView
 from pdpsim.gui.widgets.basics import action, tooltip
 from pdpsim.gui.widgets.exporting import table_actions
+from pdpsim.gui.widgets.keys import laptop_keys
 from pdpsim.gui.widgets.wheel import TabWidget
 from pdpsim.model.errors import PdpError
 from pdpsim.model.report import Report
@@ -144,7 +145,7 @@ class ExperimentWindow(ResultsWindow):
         self.run_button = QPushButton("Run")
         self.run_button.setToolTip(tooltip("Start the experiment that is set up on the left. (F5)"))
         self.run_button.clicked.connect(self.run)
-        self.addAction(action(self, "Run", self.run, "F5"))
+        self.addAction(action(self, "Run", self.run, laptop_keys("F5")))
         self.body.insertWidget(0, self.form)
         self.top.insertWidget(0, self.run_button)
         self.report_view.show_report(_INTRODUCTION)

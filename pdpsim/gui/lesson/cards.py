@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Protocol
 
-from PySide6.QtCore import Qt, QTimer, QUrl, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -98,12 +98,17 @@ class AnswerBox(QTextEdit):
         least = 2 * self.fontMetrics().lineSpacing() + 8
         self.setFixedHeight(max(least, math.ceil(self.document().size().height())) + 4)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+    def event(self, event: QEvent) -> bool:
+        is_enter = isinstance(event, QKeyEvent) and (
+            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            and event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        )
+        if not is_enter:
+            return super().event(event)
+        event.accept()  # Elsewhere in the window, these keys train.
+        if event.type() == QEvent.Type.KeyPress:
             self.entered.emit()
-        else:
-            super().keyPressEvent(event)
+        return True
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

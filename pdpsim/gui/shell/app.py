@@ -10,7 +10,8 @@ from pathlib import Path
 from types import TracebackType
 
 import platformdirs
-from PySide6.QtCore import QProcess
+from PySide6.QtCore import QEvent, QProcess, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from pdpsim.commands import Shell
@@ -23,11 +24,23 @@ from pdpsim.gui.shell.window import MainWindow
 from pdpsim.model.steps import Steps
 
 
+class Application(QApplication):
+    file_opened = Signal(list)
+
+    def event(self, event: QEvent) -> bool:
+        """A Mac passes on a file that is double-clicked or dropped on the icon in this way."""
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit([Path(event.file())])
+            return True
+        return super().event(event)
+
+
 def run(first_command: str | None) -> int:
-    application = QApplication(sys.argv[:1])
+    application = Application(sys.argv)  # All of them, or a Mac would open those files twice.
     application.setApplicationName("pdpsim")
     window = start(platformdirs.user_data_path("pdpsim"), first_command)
     report_faults(window)
+    application.file_opened.connect(window.files.open)
     # In a process of its own, the compiler cannot hold up the window.
     preparer = QProcess()
     if needs_preparing():

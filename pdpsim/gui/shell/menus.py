@@ -25,6 +25,7 @@ from pdpsim.gui.shell.notebook_menu import add_notebook_entries
 from pdpsim.gui.shell.recovery import described
 from pdpsim.gui.shell.window import MainWindow
 from pdpsim.gui.widgets.basics import action, menu_text
+from pdpsim.gui.widgets.keys import laptop_keys, speed_keys
 from pdpsim.gui.widgets.prompts import choose_files, choose_save_path
 from pdpsim.programs.base.program import Program
 
@@ -203,7 +204,7 @@ def _train_menu(window: MainWindow) -> None:
         controller.stop()
         controller.train(commands.train(UNTIL_SOLVED))
 
-    solve = action(menu, "Train &until solved", until_solved, "Shift+F5")
+    solve = action(menu, "Train &until solved", until_solved, laptop_keys("Shift+F5"))
     menu.addActions([first, solve, *others])
     show_when(window, _has_goal, solve)
 
@@ -214,8 +215,12 @@ def _train_menu(window: MainWindow) -> None:
 
     controller.changed.connect(name_menu)
     menu.addSeparator()
-    menu.addAction(action(menu, "&Faster", lambda: speed.setValue(speed.value() + 1), "Ctrl+."))
-    menu.addAction(action(menu, "S&lower", lambda: speed.setValue(speed.value() - 1), "Ctrl+,"))
+    menu.addAction(
+        action(menu, "&Faster", lambda: speed.setValue(speed.value() + 1), speed_keys(faster=True))
+    )
+    menu.addAction(
+        action(menu, "S&lower", lambda: speed.setValue(speed.value() - 1), speed_keys(faster=False))
+    )
 
 
 def _experiment_menus(window: MainWindow) -> None:

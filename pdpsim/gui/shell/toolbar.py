@@ -11,6 +11,7 @@ from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity
 from pdpsim.gui.widgets.basics import action, explain, plain_label, with_properties
 from pdpsim.gui.widgets.icons import icon
+from pdpsim.gui.widgets.keys import laptop_keys
 from pdpsim.gui.widgets.wheel import Slider
 from pdpsim.model.speed import FLAT_OUT, Speed
 from pdpsim.programs.base.program import Program
@@ -58,19 +59,25 @@ class Toolbar(QToolBar):
         self._program: Program | None = None
         send, stop_and_send = controller.send, controller.stop_and_send
         self.entries: dict[str, QAction] = {
-            "train": action(self, "Train", self._train_or_stop, "F5"),
+            "train": action(self, "Train", self._train_or_stop, laptop_keys("F5")),
             "continue": action(
-                self, "Continue", controller.worker.resume, "F4", "Go on to the next pause."
+                self,
+                "Continue",
+                controller.worker.resume,
+                laptop_keys("F4"),
+                "Go on to the next pause.",
             ),
             **{
-                size: action(self, f"Step {size}", partial(self._step, size), key, meaning)
+                size: action(
+                    self, f"Step {size}", partial(self._step, size), laptop_keys(key), meaning
+                )
                 for size, (key, meaning) in _STEPS.items()
             },
             "test": action(
                 self,
                 "Test all",
                 partial(send, commands.test_all()),
-                "F9",
+                laptop_keys("F9"),
                 "Present every pattern, without learning.",
             ),
             "reset": action(

@@ -21,7 +21,7 @@ from pdpsim.gui.shell.sidebar import Sidebar
 from pdpsim.gui.shell.toolbar import Toolbar
 from pdpsim.gui.widgets.basics import commit_typing
 from pdpsim.gui.widgets.icons import icon
-from pdpsim.gui.widgets.prompts import ask
+from pdpsim.gui.widgets.prompts import DISCARD, ask
 from pdpsim.model.projections import has_piece
 
 _USUAL_SIZE = QSize(1440, 880)
@@ -167,9 +167,7 @@ class MainWindow(QMainWindow):
         if is_unsaved and not self._may_close:
             event.ignore()
             self.controller.stop()
-            ask(
-                self, "Save your work before closing?", ["Save", "Don't save"], self._answer_closing
-            )
+            ask(self, "Save your work before closing?", ["Save", DISCARD], self._answer_closing)
             return
         self._save_layout()
         self.controller.close()

@@ -1,7 +1,7 @@
 """Small widgets, made the same way everywhere."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
@@ -99,14 +99,15 @@ def action(
     parent: QWidget,
     text: str,
     do: Callable[[], object],
-    shortcut: Shortcut | None = None,
+    shortcut: Shortcut | Sequence[Shortcut] | None = None,
     help_text: str = "",
 ) -> QAction:
     """A menu entry or toolbar button. Any half-typed value is entered before `do` is called."""
     made = QAction(text, parent)
     made.triggered.connect(lambda: (commit_typing(), do()))
     if shortcut is not None:
-        made.setShortcut(QKeySequence(shortcut))
+        keys = [shortcut] if isinstance(shortcut, Shortcut) else shortcut
+        made.setShortcuts([QKeySequence(key) for key in keys])
     if help_text:
         explain(made, help_text)
     return made

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from pdpsim.gui.bridge.controller import Controller
 
+DISCARD = "Don't save"
+
 
 def ask(
     parent: QWidget, text: str, answers: list[str], then: Callable[[str | None], object]
@@ -17,8 +19,12 @@ def ask(
     box = QMessageBox(QMessageBox.Icon.Question, "pdpsim", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    role = QMessageBox.ButtonRole  # It decides where each system puts a button, and its key.
     buttons = {
-        box.addButton(answer, QMessageBox.ButtonRole.AcceptRole): answer for answer in answers
+        box.addButton(
+            answer, role.DestructiveRole if answer == DISCARD else role.AcceptRole
+        ): answer
+        for answer in answers
     }
     box.addButton(QMessageBox.StandardButton.Cancel)
     box.finished.connect(

@@ -44,6 +44,7 @@ from pdpsim.gui.widgets.basics import (
     with_properties,
 )
 from pdpsim.gui.widgets.exporting import table_actions
+from pdpsim.gui.widgets.keys import DELETE
 from pdpsim.gui.widgets.part_edits import typed_number
 from pdpsim.model.negatives import WORDS
 from pdpsim.model.patterns import PatternSet
@@ -92,7 +93,7 @@ class PatternsPanel(Panel):
         for text, do, key in (
             ("Copy", self.copy, keys.Copy),
             ("Paste", self.paste, keys.Paste),
-            ("Delete", self._delete, keys.Delete),
+            ("Delete", self._delete, DELETE),
             ("Show all", self.order.show_all, keys.Cancel),
         ):
             entry = action(table, text, do, key)
