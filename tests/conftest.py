@@ -5,6 +5,8 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if windows := os.environ.get("WINDIR"):  # Offscreen, Qt does not find its fonts by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(windows, "Fonts")))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

@@ -1,6 +1,5 @@
 """A figure as a PNG, SVG or PDF file. Exports are always on white, for print."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from PySide6.QtWidgets import QApplication
 
 from pdpsim.figures.figure import Figure
 from pdpsim.figures.theme import LIGHT
-from pdpsim.formats.files import replacing
+from pdpsim.formats.files import IS_WINDOWS, replacing
 from pdpsim.model.errors import PdpError
 
 USUAL_SIZE = QSize(760, 460)
@@ -56,12 +55,9 @@ def written(write: Callable[[QBuffer], object]) -> bytes:
 def need_fonts() -> None:
     """Fonts need an application, even with no window."""
     if QGuiApplication.instance() is None:
-        QApplication(["pdpsim", "-platform", _headless_platform()])
-
-
-def _headless_platform() -> str:
-    """Offscreen needs no display, but on Windows it has no fonts."""
-    return "windows" if sys.platform == "win32" else "offscreen"
+        QApplication.setDesktopSettingsAware(False)  # A figure is the same on any desktop.
+        # Offscreen needs no display, but on Windows it has no fonts.
+        QApplication(["pdpsim", "-platform", "windows" if IS_WINDOWS else "offscreen"])
 
 
 def _draw(figure: Figure, device: QPaintDevice, size: QSize) -> None:

@@ -1,5 +1,7 @@
 """Where pdpsim differs from the 1988 programs on purpose."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
@@ -50,9 +52,9 @@ def test_a_startup_file_writes_only_under_its_own_folder(folder, monkeypatch, ve
         monkeypatch.setenv(variable, str(folder))
     shell = guarded_shell(folder, f'{verb} "{name.format(folder)}"', answer=True)
     if name == "link/x":
-        try:
+        with suppress(OSError):
             (folder / "class" / "link").symlink_to(folder)
-        except OSError:
+        if not (folder / "class" / "link").is_symlink():
             pytest.skip("this account may not make links")
     with pytest.raises(PdpError, match="only under its own folder"):
         shell.run("open class/t.str")

@@ -75,7 +75,7 @@ def test_what_is_not_plain_text_is_refused(tmp_path, suffix, data, cause):
 
 def test_an_oversized_file_is_refused_unread(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAX_FILE_BYTES", 10)
-    (tmp_path / "big.pat").write_text("p00 0 0 0 \n")
+    (tmp_path / "big.pat").write_bytes(b"p00 0 0 0 \n")
     with pytest.raises(PdpError, match="11 bytes are more than pdpsim's limit of 10"):
         files.read_text(tmp_path / "big.pat")
 

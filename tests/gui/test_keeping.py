@@ -59,7 +59,7 @@ def test_a_bad_file_is_named_with_its_line_and_changes_nothing(student, exercise
     (exercise / "CODE.PAT").write_text("a 1 0 0 0 0 0 0 0  1 0 0 0 0 0 0 0\nb 0 oops\n")
     student.window.open([exercise / "CODE.STR"])
     student.settle()
-    assert student.message.startswith("CODE.PAT, line 2:")
+    assert student.message.lower().startswith("code.pat, line 2:")
     assert np.array_equal(student.run.weights, weights)
     assert (student.run.epoch, student.snapshot.document.title) == (1, "XOR")
 

@@ -12,7 +12,12 @@ from pdpsim import PdpError
 
 @pytest.fixture(autouse=True)
 def tables(folder):
-    shutil.copytree(Path(__file__).parents[1] / "tables", folder, dirs_exist_ok=True)
+    shutil.copytree(
+        Path(__file__).parents[1] / "tables",
+        folder,
+        dirs_exist_ok=True,
+        copy_function=shutil.copyfile,
+    )
 
 
 def after(commands, sim=None):

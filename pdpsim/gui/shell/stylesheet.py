@@ -10,7 +10,7 @@ _STYLE = """
 QToolBar {{ border: 0; padding: 3px 6px; spacing: 2px; background: {window}; }}
 QToolBar::separator {{ background: {border}; width: 1px; margin: 7px 6px; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 5px; }}
-#tools QToolButton {{ padding: 2px 5px; }}
+#tools QToolButton {{ padding: 1px 5px; }}
 QToolButton:hover, QToolButton:pressed {{ background: {border}; }}
 QToolButton:checked {{ background: {border}; }}
 QToolButton:focus {{ border-color: {accent}; }}
