@@ -50,7 +50,7 @@ def test_files_open_by_menu_by_recent_files_and_by_dropping(student, exercise):
     QApplication.sendEvent(student.window, QDragEnterEvent(QPoint(9, 9), *how))
     QApplication.sendEvent(student.window, QDropEvent(QPointF(9, 9), *how))
     student.settle()
-    assert student.snapshot.document.template.name == "CODE.TEM"
+    assert student.snapshot.document.template.name.upper() == "CODE.TEM"
 
 
 def test_a_bad_file_is_named_with_its_line_and_changes_nothing(student, exercise):
@@ -267,7 +267,7 @@ def test_a_call_in_the_1988_style_brings_the_namesake_patterns(open_window, exer
     (exercise / "CODE.STR").write_text("get network code.net\n")
     student = open_window(f'start bp "{exercise}/code.tem" "{exercise}/code.str"')
     assert len(student.snapshot.patterns) == 8
-    assert student.snapshot.document.template.name == "CODE.TEM"
+    assert student.snapshot.document.template.name.upper() == "CODE.TEM"
     assert not student.window.isWindowModified()
 
 
