@@ -1,3 +1,4 @@
+import gc
 import threading
 
 import pytest
@@ -152,6 +153,7 @@ def open_window(qtbot, folder, monkeypatch, request):
     for student in students:
         student.leave()
     qtbot.waitUntil(lambda: set(threading.enumerate()) <= before, timeout=PATIENCE_MS)
+    gc.enable()  # A window takes the collecting of garbage over.
     assert not faults
 
 

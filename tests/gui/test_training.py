@@ -1,9 +1,12 @@
+import gc
 import itertools
+import threading
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtWidgets import QApplication
 
 import pdpsim
 from pdpsim.commands.examples import examples
@@ -145,3 +148,32 @@ def test_an_example_opened_during_training_keeps_its_description(student):
     student.wait_for(lambda: student.run.epoch > 3)
     student.command("example encoder")
     assert student.message == examples()["encoder"].about
+
+
+def test_the_patterns_on_the_screen_follow_training_though_only_results_are_repainted(student):
+    student.command("example encoder")
+    table = student.panel("patterns").table
+    QApplication.processEvents()
+
+    def on_screen():
+        QApplication.processEvents()
+        return student.window.screen().grabWindow(student.window.winId()).toImage().copy(area)
+
+    area = QRect(table.viewport().mapTo(student.window, QPoint()), table.viewport().size())
+    before = on_screen()
+    student.command("train 30")
+    after = on_screen()
+    table.viewport().repaint()
+    assert before != after == on_screen()
+
+
+def test_garbage_is_collected_and_only_in_the_windows_thread(student):
+    threads = set()
+    gc.callbacks.append(lambda *_: threads.add(threading.current_thread()))
+    try:
+        kept = []
+        student.controller.call(lambda _: [[] for _ in range(100_000)], kept.append)
+        student.wait_for(lambda: kept and threads)
+    finally:
+        gc.callbacks.pop()
+    assert threads == {threading.main_thread()}

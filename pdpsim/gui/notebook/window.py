@@ -51,6 +51,8 @@ class NotebookWindow(QDialog):
         self._controller = controller
         self._shown: Notebook | None = None
         self.cards: dict[object, Card] = {}
+        self._next_batch = QTimer(self, singleShot=True, interval=10)
+        self._next_batch.timeout.connect(self._follow)
 
         self.name = QLineEdit(placeholderText="As it should stand on your report")
         self.name.textEdited.connect(
@@ -132,7 +134,7 @@ class NotebookWindow(QDialog):
 
     def _follow(self) -> None:
         notebook, controller = self._controller.snapshot.document.notebook, self._controller
-        if not self.isVisible() or notebook is self._shown:
+        if not self.isVisible() or notebook is self._shown or self._next_batch.isActive():
             return
         self._shown = notebook
         # While typed letters are on their way to the notebook, it is the field that is right.
@@ -169,7 +171,7 @@ class NotebookWindow(QDialog):
         self.cards = {key: made[key] for key in makers if key in made}
         if len(missing) > _CARDS_AT_ONCE:
             self._shown = None
-            QTimer.singleShot(10, self, self._follow)
+            self._next_batch.start()
         for place, card in enumerate(self.cards.values(), 1):
             if self._column.indexOf(card) != place:
                 self._column.insertWidget(place, card)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QByteArray, QPoint, QRect, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
@@ -31,6 +32,9 @@ class MainWindow(QMainWindow):
     def __init__(self, home: Path) -> None:
         """`home` is the folder for the user's preferences and recovery copies."""
         super().__init__()
+        # Left alone, Python looks for garbage in whichever thread is running. Doing so in another
+        # thread than the window's can crash Qt, as when a dialog is just closing.
+        self._collector = GarbageCollector(interval=0.25)
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("app", pixels=256))
         self.preferences = QSettings(str(home / "window.ini"), QSettings.Format.IniFormat)

@@ -42,7 +42,7 @@ def _title(column: Column) -> str:
     return f"{column.group}: {column.heading}"
 
 
-def _basis(snapshot: Snapshot) -> object:
+def basis_of_columns(snapshot: Snapshot) -> object:
     """All that the columns depend on."""
     return snapshot.network, snapshot.patterns, snapshot.program, snapshot.run.settings
 
@@ -64,7 +64,7 @@ class PatternModel(QAbstractTableModel):
     def follow(self, snapshot: Snapshot) -> bool:
         """Gives whether the columns have changed."""
         columns = self.columns
-        if not columns or _basis(snapshot) != _basis(self.snapshot):
+        if not columns or basis_of_columns(snapshot) != basis_of_columns(self.snapshot):
             columns, self.classes = columns_of(snapshot.run), classes_of(snapshot.run)
             self.scales = OwnUnits.of(snapshot.network)
         if is_reshaped := columns != self.columns:

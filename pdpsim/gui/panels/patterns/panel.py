@@ -31,7 +31,7 @@ from pdpsim.gui.dialogs.spreadsheet import open_pasted
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.panels.patterns.columns import EDITABLE, ENVIRONMENT, GROUP_GAP
 from pdpsim.gui.panels.patterns.environment import cell_command, environment_actions
-from pdpsim.gui.panels.patterns.model import PatternModel
+from pdpsim.gui.panels.patterns.model import PatternModel, basis_of_columns
 from pdpsim.gui.panels.patterns.view import PatternTable
 from pdpsim.gui.panels.patterns.widths import size_columns
 from pdpsim.gui.widgets.basics import (
@@ -134,7 +134,7 @@ class PatternsPanel(Panel):
         return snapshot.program.takes_patterns
 
     def refresh(self, snapshot: Snapshot) -> None:
-        old = self.model.snapshot
+        old, rows = self.model.snapshot, self.order.rows
         self.table.selectionModel().blockSignals(True)  # Rows that come and go are not clicks.
         is_reshaped = self.model.follow(snapshot)
         self.table.selectionModel().blockSignals(False)
@@ -164,7 +164,12 @@ class PatternsPanel(Panel):
         self._keep_sorted()
         self._show_caption()
         # Not dataChanged, which would overwrite a value as it is being typed.
-        self.table.viewport().update()
+        has_trained = snapshot.run.presented > old.run.presented
+        is_same_table = basis_of_columns(snapshot) == basis_of_columns(old)
+        if has_trained and is_same_table and np.array_equal(rows, self.order.rows):
+            self.table.update_results()
+        else:
+            self.table.viewport().update()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._keep_sorted()

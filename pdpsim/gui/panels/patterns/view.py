@@ -103,19 +103,36 @@ class PatternTable(QTableView):
         self.setModel(model)
         self.setHorizontalHeader(self.header)
 
+    def update_results(self) -> None:
+        """Repaint only what training changes. The names show which pattern is the current one."""
+        for column in self._columns_on_view():
+            if (about := self._model.columns[column]).is_result or about.group == "pattern":
+                self.viewport().update(self._strip(column))
+
+    def _columns_on_view(self) -> list[int]:
+        first, last = self.header.visualIndexAt(0), self.header.visualIndexAt(self.width())
+        places = range(max(0, first), last + 1 or self.header.count())
+        return list(map(self.header.logicalIndex, places))
+
+    def _strip(self, column: int) -> QRect:
+        return QRect(
+            self.columnViewportPosition(column), 0, self.columnWidth(column), self.height()
+        )
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        began, model, header = time.thread_time(), self._model, self.header
+        began, model = time.thread_time(), self._model
         if not model.rowCount():
             return
-        last_row, last_place = self.rowAt(event.rect().bottom()), header.visualIndexAt(self.width())
+        last_row = self.rowAt(event.rect().bottom())
         rows = range(max(0, self.rowAt(event.rect().top())), last_row + 1 or model.rowCount())
-        places = range(max(0, header.visualIndexAt(0)), last_place + 1 or header.count())
         height, spans = self.rowHeight(0), self.selectionModel().selection().toList()
         top, self._is_scaled = self.rowViewportPosition(rows.start), model.scales.is_scaled
         with QPainter(self.viewport()) as painter:
-            for column in map(header.logicalIndex, places):
+            for column in self._columns_on_view():
                 gap = model.columns[column].gap
                 x, width = self.columnViewportPosition(column) + gap, self.columnWidth(column) - gap
+                if not event.region().intersects(self._strip(column)):
+                    continue
                 chosen = [
                     range(s.top(), s.bottom() + 1) for s in spans if s.left() <= column <= s.right()
                 ]
