@@ -24,7 +24,10 @@ def labels_of(network: Network, patterns: PatternSet) -> dict[str, Array]:
         parts: dict[range, str] = {units: title for title, units in network.parts.items()}
         for units, title in parts.items():  # Where a column is a whole group, its title wins.
             if len(units) > 1 and first <= units.start and units.stop <= first + values.shape[1]:
-                on = values[:, units.start - first : units.stop - first] > 0.5
+                part = values[:, units.start - first : units.stop - first]
+                if (part[:100] > 0.5).sum(axis=1).max(initial=0) > 1:
+                    continue  # A glance rules out most tables, which may be very long.
+                on = part > 0.5
                 counts = on.sum(axis=1)
                 if counts.max(initial=0) == 1 and 2 * counts.sum() > len(counts):
                     texts = np.array(names[units.start : units.stop])[on.argmax(axis=1)]

@@ -30,6 +30,7 @@ def guarded(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
+@lru_cache(maxsize=4096)
 def cell_text(cell: str) -> str:
     """A cell as a name: on one line, and without the mark that `guarded` gave it."""
     text = to_name(cell)

@@ -17,7 +17,7 @@ from pdpsim.model.encoding import Columns, EncodedColumn, Encoding, folded, to_a
 from pdpsim.model.errors import PdpError, blame, counted, quoted
 from pdpsim.model.generators import pattern_random, with_test_set
 from pdpsim.model.limits import MAX_CLASSES
-from pdpsim.model.patterns import PatternSet, check_pattern_count, number_table
+from pdpsim.model.patterns import PatternSet, blocks_of, check_pattern_count, within_limits
 from pdpsim.model.scaling import fitted, picture_shape
 from pdpsim.model.values import listing
 
@@ -75,21 +75,27 @@ def to_patterns(
         encoding = known or _unscaled(sheet, choices, rows)
         check_pattern_count(len(rows), sum(encoding.widths))
         check_classes(sheet, choices.inputs + choices.targets, encoding.columns, rows)
-        inputs = unit_values(sheet, choices.inputs, encoding.inputs)[rows]
-        targets = unit_values(sheet, choices.targets, encoding.targets)[rows]
-        patterns = described(sheet, choices, rows, PatternSet.of(inputs, targets))
+        inputs = unit_values(sheet, choices.inputs, encoding.inputs, rows)
+        targets = unit_values(sheet, choices.targets, encoding.targets, rows)
+        # The inputs may fill much of the memory, so they are put in last and scaled in place.
+        patterns = described(sheet, choices, rows, PatternSet.of(inputs[:, :0], targets))
         if choices.test_share:
             patterns = with_test_set(patterns, choices.test_share, pattern_random(1))
         if not known:  # Held-out rows have no say in the scales, so that they stay a fair test.
-            trained = patterns.training_rows if len(patterns.training_rows) else slice(None)
+            trained = (
+                patterns.training_rows if 0 < len(patterns.test_rows) < len(rows) else slice(None)
+            )
             encoding = fitted(encoding, inputs[trained], targets[trained])
+        shape = picture_shape(encoding.inputs, inputs)
+        for block in blocks_of(len(rows)):
+            inputs[block] = to_activations(encoding.inputs, inputs[block])
         patterns = replace(
             patterns,
-            inputs=number_table(to_activations(encoding.inputs, inputs), "scaled inputs"),
-            targets=number_table(to_activations(encoding.targets, targets), "scaled targets"),
+            inputs=within_limits(inputs, "scaled inputs"),
+            targets=within_limits(to_activations(encoding.targets, targets), "scaled targets"),
         )
     summary = _summary(sheet, choices, patterns, encoding)
-    lines, shape = np.array(sheet.lines)[rows], picture_shape(encoding.inputs, inputs)
+    lines = np.array(sheet.lines)[rows]
     return Imported(patterns, encoding, choices, lines, shape, summary, incomplete(sheet, rows))
 
 
@@ -213,8 +219,8 @@ def check_classes(sheet: Sheet, places: Sequence[int], columns: Columns, rows: I
         )
 
 
-def unit_values(sheet: Sheet, places: Sequence[int], columns: Columns) -> Floats:
-    """A number for each row and unit, not yet scaled. It is NaN where it is not known."""
+def unit_values(sheet: Sheet, places: Sequence[int], columns: Columns, rows: Ints) -> Floats:
+    """A number for each of these rows and each unit, not yet scaled, or NaN if not known."""
     parts = [np.zeros((0, len(sheet.lines)))]
     for k, column in zip(places, columns, strict=True):
         if column.classes:
@@ -222,7 +228,10 @@ def unit_values(sheet: Sheet, places: Sequence[int], columns: Columns) -> Floats
             parts.append(np.where(found < 0, np.nan, found == np.arange(column.width)[:, None]))
         else:
             parts.append(_numbers(sheet, k)[None])
-    return np.concatenate(parts).T
+    table = np.empty((len(rows), sum(map(len, parts))))
+    for block in blocks_of(len(rows)):
+        table[block] = np.concatenate([part.take(rows[block], axis=1) for part in parts]).T
+    return table
 
 
 def _numbers(sheet: Sheet, k: int) -> Floats:

@@ -42,6 +42,7 @@ VERSION = 2
 RELEASED = (1,)
 """The formats that users have. Each has samples in tests/projects, and a step in `migrations`."""
 _FORMAT = "pdpsim project"
+_PIECE_BYTES = 2**20
 _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _HEADER = "project.json"
 
@@ -229,7 +230,11 @@ class Archive:
         name = self._folder + name
         size = self._members[name].file_size
         expect(size == stored.itemsize * math.prod(shape), f"{name} has the wrong size")
-        return np.frombuffer(self._read(name), stored).reshape(shape).astype(dtype)
+        data = np.empty(size, np.uint8)
+        with self._archive.open(self._members[name]) as member:
+            for piece in _pieces(data):
+                piece[:] = member.read(len(piece))  # It refuses bytes of another length.
+        return data.view(stored).reshape(shape).astype(dtype, copy=False)
 
     def integers(self, name: str) -> Array:
         """A list of any length."""
@@ -279,6 +284,11 @@ def write(path: Path, header: Header, arrays: Mapping[str, Array]) -> None:
     ):
         archive.writestr(_HEADER, text)
         for name, array in arrays.items():
-            archive.writestr(
-                name, array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()
-            )
+            stored = array.astype(array.dtype.newbyteorder("<"), copy=False)
+            with archive.open(name, "w", force_zip64=stored.nbytes > 2**30) as member:
+                member.writelines(_pieces(stored.ravel().view(np.uint8)))
+
+
+def _pieces(data: Array) -> Iterator[memoryview]:
+    """Piece by piece, a large array is never in memory twice, and does not hold up the window."""
+    return (data[k : k + _PIECE_BYTES].data for k in range(0, len(data), _PIECE_BYTES))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, zip_longest
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from pdpsim.formats.cells import (
     has_decimal_commas,
     rows_of,
 )
-from pdpsim.formats.files import file_errors, read_text
+from pdpsim.formats.files import file_errors, read_text, stamp_of
 from pdpsim.formats.foreign import refuse_foreign
 from pdpsim.formats.words import quick_numbers
 from pdpsim.model.arrays import Bools, Floats
@@ -72,8 +73,11 @@ class Column:
 
     @cached_property
     def has_figures(self) -> bool:
-        figures = [bool(_FIGURES.fullmatch(cell)) or self.is_number(cell) for cell in self.known]
-        return 2 * sum(figures) >= len(figures)
+        counts = Counter(self.known)
+        figures = (
+            n for cell, n in counts.items() if _FIGURES.fullmatch(cell) or self.is_number(cell)
+        )
+        return 2 * sum(figures) >= len(self.known)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -116,7 +120,8 @@ class Column:
             text = self.packed.replace(own, ".").replace(_END, ",")
             if found := quick_numbers(text, self.packed.count(_END) + 1):
                 numbers = np.fromiter(found, np.float64, len(found))
-                return np.where(np.abs(numbers) <= MAX_MAGNITUDE, numbers, np.nan)
+                numbers[np.abs(numbers) > MAX_MAGNITUDE] = np.nan
+                return numbers
         return np.array([cell_number(c, self.decimal_comma) for c in self.packed.split(_END)])
 
     def below(self, rows: int, title: str) -> "Column":
@@ -156,8 +161,20 @@ def paired(inputs: Sheet, targets: Sheet) -> Sheet:
     return replace(inputs, columns=inputs.columns + targets.columns, paired=len(targets.columns))
 
 
+_previewed = WeakValueDictionary[object, Sheet]()
+
+
+def preview_sheet(path: Path, *, header: bool | None = None, page: str | None = None) -> Sheet:
+    """Like `read_sheet`, which need not read the same file again while this sheet is kept."""
+    key = path, stamp_of(path), header, page
+    sheet = _previewed[key] = read_sheet(path, header=header, page=page)
+    return sheet
+
+
 def read_sheet(path: Path, *, header: bool | None = None, page: str | None = None) -> Sheet:
     """Unless `header` says whether the first row names the columns, that is worked out."""
+    if sheet := _previewed.get((path, stamp_of(path), header, page)):
+        return sheet
     if path.suffix.lower() != ".xlsx":
         return parse_sheet(read_text(path), path, header=header)
     with file_errors(path, "read"), workbook.opened(path) as book:

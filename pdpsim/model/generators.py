@@ -168,14 +168,12 @@ def with_test_set(patterns: PatternSet, share: float, random: np.random.Generato
     starts[:1] = True
     if (count := int(starts.sum())) < 2:
         raise PdpError("a test set needs at least two patterns or sequences to choose from")
-    _, kinds, sizes = np.unique(
-        patterns.targets[starts], axis=0, return_inverse=True, return_counts=True
-    )
-    kinds = kinds.ravel()
     # Sorted by target and shuffled within each, so that even steps take a fair share of all.
-    order = np.lexsort([random.random(count), kinds])
-    if 2 * len(sizes) <= count:
-        order = order[sizes[kinds[order]] > 1]
+    targets = patterns.targets[starts]
+    order = np.lexsort([random.random(count), *targets.T[::-1]])
+    kinds = np.append(0, np.diff(targets[order], axis=0).any(axis=1).cumsum())
+    if 2 * len(sizes := np.bincount(kinds)) <= count:
+        order = order[sizes[kinds] > 1]
     wanted = min(max(1, round(share * count)), len(order) - 1)
     chosen = np.zeros(count, bool)
     chosen[order[((np.arange(wanted) + 0.5) * len(order) / wanted).astype(int)]] = True

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
@@ -36,9 +37,19 @@ def number_table(values: ArrayLike, what: str) -> Floats:
         raise PdpError(f"the {what} must be numbers, in rows of equal length") from None
     if table.ndim not in (1, 2):
         raise PdpError(f"the {what} must be a table with one row per pattern")
+    return within_limits(table[:, None] if table.ndim == 1 else table, what)
+
+
+def within_limits(table: Floats, what: str) -> Floats:
+    """The same table, or an error."""
     if not -MAX_MAGNITUDE <= table.min(initial=0) <= table.max(initial=0) <= MAX_MAGNITUDE:
         raise PdpError(f"the {what} must be finite and within ±{readable(MAX_MAGNITUDE)}")
-    return table[:, None] if table.ndim == 1 else table
+    return table
+
+
+def blocks_of(count: int) -> list[slice]:
+    """Rows, a thousand at a time. A large table is worked through so, to spare a copy of it."""
+    return [slice(first, first + 1000) for first in range(0, count, 1000)]
 
 
 def rows_among(names: Sequence[str], earlier: Sequence[str]) -> Ints:
@@ -150,10 +161,11 @@ class PatternSet:
     @cached_property
     def set_keys(self) -> dict[str, int]:
         """For each set, a number that is the same for as long as its patterns are."""
-        return {
-            name: zlib.crc32(self.targets[rows].data, zlib.crc32(self.inputs[rows].data))
-            for name, rows in self.sets.items()
-        }
+        keys = dict.fromkeys(self.sets, 0)
+        for name, rows in self.sets.items():
+            for table, block in product((self.inputs, self.targets), blocks_of(len(rows))):
+                keys[name] = zlib.crc32(table[rows[block]].data, keys[name])
+        return keys
 
     @cached_property
     def epoch(self) -> Epoch:

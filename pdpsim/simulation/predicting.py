@@ -60,7 +60,7 @@ def predicting(run: Run, sheet: Sheet) -> Steps[Predictions]:
     encoding, choices, _ = match
     rows = columns.complete_rows(sheet, choices.inputs)
     columns.check_classes(sheet, choices.inputs, encoding.inputs, rows)
-    inputs = columns.unit_values(sheet, choices.inputs, encoding.inputs)[rows]
+    inputs = columns.unit_values(sheet, choices.inputs, encoding.inputs, rows)
     with blame(sheet.source):
         blank = np.zeros((len(rows), run.network.n_outputs))
         patterns = PatternSet.of(to_activations(encoding.inputs, inputs), blank)
@@ -69,7 +69,7 @@ def predicting(run: Run, sheet: Sheet) -> Steps[Predictions]:
     outputs = (yield from evaluating(trial, np.arange(len(rows)), every_unit=False)).outputs
     found, summary = answers(run, outputs), f"Answered {counted(len(rows), 'row')}."
     if choices.targets:
-        targets = columns.unit_values(sheet, choices.targets, encoding.targets)[rows]
+        targets = columns.unit_values(sheet, choices.targets, encoding.targets, rows)
         right = run.judge.right(outputs, to_activations(encoding.targets, np.nan_to_num(targets)))
         right &= ~np.isnan(targets).any(axis=1)  # A class that has no unit cannot be answered.
         is_known = ~np.any([sheet.columns[k].missing[rows] for k in choices.targets], axis=0)

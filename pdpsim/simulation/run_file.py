@@ -25,7 +25,7 @@ from pdpsim.model.groups import are_in_order
 from pdpsim.model.limits import MAX_MAGNITUDE, MAX_UNITS, check_limit
 from pdpsim.model.network import BASIC_CONSTRAINTS, Lesion, Network, Status
 from pdpsim.model.parameters import Settings
-from pdpsim.model.patterns import PatternSet, check_pattern_count
+from pdpsim.model.patterns import PatternSet, check_pattern_count, within_limits
 from pdpsim.model.wiring import grouped_by_depth
 from pdpsim.programs.base.program import Program
 from pdpsim.programs.base.run import Run
@@ -204,14 +204,15 @@ def _rows(archive: Archive, header: PatternsHeader, network: Network) -> Pattern
     count = len(header.names)
     n_targets = network.n_outputs if "patterns/targets" in archive else 0
     check_pattern_count(count, network.n_inputs + n_targets)
+    inputs = archive.array("patterns/inputs", np.float64, count, network.n_inputs)
     patterns = PatternSet.of(
-        archive.array("patterns/inputs", np.float64, count, network.n_inputs),
+        inputs[:, :0],  # They are put in below, without the copy that would be made here.
         archive.array("patterns/targets", np.float64, count, n_targets) if n_targets else None,
         header.names,
     )
     labels = {title: np.array(texts, str) for title, texts in header.labels.items()}
     expect(all(len(texts) == count for texts in labels.values()), "a label is missing")
-    return replace(patterns, labels=labels)
+    return replace(patterns, inputs=within_limits(inputs, "inputs"), labels=labels)
 
 
 def restore_state(archive: Archive, header: Header | MarkHeader, run: Run) -> None:

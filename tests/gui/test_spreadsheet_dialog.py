@@ -6,6 +6,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialogButtonBox
 
 from pdpsim.figures.parts import Part
+from pdpsim.formats import sheet
+from pdpsim.formats.files import read_text
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.dialogs.answers import AnswersDialog, open_answers
 from pdpsim.gui.dialogs.spreadsheet import SpreadsheetDialog, open_pasted, open_spreadsheet
@@ -183,3 +185,17 @@ def test_a_large_table_is_converted_aside_and_gets_a_test_set(student, preview):
     student.click(ok(dialog))
     student.settle()
     assert student.snapshot.network.groups[0].shape == (16, 16)
+
+
+@pytest.mark.parametrize(("added", "readings", "patterns"), [("", 1, 3), ("D;4;9;1;dog\n", 2, 4)])
+def test_a_previewed_file_is_read_again_only_if_it_has_changed(
+    student, preview, folder, monkeypatch, added, readings, patterns
+):
+    read = []
+    monkeypatch.setattr(sheet, "read_text", lambda path: read.append(path) or read_text(path))
+    button = ok(preview())
+    if added:
+        (folder / "pets.csv").write_text(PETS + added)
+    student.click(button)
+    student.settle()
+    assert (len(read), len(student.run.patterns)) == (readings, patterns)

@@ -1,5 +1,7 @@
 """The base class of the dialogs."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
@@ -39,7 +41,11 @@ class CommandDialog(QDialog):
     def _carry_out(self) -> None:
         # The model may have changed since the form was last reviewed.
         with self.controller.reporting():
-            self.controller.stop_and_send(self.plan()[0])
+            self.controller.stop_and_send(self.plan()[0], self.afterwards())
+
+    def afterwards(self) -> Callable[[], object] | None:
+        """What to call once the command has been carried out."""
+        return None
 
     def plan(self) -> tuple[CommandLine, str]:
         """The command and its summary. Raises PdpError while the form is not right."""

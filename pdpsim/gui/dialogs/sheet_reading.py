@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from pdpsim.commands import Shell
 from pdpsim.formats.choices import Choices
-from pdpsim.formats.columns import to_patterns
 from pdpsim.formats.guessing import UnclearTargetError, guess
 from pdpsim.formats.matching import matched
-from pdpsim.formats.sheet import Sheet, paired, parse_sheet, read_sheet
+from pdpsim.formats.sheet import Sheet, paired, parse_sheet, preview_sheet, read_sheet
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.model.errors import PdpError
 from pdpsim.simulation.edits.importing import is_for
@@ -41,7 +40,7 @@ def read_source(controller: Controller, source: Source, then: Callable[[Reading]
 
     def read(shell: Shell) -> Reading:
         if isinstance(source.table, Path):
-            sheet = read_sheet(source.table, header=source.header, page=source.page)
+            sheet = preview_sheet(source.table, header=source.header, page=source.page)
         else:
             sheet = parse_sheet(source.table, header=source.header)
         sheet = paired(sheet, read_sheet(source.targets)) if source.targets else sheet
@@ -61,8 +60,6 @@ def read_source(controller: Controller, source: Source, then: Callable[[Reading]
             choices = guess(sheet)
         except UnclearTargetError as doubt:
             return Reading(source, sheet, doubt.choices, doubt.candidates, False)
-        with suppress(PdpError):
-            to_patterns(sheet, choices)  # This leaves each column's numbers ready.
         return Reading(source, sheet, choices, [], False)
 
     controller.call(read, then)

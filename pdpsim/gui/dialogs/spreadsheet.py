@@ -1,5 +1,6 @@
 """The preview of a spreadsheet, where the user says what each column is for."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -309,6 +310,12 @@ class SpreadsheetDialog(CommandDialog):
             table, sheet, choices, hidden, header, targets_file, as_test
         )
         return command, " ".join(filter(None, parts))
+
+    def afterwards(self) -> Callable[[], object]:
+        """It keeps the sheet until the command is done, so that the file is read only once."""
+        self._read_as.clear()  # The command makes its own patterns, and needs the room.
+        sheet = self.model.sheet
+        return lambda: sheet
 
     def _imported(self, choices: Choices, *, keeps_network: bool) -> Imported:
         """A large sheet is converted on the worker's thread, and the form is then reviewed."""
