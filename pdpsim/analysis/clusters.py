@@ -18,6 +18,8 @@ from pdpsim.programs.base.time_slice import TimeSlice, evaluating
 from pdpsim.simulation.snapshot import Snapshot
 
 MOST_LISTED, MOST_NAMED = 8, 16
+MOST_LINES = 40
+"""Of clusters in a report. The window takes seconds to lay out a thousand."""
 MOST_RUNS = 1_000_000
 Partition = tuple[tuple[int, ...], ...]
 """The rows of each cluster. It does not say which output has which."""
@@ -112,19 +114,24 @@ class PartitionCount:
     def report(self) -> Report:
         found = self.found
         done, kinds = found.counts.total(), len(found.counts)
-        rows = []
-        for partition, runs in found.counts.most_common(MOST_LISTED):
+        longest = max(map(len, found.counts), default=1)
+        rows, listed = [], min(MOST_LISTED, max(1, MOST_LINES // longest))
+        for partition, runs in found.counts.most_common(listed):
             lead = [rate(share(runs, done)), str(found.first_seeds[partition])]
-            for cluster in partition:
+            for cluster in partition[:MOST_LINES]:
                 names = listing([found.names[row] for row in cluster], most=MOST_NAMED)
                 rows.append([*lead, f"{len(cluster):,}", names])
                 lead = ["", ""]
+            if rest := partition[MOST_LINES:]:
+                size = sum(map(len, rest))
+                rows.append([*lead, f"{size:,}", f"and {counted(len(rest), 'more cluster')}"])
         about = (
             f"Each run has {counted(self._run.settings['nepochs'], 'epoch')}. A division has a "
             "line for each of its clusters, and in brackets are 95% intervals. To see one, type "
             "its seed into the main window's settings, and press Train."
         )
-        title = f"The {MOST_LISTED} commonest divisions" if kinds > MOST_LISTED else "Divisions"
+        some = f"The {listed} commonest divisions" if listed > 1 else "The commonest division"
+        title = some if kinds > listed else "Divisions"
         return Report(
             f"{counted(done, 'run')} ended in {counted(kinds, 'division')}",
             [about, Sheet(title, ["Runs", "Seed", "Size", "Cluster"], rows)],

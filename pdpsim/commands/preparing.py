@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from pdpsim.analysis.experiments.tallies import can_tally
 from pdpsim.commands.examples import examples
 from pdpsim.commands.shell import Shell, SilentHost
 from pdpsim.engine.compiler import prepared_mark
@@ -36,5 +37,6 @@ def compilings() -> Iterator[Callable[[], object]]:
         finish(Shell(simulation, SilentHost()).doing(examples()[name].startup))
         runs[simulation.run.kernel_key] = simulation.run
     yield from (run.compile for run in runs.values())
+    yield from (partial(r.program.worth, r, ()) for r in runs.values() if can_tally(r.program))
     yield from (partial(run.compile, several_at_once=True) for run in runs.values())
     yield from (partial(Pack(run).train, 0) for run in runs.values() if Pack.suits(run))

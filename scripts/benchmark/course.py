@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -20,7 +21,9 @@ def tables(bench: Bench) -> Iterator[Table]:
     prepare()
     table = Table("Course models, CPU seconds", "Model", "Open", "Train", "Added by its curves")
     commands = {name: f"example {name}" for name in EXAMPLES}
-    commands["784-100-10, 60,000 rows, 5 epochs"] = f"{_importing_pictures(bench)}\nset nepochs 5"
+    pictures = _pictures(bench)
+    importing = f"import {quote(pictures)} hidden=100"
+    commands["784-100-10, 60,000 rows, 5 epochs"] = f"{importing}\nset nepochs 5"
     for name, command in commands.items():
         simulation = pdpsim.Simulation()
         opening = seconds(partial(pdpsim.command, simulation, command), time.process_time)
@@ -32,12 +35,25 @@ def tables(bench: Bench) -> Iterator[Table]:
         table.add(name, opening, training, under(100 * (training / alone - 1), 10, "%"))
     yield table
 
+    table = Table("60,000 rows of 784, CPU time", "Work", "Seconds", "Times np.loadtxt")
+    plain = seconds(partial(np.loadtxt, pictures, delimiter=",", skiprows=1), time.process_time)
+    project, simulation = quote(pictures.with_suffix(".pdp")), pdpsim.Simulation()
+    for work, command in {
+        "Import": importing,
+        "Score": "score",
+        "Save the project": f"save project {project}",
+        "Open it again": f"get project {project}",
+    }.items():
+        taken = seconds(partial(pdpsim.command, simulation, command), time.process_time)
+        table.add(work, taken, taken / plain)
+    yield table
 
-def _importing_pictures(bench: Bench) -> str:
-    """The command that imports a table of random pictures, each a fifth ink."""
+
+def _pictures(bench: Bench) -> Path:
+    """A table of random pictures, each a fifth ink."""
     random, path = np.random.default_rng(0), bench.folder / "pictures.csv"
     pixels = random.integers(256, size=(1000, PIXELS)) * (random.random((1000, PIXELS)) < 0.2)
     rows = (",".join(map(str, [k % 10, *row])) + "\n" for k, row in enumerate(pixels.tolist()))
     titles = ",".join(["label", *(f"pixel{k}" for k in range(PIXELS))])
     path.write_text(f"{titles}\n{''.join(rows) * (ROWS // 1000)}")
-    return f"import {quote(path)} hidden=100"
+    return path

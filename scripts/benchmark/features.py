@@ -1,5 +1,6 @@
 """Every other feature through Python, the command line and the window, at two sizes."""
 
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -7,8 +8,11 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import pdpsim
 from pdpsim.commands import quote
+from pdpsim.commands.preparing import prepare
 
 from .driver import Driver, application
 from .measuring import Bench, Table, figure, megabytes, model, named, seconds
@@ -16,7 +20,8 @@ from .measuring import Bench, Table, figure, megabytes, model, named, seconds
 SIZES = ((23, 17, 5), 300), ((23, 170, 5), 3000)
 """The second has ten times the weights and ten times the patterns."""
 
-# They run in this order. In the commands, @ stands for a folder of their own.
+# They run in this order. In the commands, @ stands for a folder of their own, and {units} for
+# the number of hidden units.
 FEATURES = {
     "Train 50 epochs": "strain",
     "Test all": "tall",
@@ -58,6 +63,21 @@ FEATURES = {
     "Add a group": "add group extra 10",
     "Add a context": "add context hidden",
     "Export activations by step": "plot activations\nsave figure plot @/plot.svg",
+    "Pin a figure": "pin weights",
+    "Make a report": "save report @/report.pdf",
+    "Learn a text": "get corpus @/text.txt by=word sequences=sentences\ntrain 10",
+    "Plot error along the sequences": "plot error by=position\nsave figure plot @/error.svg",
+    "iac: build a memory": "start iac\nbuild memory @/people.csv",
+    "iac: 100 cycles": "speed max\ngive input n1 1\nset ncycles 100\ncycle",
+    "cs: 100 cycles": "start cs\nspeed max\nbuild {units} {units}\n"
+    "set weights pool1 pool2 -0.1\ntrain 100",
+    "cs: tally": "tally 100",
+    "aa: 10 epochs": "start aa\nbuild {units}\nget rpatterns 100 0.5\n"
+    "set param lrate .001\ntrain 10",
+    "aa: complete a pattern": "ctest 0 0 5",
+    "cl: 20 epochs": "start cl\nbuild 23 {units}\nget patterns @/inputs.csv\ntrain 20",
+    "cl: partitions": "partitions 10",
+    "ia: read a word": "example reading\nspeed max\nset ncycles {units}\ncycle",
 }
 TEMPLATE = """define: layout {rows} 200
 end
@@ -92,20 +112,23 @@ class CommandLine:
 
 
 def tables(bench: Bench) -> Iterator[Table]:
+    prepare()
     application()  # Otherwise the first export would start one with no display.
     python, command_line, window, stalls, memory = (
         [list[float]() for _ in SIZES] for _ in range(5)
     )
     for size, (shape, count) in enumerate(SIZES):
         project = _project(bench.folder, shape, count)
-        python[size] += _timed(partial(pdpsim.command, pdpsim.Simulation()), project, "python")
+        python[size] += _timed(
+            partial(pdpsim.command, pdpsim.Simulation()), project, size, "python"
+        )
         with closing(CommandLine()) as shell:
-            for taken in _timed(shell.do, project, "command-line"):
+            for taken in _timed(shell.do, project, size, "command-line"):
                 command_line[size].append(taken)
                 memory[size].append(megabytes(shell.process.pid))
         with closing(Driver(bench.folder / "home")) as driver:
             driver.go_flat_out()
-            for taken in _timed(partial(_watched, driver), project, "window"):
+            for taken in _timed(partial(_watched, driver), project, size, "window"):
                 window[size].append(taken)
                 stalls[size].append(1000 * driver.longest_stall)
     sizes = " → ".join(f"{named(shape)} with {count:,} patterns" for shape, count in SIZES)
@@ -133,13 +156,23 @@ def _watched(driver: Driver, command: str) -> None:
     driver.do(command)
 
 
-def _timed(do: Callable[[str], object], project: Path, way: str) -> Iterator[float]:
-    """Milliseconds for each feature, with the kernel already loaded."""
+def _timed(do: Callable[[str], object], project: Path, size: int, way: str) -> Iterator[float]:
+    """Milliseconds for each feature. The first row of each new program loads its kernel."""
     folder = project.with_name(f"{project.stem}-{way}")
     folder.mkdir()
+    (_, units, _), rows = SIZES[size]
+    _write_sources(folder, rows)
     do(f"get project {quote(project)} tall")
     for command in FEATURES.values():
-        words = (
-            quote(folder / word[2:]) if word[0] == "@" else word for word in command.split(" ")
-        )
-        yield 1000 * seconds(partial(do, " ".join(words)))
+        text = re.sub(r"@/(\S+)", lambda at: quote(folder / at[1]), command.format(units=units))
+        yield 1000 * seconds(partial(do, text))
+
+
+def _write_sources(folder: Path, rows: int) -> None:
+    """A text of so many words, a table of inputs, and one of individuals for a memory."""
+    random = np.random.default_rng(0)
+    words = (f"w{k}{'.' * (k % 7 == 0)}" for k in random.integers(40, size=rows).tolist())
+    (folder / "text.txt").write_text(" ".join(words))
+    np.savetxt(folder / "inputs.csv", random.integers(2, size=(rows, 23)), "%d", ",")
+    people = (f"n{k},a{k % 3},b{k % 5},c{k % 7}\n" for k in range(rows // 10))
+    (folder / "people.csv").write_text(f"name,age,job,town\n{''.join(people)}")

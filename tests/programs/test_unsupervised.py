@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pdpsim
-from pdpsim.analysis.clusters import tallying
+from pdpsim.analysis.clusters import PartitionCount, tallying
 from pdpsim.analysis.completion import completing
 from pdpsim.analysis.time_course import following
 from pdpsim.model.errors import PdpError
@@ -190,3 +190,13 @@ def test_random_patterns_have_the_share_that_was_asked_for():
 def test_refusals(rule, commands, message):
     with pytest.raises(PdpError, match=message):
         model(rule, commands)
+
+
+def test_a_report_of_very_many_clusters_sums_up_the_rest():
+    sim = model("cl", "build 60 200\nset nepochs 1", np.eye(60))
+    finish((count := PartitionCount(sim.run, 3)).running())
+    _, sheet = count.report().parts
+    assert (sheet.title, len(sheet.rows)) == ("Divisions", 41)
+    assert sheet.rows[-1][3].endswith("more clusters")
+    assert sum(int(row[2]) for row in sheet.rows) == 60
+    assert count.table().rows[0][3].count("|") == 59
