@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from pdpsim.model.arrays import Array, Floats, Ints
 from pdpsim.model.table import Table
@@ -45,7 +44,9 @@ def name_of(run: Reader, unit: int) -> str:
 def probabilities(run: Reader, number: int) -> Floats:
     """Of each response from one pool."""
     level, units = run.config.word if number == WORDS else run.config.letter, pool(run, number)
-    return np.asarray(softmax(level.oscale * run.state.average[units.start : units.stop]))
+    scaled = level.oscale * run.state.average[units.start : units.stop]
+    strengths = np.exp(scaled - scaled.max())
+    return np.asarray(strengths / strengths.sum())
 
 
 def fields_of(run: Reader) -> list[tuple[int, str]]:
