@@ -11,6 +11,7 @@ from statistics import median
 
 from PySide6.QtWidgets import QTableView
 
+import pdpsim
 from pdpsim import Simulation
 from pdpsim.commands import quote
 from pdpsim.commands.examples import examples
@@ -30,6 +31,7 @@ def tables(bench: Bench) -> Iterator[Table]:
         driver.settle()
         driver.go_flat_out()
         yield _flat_out(bench, driver)
+        yield _each_panel(bench, driver)
         yield _scrolling(bench, driver)
 
 
@@ -69,11 +71,37 @@ def _flat_out(bench: Bench, driver: Driver) -> Table:
         table.add(
             named(shape),
             f"{simulation.network.present.sum():,}",
-            at_least(100 * max(rates) / max(headless), 80, "%"),
+            at_least(100 * max(rates) / max(headless), 90, "%"),
             at_least(median(frames), 30),
             under(1000 * max(edits), 100, " ms"),
             under(1000 * max(stops), 100, " ms"),
         )
+    return table
+
+
+def _each_panel(bench: Bench, driver: Driver) -> Table:
+    table = Table("With each panel in view", "Model", "Panel", "Of headless speed", "Longest stall")
+    spiral = pdpsim.example("spiral")
+    spiral.set(ecrit=0, nepochs=FOREVER)
+    large = model("bp", SHAPES[-1], 100, lrate=0.05, nepochs=FOREVER)
+    for name, simulation in ("spiral", spiral), (named(SHAPES[-1]), large):
+        simulation.save_project(project := bench.folder / "flat-out.pdp")
+        headless = max(_headless_rate(simulation) for _ in range(ROUNDS))
+        driver.do(f"get project {quote(project)}")
+        for panel in driver.window.panels.values():
+            if panel.applies_to(driver.controller.snapshot):
+                driver.window.restore_layout()
+                driver.window.show_panel(panel.id)
+                driver.press_train()
+                driver.wait(0.3)
+                running = driver.controller.worker.shell.simulation
+                before, driver.longest_stall = running.run.presented, 0
+                taken = seconds(lambda: driver.wait(3 * SECONDS_PER_ROUND))
+                share = 100 * (running.run.presented - before) / taken / headless
+                stall = under(1000 * driver.longest_stall, 100, " ms")
+                table.add(name, panel.title, at_least(share, 90, "%"), stall)
+                driver.press_train()
+                driver.settle()
     return table
 
 
