@@ -3,7 +3,7 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, Qt, QUrl
 from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QWidget
 
 from pdpsim.figures.parts import Part
@@ -29,6 +29,19 @@ def test_every_topic_of_help_is_in_the_manual():
     for page, heading in [helping.FIRST_TOPIC, *(t for table in tables for t in table.values())]:
         text = (data_folder("docs") / f"{page}.md").read_text("utf-8")
         assert re.search(f"^#+ {re.escape(heading)}", text, re.MULTILINE), (page, heading)
+
+
+def test_every_link_to_a_section_opens_the_manual_there(student):
+    manual, followed = student.window.help.manual, 0
+    for page in helping.manual_pages():
+        for name, anchor in re.findall(r"\]\(([\w.-]*)#([\w-]+)\)", page.read_text("utf-8")):
+            manual.open_at(page)
+            manual.anchorClicked.emit(QUrl(f"{name}#{anchor}"))
+            words = re.findall(r"\w+", manual.textCursor().block().text().lower().replace("'", ""))
+            assert (manual.path.name, words) == (name or page.name, anchor.split("-")), page.name
+            assert 0 <= manual.cursorRect().top() < manual.height()
+            followed += 1
+    assert followed > 20
 
 
 def activate(student, window):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QKeySequence, QTextCursor
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
 from pdpsim.formats.bundled import data_folder
@@ -100,14 +100,7 @@ class Manual(Reader):
             return
         self.showNormal()
         self.raise_()
-        block = self.document().begin()
-        while block.isValid():
-            if block.blockFormat().headingLevel() and block.text().startswith(heading):
-                self.setTextCursor(QTextCursor(block))
-                top = self.document().documentLayout().blockBoundingRect(block).top()
-                self.verticalScrollBar().setValue(round(top) - self._controller.theme.em)
-                return
-            block = block.next()
+        self.go_to_heading(lambda text: text.startswith(heading))
 
 
 class Help(QObject):

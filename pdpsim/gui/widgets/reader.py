@@ -1,5 +1,7 @@
 """Shows text from a Markdown file, with its pictures and links."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -46,6 +48,11 @@ def linked_page(url: QUrl, source: Path) -> Path | None:
     return source.parent / url.path() if url.isRelative() and url.path().endswith(".md") else None
 
 
+def _anchor(heading: str) -> str:
+    """What follows the # in a link to this heading, as GitHub spells it."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 class Reader(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -64,6 +71,16 @@ class Reader(Page):
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self.verticalScrollBar().setValue(0)
         return True
+
+    def go_to_heading(self, is_wanted: Callable[[str], bool]) -> None:
+        block = self.document().begin()
+        while block.isValid():
+            if block.blockFormat().headingLevel() and is_wanted(block.text()):
+                self.setTextCursor(QTextCursor(block))
+                top = self.document().documentLayout().blockBoundingRect(block).top()
+                self.verticalScrollBar().setValue(round(top) - self._controller.theme.em)
+                return
+            block = block.next()
 
     def _typeset(self) -> None:
         theme, document, bar = self._controller.theme, self.document(), self.verticalScrollBar()
@@ -110,5 +127,6 @@ class Reader(Page):
         cursor.setBlockFormat(style)
 
     def _follow(self, url: QUrl) -> None:
-        if self.path and (page := linked_page(url, self.path)):
-            self.read(page)
+        page = linked_page(url, self.path) if self.path else None
+        if url.toString().startswith("#") or (page and self.read(page)):
+            self.go_to_heading(lambda heading: _anchor(heading) == url.fragment())
