@@ -226,6 +226,7 @@ def test_what_makes_no_sense_is_refused_and_changes_nothing(reader, line):
 
 
 def test_no_command_of_another_program_breaks_the_reader(small):
+    pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)  # Some commands draw.
     arguments = "", "1", "cave", "cave 1", "cave have 1", "words", "words 1", "words letters1 .5"
     for entry in commands_for(small.program):
         if entry.path[0] in ("quit", "undo", "redo", "help"):
