@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import pdpsim
-from pdpsim.formats.pdp import RELEASED
+from pdpsim.formats.pdp import VERSION
 
 FOLDER = Path(__file__).parent / "projects"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text("utf-8"))
@@ -25,5 +25,5 @@ def test_a_released_project_opens_whole_and_goes_on_as_it_would_have(name):
 
 
 def test_every_released_format_has_its_samples():
-    for version in RELEASED:
+    for version in range(1, VERSION):
         assert any(name.startswith(f"format{version}-") for name in EXPECTED)

@@ -73,20 +73,6 @@ class Partitions(NamedTuple):
         return " | ".join(listing(names, most=most or len(names)) for names in named)
 
 
-def tallying(run: Run, runs: int) -> Steps[Partitions]:
-    """Train from this many seeds, from the run's own up, for nepochs each."""
-    found, first = Partitions(run.patterns.names, Counter(), {}), run.settings["seed"]
-    for seed in range(first, first + runs):
-        trial = run.restarted(seed)
-        while left := trial.settings["nepochs"] - trial.epochs_done:
-            trial.train(left, budget=TimeSlice(trial).budget)
-            yield Tick()
-        partition = partition_of((yield from finding_winners(trial)))
-        found.counts[partition] += 1
-        found.first_seeds.setdefault(partition, seed)
-    return found
-
-
 class PartitionCount:
     """What `partitions` counts, a seed at a time so that it can be read while it runs."""
 
@@ -103,10 +89,16 @@ class PartitionCount:
         return self.found.counts.total()
 
     def running(self) -> Steps[None]:
+        time_slice = TimeSlice(self._run)
         for seed in self.seeds:
-            one = yield from tallying(self._run.restarted(seed), 1)
+            run = self._run.restarted(seed)
+            yield from time_slice.training(run, run.settings["nepochs"])
+            partition = partition_of((yield from finding_winners(run)))
             names, counts, first_seeds = self.found
-            self.found = Partitions(names, counts + one.counts, one.first_seeds | first_seeds)
+            # It is replaced whole, since another thread may be reading it.
+            counts, first_seeds = counts + Counter([partition]), {partition: seed} | first_seeds
+            self.found = Partitions(names, counts, first_seeds)
+            yield Tick()
 
     def table(self) -> Table:
         return self.found.table()

@@ -9,6 +9,7 @@ from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps
 from pdpsim.model.table import Table
+from pdpsim.programs.base.in_view import unpresented_row
 from pdpsim.programs.base.run import Run
 
 
@@ -40,9 +41,8 @@ class Completion(NamedTuple):
 
 def cue_of(run: Run) -> Floats:
     """The external input in view. Before any is presented, that is the first pattern."""
-    row = run.row_in_view
-    is_unpresented = row is not None and (run.is_fresh or run.repatterned)
-    return np.array(run.encoded.inputs[row] if is_unpresented else run.arrays.external)
+    row = unpresented_row(run)
+    return np.array(run.arrays.external if row is None else run.encoded.inputs[row])
 
 
 def completing(run: Run) -> Steps[Completion]:

@@ -145,7 +145,7 @@ def response(run: Run, inputs: Floats) -> Floats:
     run.arrays.clock["phase"] = 0
     pattern = PatternSet.of([inputs], np.zeros((1, run.patterns.widths[1])))
     encoded = run.program.encode(run.network, pattern, run.settings)
-    test = run.begin_test(np.zeros(1, np.int64), encoded)
+    test = run.begin_test(encoded)
     test.config = run.program.without_chance(run.config)
     test.advance()
     return run.arrays.activation[run.network.outputs.start :]

@@ -29,9 +29,9 @@ def _model(document: Document) -> list[str]:
     run, network = document.run, document.network
     groups = ", ".join(f"{group.name} {group.size:,}" for group in network.groups)
     facts = [f"units: {groups}"]
-    if run.program.takes_patterns and len(run.patterns):
+    if len(run.patterns):
         facts.append(counted(len(run.patterns), "pattern"))
-    if run.program.takes_targets and network.output_bias_state:
+    if run.program.takes_targets:
         facts.append(f"output biases {network.output_bias_state}")
     if network.lesion:
         facts.append("damaged")

@@ -62,8 +62,7 @@ def weights_table(snapshot: Snapshot) -> Table:
 def _weight_list(network: Network, weights: Floats) -> Table:
     def rows() -> Iterator[Row]:
         for unit in network.receivers:
-            slots, to = network.slots(unit), network.labels[unit]
-            values = weights[slots][network.present[slots]].tolist()
+            to, values = network.labels[unit], weights[network.places_to(unit)].tolist()
             for sender, value in zip(network.senders(unit).tolist(), values, strict=True):
                 yield to, network.labels[sender], value
             yield to, "bias", float(weights[network.n_slots + unit])
@@ -85,7 +84,7 @@ def results_table(snapshot: Snapshot) -> Table:
         for k, name in enumerate(patterns.names):
             used = "test" if patterns.held_out[k] else "training"
             values = np.hstack([results.activations[k], results.targets[k], results.pss[k]])
-            verdict = [int(results.right[k]), *predicted[k : k + 1]] * len(judged[:1])
+            verdict = [int(results.right[k]), *predicted[k : k + 1]]
             yield [name, used, *blank_nan(values.tolist()), *verdict]
 
     targets = (f"target {label}" for label in network.output_labels)

@@ -18,6 +18,7 @@ from pdpsim.model.table import Table
 from pdpsim.model.values import Key, full_name
 from pdpsim.model.views import MOST_UNITS, PlotKind, PlotView
 from pdpsim.programs.base.dry_run import checked
+from pdpsim.programs.base.in_view import begin_again, row_in_view
 from pdpsim.programs.base.run import Results, Run
 from pdpsim.programs.base.time_slice import evaluating
 from pdpsim.simulation.document import Document
@@ -168,11 +169,8 @@ def _settling(document: Document, view: PlotView) -> Steps[TimeCourse]:
 
 def replaying(run: Run) -> Steps[tuple[Ints, Floats]]:
     """The pattern in view, presented again from rest: some cycles, and the activations at each."""
-    again, row = run.scratch(), run.row_in_view
-    run.prepare_to_present_again(again)
-    is_as_given = row is None or (run.has_external_input and not (run.is_fresh or run.repatterned))
-    typed = run.current_pattern() if is_as_given else None
-    test = again.begin_test(np.array([0 if is_as_given else row]), typed)
+    again = run.scratch()
+    test = begin_again(run, again, from_units=run.has_external_input)
     test.config = run.program.without_chance(run.config)
     last = run.program.cycles_per_pattern(run.settings)
     stride = -(-(last + 1) // MOST_CYCLES)
@@ -188,7 +186,7 @@ def replaying(run: Run) -> Steps[tuple[Ints, Floats]]:
 
 
 def _cascading(run: Run, view: PlotView) -> Steps[TimeCourse]:
-    (cycles, rows), row = (yield from replaying(run)), run.row_in_view
+    (cycles, rows), row = (yield from replaying(run)), row_in_view(run)
     network = run.network
     is_small = len(network.receivers) <= USUAL_UNITS
     among = network.receivers if is_small else network.outputs or network.receivers

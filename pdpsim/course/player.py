@@ -88,7 +88,7 @@ class Player:
         progress = self.progress(step)
         goal, place = progress.waiting, self._simulation.document.lesson_place
         # While the lesson itself is at work, whatever happens is not the student's doing.
-        if not (isinstance(goal, Goal) and progress.is_about(place)) or self._editor.is_mid_step:
+        if not (isinstance(goal, Goal) and progress.is_about(place)) or self._editor.is_in_a_step:
             return GoalCheck(False)
         with blame(self.lesson.path, goal.line):
             if shortfall := Quantities(self._simulation).shortfall(goal.condition):

@@ -150,14 +150,6 @@ def _group_sums(block: Block, arrays: Arrays) -> tuple[Number, Number]:
 
 
 @vectorised
-def add_outer_product(blocks: Array, arrays: Arrays, rates: Floats, signal: Floats) -> None:
-    """weight[r][s] += rate[r][s] * signal[r] * activation[s]"""
-    for block in in_turn(blocks):
-        for r in each(block.start, block.stop):
-            add_products(block, r, signal, arrays.activation, rates, arrays.weights)
-
-
-@vectorised
 def mark_wrong_outputs(arrays: Arrays, wanted: Floats) -> Count:
     """For outputs of ±1: each is `wanted` at its target, which is its error if it is wrong.
 

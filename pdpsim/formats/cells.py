@@ -37,7 +37,7 @@ def cell_text(cell: str) -> str:
     return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
 
 
-def delimiter_of(lines: Sequence[str], marks: str = "\t;,| ") -> str:
+def delimiter_of(lines: Sequence[str]) -> str:
     """The mark that divides the most rows into the same number of cells. The first wins a tie."""
     sample = list(islice(filter(str.strip, lines), 40))
 
@@ -48,7 +48,7 @@ def delimiter_of(lines: Sequence[str], marks: str = "\t;,| ") -> str:
         return max(widths.values(), default=0)
 
     # A title has spaces too, so they count for less.
-    return max(marks, key=lambda mark: agreement(mark) / (2 if mark == " " else 1))
+    return max("\t;,| ", key=lambda mark: agreement(mark) / (2 if mark == " " else 1))
 
 
 def rows_of(lines: Sequence[str], delimiter: str) -> Iterator[Row]:

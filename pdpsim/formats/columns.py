@@ -17,7 +17,7 @@ from pdpsim.model.encoding import Columns, EncodedColumn, Encoding, folded, to_a
 from pdpsim.model.errors import PdpError, blame, counted, quoted
 from pdpsim.model.generators import pattern_random, with_test_set
 from pdpsim.model.limits import MAX_CLASSES
-from pdpsim.model.patterns import PatternSet, blocks_of, check_pattern_count, within_limits
+from pdpsim.model.patterns import PatternSet, check_pattern_count, row_slices, within_limits
 from pdpsim.model.scaling import fitted, picture_shape
 from pdpsim.model.values import listing
 
@@ -87,7 +87,7 @@ def to_patterns(
             )
             encoding = fitted(encoding, inputs[trained], targets[trained])
         shape = picture_shape(encoding.inputs, inputs)
-        for block in blocks_of(len(rows)):
+        for block in row_slices(len(rows)):
             inputs[block] = to_activations(encoding.inputs, inputs[block])
         patterns = replace(
             patterns,
@@ -229,7 +229,7 @@ def unit_values(sheet: Sheet, places: Sequence[int], columns: Columns, rows: Int
         else:
             parts.append(_numbers(sheet, k)[None])
     table = np.empty((len(rows), sum(map(len, parts))))
-    for block in blocks_of(len(rows)):
+    for block in row_slices(len(rows)):
         table[block] = np.concatenate([part.take(rows[block], axis=1) for part in parts]).T
     return table
 

@@ -72,8 +72,7 @@ def guess(sheet: Sheet, network: Network | None = None, given: Choices | None = 
     if given.inputs and given.targets:
         return given.settled(sheet)
     given = with_marked_columns(sheet, given)
-    unused = [k for k in range(len(sheet.columns)) if k not in given.used]
-    free = [k for k in unused if k in given.classes or not _is_no_use(sheet, k, unused, given)]
+    free = _free_columns(sheet, given)
     if not given.inputs and given.frequency is None and _is_rate(sheet, free, given, network):
         given = replace(given, frequency=frequency_among(sheet, free))
         free = [k for k in free if k != given.frequency]
@@ -110,9 +109,13 @@ def guess(sheet: Sheet, network: Network | None = None, given: Choices | None = 
 def guess_inputs(sheet: Sheet, given: Choices) -> Choices:
     """For a table that has no targets: every column that is of any use is an input."""
     given = with_marked_columns(sheet, given)
+    return replace(given, inputs=given.inputs or tuple(_free_columns(sheet, given))).settled(sheet)
+
+
+def _free_columns(sheet: Sheet, given: Choices) -> list[int]:
+    """Those that have no use yet, and could be inputs or targets."""
     unused = [k for k in range(len(sheet.columns)) if k not in given.used]
-    free = (k for k in unused if k in given.classes or not _is_no_use(sheet, k, unused, given))
-    return replace(given, inputs=given.inputs or tuple(free)).settled(sheet)
+    return [k for k in unused if k in given.classes or not _is_no_use(sheet, k, unused, given)]
 
 
 def with_marked_columns(sheet: Sheet, given: Choices) -> Choices:

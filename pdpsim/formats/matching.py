@@ -67,7 +67,7 @@ def _by_title(sheet: Sheet, encoding: Encoding) -> list[int]:
     for k, column in enumerate(sheet.columns):
         places.setdefault(folded(title_of(column)), []).append(k)
     # A saved table calls an untitled column after its place.
-    titles = (folded(c.title or f"column {c.place + 1}") for c in encoding.columns)
+    titles = (folded(c.heading) for c in encoding.columns)
     return [(places.get(title) or [-1]).pop(0) for title in titles]
 
 
@@ -109,7 +109,7 @@ def mismatch(sheet: Sheet, network: Network, *, needs_targets: bool = True) -> P
             f"{counted(len(encoding.targets), 'target column')}, in their order; "
             f"found {counted(len(sheet.columns), 'column')}"
         )
-    return PdpError(problem, sheet.source, sheet.header_line or sheet.lines[0])
+    return sheet.error(problem)
 
 
 def pattern_table(
@@ -127,7 +127,7 @@ def pattern_table(
             network.input_labels, network.output_labels[: patterns.widths[1]]
         )
     mark = marks.TARGET_MARK if encoding.is_plain else marks.SCALED_TARGET_MARK
-    titles = [column.title or f"column {column.place + 1}" for column in encoding.columns]
+    titles = [column.heading for column in encoding.columns]
     split = len(encoding.inputs)
     extras = {marks.LABEL_MARK + title: texts for title, texts in patterns.labels.items()}
     if np.any(patterns.frequency != 1):

@@ -39,8 +39,6 @@ from pdpsim.model.template import Template
 from pdpsim.model.views import Views
 
 VERSION = 2
-RELEASED = (1,)
-"""The formats that users have. Each has samples in tests/projects, and a step in `migrations`."""
 _FORMAT = "pdpsim project"
 _PIECE_BYTES = 2**20
 _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}

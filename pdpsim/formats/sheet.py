@@ -142,6 +142,10 @@ class Sheet:
     paired: int = 0
     """How many of the last columns came from a file of targets."""
 
+    def error(self, message: str) -> PdpError:
+        """About the whole table, and so placed at its first line."""
+        return PdpError(message, self.source, self.header_line or self.lines[0])
+
     def heading(self, column: int) -> str:
         return self.columns[column].title or f"column {column + 1}"
 

@@ -30,6 +30,10 @@ class EncodedColumn:
     """How the table spells off and on, for a target that is one or the other."""
 
     @property
+    def heading(self) -> str:
+        return self.title or f"column {self.place + 1}"
+
+    @property
     def width(self) -> int:
         return len(self.classes) or 1
 
@@ -131,7 +135,7 @@ def typed_values(columns: Columns, words: Sequence[str]) -> list[float]:
     n_units = sum(column.width for column in columns)
     if len(words) != len(columns) or (len(words) == n_units and not has_a_name):
         if names and len(words) != n_units:
-            titles = listing([c.title or f"column {c.place + 1}" for c in columns])
+            titles = listing([c.heading for c in columns])
             raise PdpError(f"expected a value for {titles}, found {counted(len(words), 'value')}")
         return [to_pattern_value(word) for word in words]
     values: list[float] = []

@@ -1,8 +1,10 @@
 """The errors that users see. Any other exception is a fault in pdpsim."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
+from pdpsim.model.arrays import Ints
 
 
 class PdpError(Exception):
@@ -27,6 +29,10 @@ class UnsuitableError(PdpError):
     def __init__(self, message: str, pattern: int | None = None) -> None:
         super().__init__(message)
         self.pattern = pattern
+
+    def line_among(self, lines: Sequence[int] | Ints) -> int | None:
+        """The line of the pattern at fault, if one is, given the line of each pattern."""
+        return None if self.pattern is None else int(lines[self.pattern])
 
 
 class DivergedError(PdpError):

@@ -284,6 +284,10 @@ class Network:
         """The units that are really connected to this one."""
         return np.flatnonzero(self.present[self.slots(receiver)]) + int(self.first[receiver])
 
+    def places_to(self, receiver: int) -> Ints:
+        """Of its weights from those senders."""
+        return np.flatnonzero(self.present[self.slots(receiver)]) + int(self.offset[receiver])
+
     def place(self, receiver: int, sender: int | None) -> int | None:
         """Where a weight is kept (with no sender, the bias), or None if it has no slot."""
         if sender is None:

@@ -47,8 +47,8 @@ def within_limits(table: Floats, what: str) -> Floats:
     return table
 
 
-def blocks_of(count: int) -> list[slice]:
-    """Rows, a thousand at a time. A large table is worked through so, to spare a copy of it."""
+def row_slices(count: int) -> list[slice]:
+    """A thousand rows at a time, so that work on a large table needs no whole copy of it."""
     return [slice(first, first + 1000) for first in range(0, count, 1000)]
 
 
@@ -163,7 +163,7 @@ class PatternSet:
         """For each set, a number that is the same for as long as its patterns are."""
         keys = dict.fromkeys(self.sets, 0)
         for name, rows in self.sets.items():
-            for table, block in product((self.inputs, self.targets), blocks_of(len(rows))):
+            for table, block in product((self.inputs, self.targets), row_slices(len(rows))):
                 keys[name] = zlib.crc32(table[rows[block]].data, keys[name])
         return keys
 

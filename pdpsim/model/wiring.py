@@ -132,11 +132,10 @@ def add_hidden_unit(network: Network) -> Rewired:
     """
     if not network.n_outputs:
         raise PdpError("hidden units stand between inputs and outputs, and there are no outputs")
-    if network.n_hidden and network.group_of(network.hidden[-1]) in network.contexts.values():
-        raise PdpError("that group has a context, so resize the group instead")
     new, is_new_layer = network.outputs.start, not network.n_hidden
     if network.n_hidden:
         twin = new - 1
+        _check_no_context(network, twin)
         senders = [int(s) for s in network.senders(twin) if s < twin]
         listeners = [unit for unit in network.outputs if twin in network.senders(unit)]
         depth = depths(network)
@@ -161,17 +160,30 @@ def add_hidden_unit(network: Network) -> Rewired:
 def remove_hidden_unit(network: Network, unit: int) -> Rewired:
     if unit not in network.hidden:
         raise PdpError(f"{network.labels[unit]} is not a hidden unit")
-    if network.group_of(unit) in network.contexts.values():
-        raise PdpError("that group has a context, so resize the group instead")
+    _check_no_context(network, unit)
+    return remove_unit(network, unit)
+
+
+def remove_unit(network: Network, unit: int) -> Rewired:
+    """A group that is left empty goes too."""
     sizes = {group: group.size - (unit in units) for group, units in network.spans.items()}
     groups = [group.resized(size) for group, size in sizes.items() if size]
     return rebuilt(network, groups, np.delete(np.arange(network.n_units), unit), [])
 
 
+def _check_no_context(network: Network, unit: int) -> None:
+    if network.group_of(unit) in network.contexts.values():
+        raise PdpError("that group has a context, so resize the group instead")
+
+
+def check_undamaged(network: Network) -> None:
+    if network.lesion:
+        raise PdpError("the network is damaged: heal it before you change its wiring")
+
+
 def rebuilt(old: Network, groups: Sequence[Group], old_units: Ints, added: ArrayLike) -> Rewired:
     """Renumber the units as `old_units` says, keep their slots, and add connections."""
-    if old.lesion:
-        raise PdpError("the network is damaged: heal it before you change its wiring")
+    check_undamaged(old)
     n_units, kept_units = len(old_units), np.flatnonzero(old_units >= 0)
     renumbered = np.full(old.n_units, -1)
     renumbered[old_units[kept_units]] = kept_units

@@ -7,7 +7,7 @@ import numpy as np
 
 from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.errors import counted
-from pdpsim.model.network import ZERO, Network, Status
+from pdpsim.model.network import ZERO, Status
 from pdpsim.model.parameters import NO_PART_IN_LEARNING, Parameter, Settings, Value, in_words
 from pdpsim.model.patterns import EVERY_SET, TRAINING, PatternSet
 from pdpsim.model.values import listing, to_integer
@@ -40,14 +40,8 @@ def with_parameter(run: Run, parameter: Parameter, value: Value) -> Run:
     return new
 
 
-def with_network(run: Run, network: Network) -> Run:
-    """For a network with the same slots."""
-    config = configured(run.program, network, run.settings)
-    return replace(run.copy(), network=network, config=config, edited=True)
-
-
 def with_status(run: Run, places: Ints, status: Status) -> Run:
-    new = with_network(run, run.network.with_status(places, status))
+    new = run.with_network(run.network.with_status(places, status))
     if status == Status.HELD:
         for values in new.per_place_state:  # Else momentum would go on moving it.
             values[places] = 0
@@ -83,7 +77,7 @@ def with_loaded_weights(run: Run, weights: Floats) -> Run:
     arrivals = (weights != 0) & ~run.network.present
     if arrivals.any():
         letter = np.where(arrivals, np.uint8(ZERO), run.network.letter)
-        new = with_network(run, replace(run.network, letter=letter))
+        new = run.with_network(replace(run.network, letter=letter))
     else:
         new = run.copy()
     new.weights[:], new.edited = weights, True

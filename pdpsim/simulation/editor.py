@@ -83,10 +83,6 @@ class Editor:
 
     @property
     def is_in_a_step(self) -> bool:
-        return bool(self._open_steps)
-
-    @property
-    def is_mid_step(self) -> bool:
         """Whether a step of several edits has begun and not ended."""
         return self._open_steps > 0
 

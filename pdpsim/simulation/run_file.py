@@ -95,7 +95,7 @@ def finite(number: float) -> float:
 def saved_parts(run: Run) -> tuple[dict[str, Array], dict[str, Array]]:
     """Views of what is saved of a run, by their names in the file: arrays, then single numbers."""
     arrays, numbers = {}, {}
-    if run.network.receivers.start < run.network.n_inputs:
+    if run.has_external_input:
         arrays["external-inputs"] = run.arrays.external
     for source, paths in (run.arrays, SAVED), (run.state, run.program.saved):
         found = dict(arrays_in(source))

@@ -192,15 +192,11 @@ class Runner(Watched):
                 "The diagnosis says how far"
             )
         if is_interrupted:
-            ending, message = (
-                Ending.INTERRUPTED,
-                f"{'Training' if program.learns else 'Settling'} stopped.",
-            )
+            ending = Ending.INTERRUPTED
+            message = f"{'Training' if program.learns else 'Settling'} stopped."
         elif point == points.SOLVED:
-            ending, message = (
-                Ending.SOLVED,
-                f"Solved at epoch {epoch:,}: {run.program.verdict(run)}.",
-            )
+            ending = Ending.SOLVED
+            message = f"Solved at epoch {epoch:,}: {program.verdict(run)}."
         elif point == points.GAVE_UP:
             ending = Ending.GAVE_UP
             message = f"Not solved: the limit on cycles was reached at epoch {epoch:,}."

@@ -13,7 +13,7 @@ from pdpsim.simulation.document import Document
 
 def save_weights(document: Document, file: str | Path) -> list[str]:
     run = document.need_network()
-    if run.program.weight_file_is_whole and not run.network.sigmas:
+    if run.program.is_unsupervised and not run.network.sigmas:  # As the 1988 cl and aa wrote it.
         text = wts.rows_text(run.weights, run.network)
     else:
         text = wts.weights_text(wts.filed(run.network, run.weights))

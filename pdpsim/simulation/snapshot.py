@@ -7,6 +7,7 @@ from typing import Self
 
 from pdpsim.model.measures import Score
 from pdpsim.model.steps import finish
+from pdpsim.programs.base.in_view import is_shown_in_turn, refreshed
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation.document import Document, HasDocument
 from pdpsim.simulation.scoring import sampled_scores, scoring
@@ -47,9 +48,9 @@ class Snapshot(HasDocument):
         Where presenting the inputs again would give another answer, the engine's own stands.
         """
         run = self.run
-        can_repeat = run.edited or run.is_shown_in_turn or run.program.rests_on_inputs_alone(run)
+        can_repeat = run.edited or is_shown_in_turn(run) or run.program.rests_on_inputs_alone(run)
         is_possible = self.compiled and run.network.n_units and run.program.learns
-        return run.refreshed() if is_possible and can_repeat else run
+        return refreshed(run) if is_possible and can_repeat else run
 
     @cached_property
     def scores(self) -> Mapping[str, Score] | None:
@@ -61,6 +62,4 @@ class Snapshot(HasDocument):
     @property
     def is_quick(self) -> bool:
         """Whether every pattern can be tested between two frames."""
-        run = self.run
-        cycles = run.program.cycles_per_pattern(run.settings)
-        return len(run.patterns) * (run.network.size + 100) * cycles <= QUICK_WORK
+        return len(self.patterns) * self.run.work_per_pattern <= QUICK_WORK

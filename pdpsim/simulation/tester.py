@@ -13,6 +13,7 @@ from pdpsim.model.errors import DivergedError, PdpError, counted
 from pdpsim.model.patterns import PatternSet, number_table
 from pdpsim.model.steps import Steps, Tick
 from pdpsim.model.values import Key
+from pdpsim.programs.base.in_view import refreshed
 from pdpsim.programs.base.program import Encoded
 from pdpsim.programs.base.run import Test
 from pdpsim.programs.base.time_slice import TimeSlice
@@ -36,7 +37,7 @@ class Tester(Watched):
         run = replace(self.run.copy(), tested_from=None, edited=True)
         run.arrays.stats["patno"] = run.patterns.row(pattern)
         self._editor.update(run=run)
-        return run.refreshed().arrays.activation[run.network.outputs.start :]
+        return refreshed(run).arrays.activation[run.network.outputs.start :]
 
     def probing(self, inputs: ArrayLike, targets: ArrayLike | None = None) -> Steps[Floats]:
         """The numbers are in their columns' own units. Without targets, those of a pattern with
@@ -58,7 +59,7 @@ class Tester(Watched):
             row = int(same[0]) if len(same) else -1
             known = run.encoded.targets[[row]] if row >= 0 else encoded.targets * np.nan
             encoded = Encoded(encoded.inputs, known, dont_cares=run.encoded.dont_cares)
-        test = self._begin_test(np.zeros(1, np.int64), encoded)
+        test = self._begin_test(encoded)
         return (yield from self._testing_one(test, row))
 
     def testing_pair(
@@ -77,7 +78,7 @@ class Tester(Watched):
             values += (
                 is_noisy * run.program.noise(run.settings) * random.uniform(-1, 1, values.shape)
             )
-        test = self._begin_test(np.zeros(1, np.int64), Encoded(pair.inputs, pair.targets))
+        test = self._begin_test(Encoded(pair.inputs, pair.targets))
         test.arrays.clock[["open", "sum", "random"]] = (
             1,
             self.program.measured(self.run),
@@ -100,7 +101,7 @@ class Tester(Watched):
         if not self.document.need_network().as_learner().has_external_input:
             raise PdpError(f"{self.program.title} does not complete patterns; try probe")
         targets = np.zeros(0) if wanted is None else wanted
-        test = self._begin_test(np.zeros(1, np.int64), Encoded(inputs[None].copy(), targets[None]))
+        test = self._begin_test(Encoded(inputs[None].copy(), targets[None]))
         return (yield from self._testing_one(test, -1 if row is None else row, noisy=noisy))
 
     def completing(self, pattern: Key, first: Key, last: Key) -> Steps[Floats]:
@@ -120,14 +121,14 @@ class Tester(Watched):
         if (phase := run.program.resume_phase(run)) is None:
             raise PdpError("cycle goes on with a cascade, so it needs: set mode cascade 1")
         row = -1 if run.pattern is None else run.pattern
-        test = self._begin_test(np.zeros(1, np.int64), run.current_pattern())
+        test = self._begin_test(run.current_pattern())
         test.arrays.clock[["open", "phase"]] = 1, phase
         return (yield from self._testing_one(test, row))
 
-    def _begin_test(self, rows: Ints, encoded: Encoded | None = None) -> Test:
+    def _begin_test(self, patterns: Ints | Encoded) -> Test:
         """The run that the history holds must not change with it."""
         run = self.run.copy()
-        test = run.begin_test(rows, encoded)
+        test = run.begin_test(patterns)
         on_timeline = self.document.on_timeline and not run.has_memory
         self._editor.update(run=run, on_timeline=on_timeline)
         return test

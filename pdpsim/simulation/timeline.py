@@ -12,12 +12,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pdpsim.engine.points import DIVERGED
 from pdpsim.model.arrays import Floats
 from pdpsim.model.curve import Curve
 from pdpsim.model.measures import Score
 from pdpsim.model.patterns import PatternSet, rows_among
-from pdpsim.model.steps import Steps, Tick
+from pdpsim.model.steps import Steps
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.simulation.memory import Sizes, arrays_of
@@ -195,15 +194,7 @@ class Timeline:
         """
         mark = self.mark_before(epoch)
         run = nearer if nearer and mark.epoch <= nearer.epoch <= epoch else mark.copy()
-        time_slice = TimeSlice(run)
-        while run.epochs_done < epoch:
-            time_slice.start()
-            before = run.presented
-            if run.train(epoch - run.epochs_done, budget=time_slice.budget).point == DIVERGED:
-                break
-            time_slice.stop(run.presented - before)
-            if run.epochs_done < epoch:
-                yield Tick()
+        yield from TimeSlice(run).training(run, epoch)
         return run
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import pdpsim
-from pdpsim.analysis.clusters import tallying
+from pdpsim.analysis.clusters import PartitionCount
 from pdpsim.analysis.experiments import tally
 from pdpsim.commands.shell import SilentHost
 from pdpsim.course.catalogue import lessons
@@ -90,7 +90,8 @@ def test_competition_finds_the_shapes_unless_a_unit_is_dead():
 def test_about_six_runs_in_ten_find_the_three_shapes_and_the_rest_join_the_bars():
     model = pdpsim.example("clusters")
     pdpsim.command(model, "set seed 1")
-    found, runs = finish(tallying(model.run, 100)), Counter()
+    finish((job := PartitionCount(model.run, 100)).running())
+    found, runs = job.found, Counter()
     for partition, count in found.counts.items():
         shapes = ("".join(sorted({found.names[row][0] for row in rows})) for rows in partition)
         runs[" ".join(sorted(shapes))] += count

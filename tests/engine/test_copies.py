@@ -12,11 +12,12 @@ from pdpsim.analysis.experiments.trial import run_trial
 from pdpsim.commands.examples import examples
 from pdpsim.programs import PROGRAMS
 from pdpsim.programs.base.pack import Pack
+from pdpsim.programs.base.several import sped_up
 
 
 @pytest.fixture(autouse=True)
 def on_any_processor(monkeypatch):
-    monkeypatch.setattr("pdpsim.programs.base.run.HAS_WIDE_REGISTERS", True)
+    monkeypatch.setattr("pdpsim.programs.base.several.HAS_WIDE_REGISTERS", True)
 
 
 def model(shape, count, commands=""):
@@ -47,7 +48,7 @@ def test_several_patterns_at_once(shape, count, commands, budget):
         while run.presented < 4 * count:
             job = run.training_job(4 - run.epochs_done, budget)
             if run is together:
-                job = run.sped_up(job, may_compile=True)
+                job = sped_up(run, job, may_compile=True)
             assert (job.spare is not None) == (run is together)
             run.program.kernel(run.config, run.state, run.arrays, job)
     for mine, theirs in zip(alone.arrays, together.arrays, strict=True):

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
-from pdpsim.analysis.clusters import tallying
+from pdpsim.analysis.clusters import PartitionCount
 from pdpsim.figures.clusters import Clusters
 from pdpsim.figures.completion import CompletionFigure
 from pdpsim.gui.dialogs.building import RandomPatternsDialog
@@ -40,10 +40,10 @@ def test_many_runs_are_counted_as_the_command_counts_them(open_window):
     dialog.runs.setValue(20)
     student.click(dialog.run_button)
     student.wait_for(lambda: dialog.status.text() == "Done.")
-    expected = finish(tallying(student.run.copy(), 20))
+    finish((expected := PartitionCount(student.run, 20)).running())
     assert dialog.job.table() == expected.table()
     sheet = dialog.report_view.report.parts[-1]
-    assert sum(int(size) for _, _, size, _ in sheet.rows) == 30 * len(expected.counts)
+    assert sum(int(size) for _, _, size, _ in sheet.rows) == 30 * len(expected.found.counts)
     student.command("example xor")
     student.click(dialog.run_button)
     student.wait_for(lambda: "is for competitive learning" in dialog.status.text())

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pdpsim
-from pdpsim.analysis.clusters import PartitionCount, tallying
+from pdpsim.analysis.clusters import PartitionCount
 from pdpsim.analysis.completion import completing
 from pdpsim.analysis.time_course import following
 from pdpsim.model.errors import PdpError
@@ -136,7 +136,8 @@ def test_the_arithmetic_adds_up(name, receiver):
 
 def test_the_examples_do_what_they_say():
     sim = pdpsim.example("clusters")
-    (commonest, count), *_ = finish(tallying(sim.run, 30)).counts.most_common()
+    finish((job := PartitionCount(sim.run, 30)).running())
+    (commonest, count), *_ = job.found.counts.most_common()
     assert commonest == tuple(tuple(range(k, 30, 3)) for k in range(3))
     assert 15 < count < 30
     sim = pdpsim.example("completion")

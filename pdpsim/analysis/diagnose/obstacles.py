@@ -113,8 +113,7 @@ def _contradiction(case: Case, groups: list[list[int]]) -> Finding:
 def _own_wiring(case: Case, output: int) -> tuple[Floats, Floats]:
     """The inputs whose weights can learn, and what the others add to the net input."""
     network, unit = case.run.network, case.run.network.outputs[output]
-    slots = np.arange(network.slots(unit).start, network.slots(unit).stop)
-    places = np.append(slots[network.present[slots]], network.n_slots + unit)
+    places = np.append(network.places_to(unit), network.n_slots + unit)
     inputs, learns = with_bias(case.inputs[:, network.senders(unit)]), network.learns[places]
     return inputs[:, learns], inputs[:, ~learns] @ case.run.weights[places[~learns]]
 

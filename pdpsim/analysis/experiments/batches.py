@@ -30,7 +30,7 @@ def can_be_packed(condition: Condition, runs: int) -> bool:
     run = condition.model.run
     if not (condition.differs_by_seed_alone and Pack.suits(run)):
         return False
-    work = runs * condition.schedule[0].epochs * run.epoch_length * (run.network.size + 100)
+    work = runs * condition.schedule[0].epochs * run.epoch_length * run.work_per_pattern
     return work >= _WORTH_COMPILING or Pack(run, range(1), 1).is_compiled
 
 

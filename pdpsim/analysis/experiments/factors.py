@@ -14,7 +14,7 @@ from pdpsim.model.errors import PdpError, quoted
 from pdpsim.model.limits import check_limit
 from pdpsim.model.parameters import NO_PART_IN_LEARNING, Parameter, Value, spelled
 from pdpsim.model.patterns import PatternSet
-from pdpsim.model.values import choose, full_name, listing, to_integer
+from pdpsim.model.values import full_name, listing, to_integer
 from pdpsim.programs import PROGRAMS, program_named
 from pdpsim.programs.base.damage import healed
 from pdpsim.programs.base.program import Program
@@ -167,20 +167,24 @@ def conditions_of(
     return list(conditions.values())
 
 
-def _resolved(levels: Levels, program: Program) -> dict[str, Sequence[Value]]:
-    """The levels as lists, under their full names."""
-    lists = {
-        name: [values] if isinstance(values, str) or not isinstance(values, Iterable) else [*values]
-        for name, values in levels.items()
-    }
+def level_lists(levels: Levels, names: Collection[str]) -> dict[str, list[Value]]:
+    """The levels as lists, each under the one of `names` that it means."""
+    table: dict[str, list[Value]] = {}
+    for word, given in levels.items():
+        name = full_name(word, names, "something to set or vary")
+        values = [given] if isinstance(given, str) or not isinstance(given, Iterable) else [*given]
+        if name in table or not values:
+            raise PdpError(f"give {name} once, with one value or more")
+        table[name] = values
+    return table
+
+
+def _resolved(levels: Levels, program: Program) -> dict[str, list[Value]]:
+    """Refuses a parameter that none of the rules has."""
     # Only programs that could take this one's place, so that abbreviations stay short.
     alike = [program, *(r for r in PROGRAMS.values() if r.takes_targets)]
-    names = list(dict.fromkeys([*FACTORS, *(n for r in alike for n in parameters_of(r))]))
-    table: dict[str, Sequence[Value]] = {}
-    for word, values in lists.items():
-        name = names[choose(word, names, "something to set or vary")]
-        if not values or table.setdefault(name, values) is not values:
-            raise PdpError(f"give {name} once, with one value or more")
+    names = dict.fromkeys([*FACTORS, *(n for r in alike for n in parameters_of(r))])
+    table = level_lists(levels, names)
     programs = [program_named(str(name)) for name in table.get("rule", [program.name])]
     for name in table.keys() - FACTORS.keys():
         if not any(name in parameters_of(program) for program in programs):

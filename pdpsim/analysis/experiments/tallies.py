@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdpsim.analysis.experiments.factors import MAX_CONDITIONS, Levels, parameters_of
+from pdpsim.analysis.experiments.factors import MAX_CONDITIONS, Levels, level_lists, parameters_of
 from pdpsim.analysis.experiments.spelling import amount, rate
 from pdpsim.analysis.experiments.summary import Estimate, share
 from pdpsim.analysis.experiments.wording import worded
@@ -20,7 +20,7 @@ from pdpsim.model.parameters import Value, spelled
 from pdpsim.model.report import Line, Part, Plot, Report, Sheet
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.model.table import Row, Table
-from pdpsim.model.values import full_name, listing, to_integer
+from pdpsim.model.values import listing, to_integer
 from pdpsim.programs.base.program import Program
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.time_slice import TimeSlice
@@ -33,7 +33,6 @@ COOLING = "cooling"
 MOST_RUNS = 100_000
 MOST_STATES = 8
 ON = 0.5
-_RUNS_PER_TICK = 20
 
 
 class End(NamedTuple):
@@ -95,19 +94,12 @@ class Tally:
     def running(self) -> Steps[None]:
         """The conditions take turns, so that a tally that is stopped still compares them."""
         slices = {condition: TimeSlice(condition.start) for condition in self.conditions}
-        for k, (seed, condition) in enumerate(itertools.product(self.seeds, self.conditions)):
-            run, time_slice = condition.start.restarted(seed), slices[condition]
-            while left := run.settings["ncycles"] - run.epochs_done:
-                before = run.presented
-                time_slice.start()
-                run.train(left, budget=time_slice.budget)
-                time_slice.stop(run.presented - before)
-                if 8 * (run.presented - before) >= time_slice.budget:
-                    yield Tick()
+        for seed, condition in itertools.product(self.seeds, self.conditions):
+            run = condition.start.restarted(seed)
+            yield from slices[condition].training(run, run.settings["ncycles"])
             state = tuple(np.flatnonzero(run.arrays.activation > ON).tolist())
             condition.ends.append(End(seed, state, run.program.measured(run)))
-            if k % _RUNS_PER_TICK == 0:
-                yield Tick()
+            yield Tick()
 
     def best_states(self, condition: Ends) -> tuple[float, list[tuple[int, ...]]]:
         """The highest measure of any state that a run ended in, and the states that have it.
@@ -213,11 +205,7 @@ def tally(
 
 def _conditions(run: Run, levels: Levels) -> list[Ends]:
     parameters, table = parameters_of(run.program), dict[str, list[Value]]()
-    for word, given in levels.items():
-        name = full_name(word, [*parameters, COOLING], "something to set or vary")
-        values = [given] if isinstance(given, str) or not isinstance(given, Iterable) else [*given]
-        if name in table or not values:
-            raise PdpError(f"give {name} once, with one value or more")
+    for name, values in level_lists(levels, [*parameters, COOLING]).items():
         parse = parameters[name].parse if name != COOLING else _cooling_time
         table[name] = list(dict.fromkeys(map(parse, values)))
     check_limit(math.prod(map(len, table.values())), MAX_CONDITIONS, "conditions")
@@ -227,7 +215,7 @@ def _conditions(run: Run, levels: Levels) -> list[Ends]:
         for name, value in chosen.items():
             settings = settings if name == COOLING else parameters[name].write(settings, value)
         if cooling := int(chosen.get(COOLING, 0)):
-            if settings.get("boltzmann") is settings.get("harmony") is False:
+            if not run.program.has_temperature(settings):
                 raise PdpError("schema units have no temperature to cool: add response=boltzmann")
             schedule = Schedule.parse(settings[ANNEALING.name])
             length = cooling + max(0, settings["ncycles"] - int(schedule.cycles[-1]))

@@ -20,8 +20,8 @@ from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.simulation import changes
 from pdpsim.simulation.scoring import Scores, scoring
 
-SOLVED, UNFINISHED = "solved", "ran all epochs"
-_ENDINGS = {points.SOLVED: SOLVED, points.GAVE_UP: "gave up", points.DIVERGED: "diverged"}
+SOLVED, UNFINISHED, DIVERGED = "solved", "ran all epochs", "diverged"
+_ENDINGS = {points.SOLVED: SOLVED, points.GAVE_UP: "gave up", points.DIVERGED: DIVERGED}
 MOST_AVERAGED = 1000
 """The curves are of the first runs. More would take memory and change nothing to be seen."""
 _SLICES_PER_CALL = 10
@@ -81,7 +81,7 @@ def continued(condition: Condition, run: Run, number: int, halted: Callable[[], 
 
 def _measured(condition: Condition, run: Run, number: int, ending: str) -> Trial:
     seed = run.settings["seed"]
-    if ending == "diverged":
+    if ending == DIVERGED:
         held_out = 0.0 if len(run.patterns.test_rows) else None
         return Trial(seed, ending, run.epoch, math.inf, held_out=held_out)
     tss, scores = run.program.measured(run), finish(scoring(run))
@@ -107,14 +107,14 @@ def _through_stages(
     """A stage that ends early keeps its last scores, so that every run has the same tests."""
 
     def tested() -> list[tuple[float, float]]:
-        if ending == "diverged":
+        if ending == DIVERGED:
             return [(0.0, math.nan)] * len(sets)
         return measures_of(finish(scoring(run)), sets) if sets else []
 
     ending = UNFINISHED
     course = [tested()]
     for stage in stages:
-        if ending != "diverged":
+        if ending != DIVERGED:
             ending = UNFINISHED
             if stage.sets != run.patterns.stage:
                 run = changes.with_patterns(run, replace(run.patterns, stage=stage.sets))

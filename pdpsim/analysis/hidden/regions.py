@@ -69,7 +69,7 @@ def regions_of(run: Run, output: int = 0, keeping: Floats | None = None) -> Regi
     if run.has_memory:
         raise PdpError("a network that remembers earlier patterns has no fixed decision regions")
     run, own = run.copy(), OwnUnits.of(network).part(range(2))
-    affordable = QUICK_WORK // ((network.size + 100) * run.program.cycles_per_pattern(run.settings))
+    affordable = QUICK_WORK // run.work_per_pattern
     count = len(run.patterns)
     shown = min(count, MOST_POINTS, max(affordable, FEW_POINTS))
     # Not every nth pattern, which would all be of one class if the classes take turns.
@@ -79,7 +79,7 @@ def regions_of(run: Run, output: int = 0, keeping: Floats | None = None) -> Regi
         limits = own.numbers(_limits(run))
     side = max(COARSEST_GRID, min(FINEST_GRID, math.isqrt(affordable)))
     answers = _answers(run, own.activations(limits), side)
-    targets = run.without_dont_cares(run.encoded.targets[rows])
+    targets = run.encoded.without_dont_cares(run.encoded.targets[rows])
     right = run.evaluate(rows).right if count else np.zeros(0, bool)
     unit = None if chooses_a_class(run) else network.outputs[output]
     ground, wanted = (_support(run, unit, values) for values in (answers, targets))
@@ -115,7 +115,7 @@ def _ends(run: Run, unit: int) -> tuple[float, float]:
     """The activations that stand for an output's two classes, or its lowest and highest target."""
     k, judge = unit - run.network.outputs.start, run.judge
     if len(run.patterns) and not judge.by_side[k]:
-        targets = run.without_dont_cares(run.encoded.targets[:, k])
+        targets = run.encoded.without_dont_cares(run.encoded.targets[:, k])
         low, high = np.fmin.reduce(targets), np.fmax.reduce(targets)
         if low < high:
             return float(low), float(high)

@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdpsim.analysis.hidden.roles import (
-    Responses,
-)
+from pdpsim.analysis.hidden.roles import Responses
 from pdpsim.analysis.hidden.study import studied_rows
 from pdpsim.analysis.tables import activations_table
 from pdpsim.model.arrays import Array, Bools, Floats

@@ -16,7 +16,7 @@ from pdpsim.model.patterns import PatternSet
 from pdpsim.model.steps import Steps, Tick, finish
 from pdpsim.model.table import Row, Table
 from pdpsim.model.views import SimilarityView
-from pdpsim.programs.base.aside import STRETCH
+from pdpsim.programs.base.evaluation import STRETCH
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.time_slice import TimeSlice
 from pdpsim.simulation.changes import with_patterns

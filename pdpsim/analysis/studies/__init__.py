@@ -11,7 +11,7 @@ from pdpsim.analysis.studies import (
 )
 from pdpsim.analysis.studies.study import Study
 from pdpsim.model.report import Report
-from pdpsim.model.values import choose
+from pdpsim.model.values import look_up
 
 __all__ = ["STUDIES", "Study", "by_source", "catalogue", "run_study", "study_named"]
 
@@ -30,7 +30,7 @@ STUDIES = {
 
 
 def study_named(name: str) -> Study:
-    return list(STUDIES.values())[choose(name, list(STUDIES), "a study")]
+    return look_up(name, STUDIES, "a study")
 
 
 def by_source() -> dict[str, list[Study]]:

@@ -13,7 +13,7 @@ from pdpsim.formats.sheet import Sheet, paired, parse_sheet, preview_sheet, read
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.model.errors import PdpError
 from pdpsim.simulation.edits.importing import is_for
-from pdpsim.simulation.edits.unlabelled import learns_unlabelled, names_the_units, use_unlabelled
+from pdpsim.simulation.edits.unlabelled import names_the_units, use_unlabelled
 
 
 class Source(NamedTuple):
@@ -47,7 +47,7 @@ def read_source(controller: Controller, source: Source, then: Callable[[Reading]
         run = shell.simulation.run
         if names_the_units(run, sheet) and source == Source(source.table):
             return Reading(source, sheet, Choices(), [], False, is_unlabelled=True)
-        if learns_unlabelled(run.program) and source == Source(source.table):
+        if run.program.is_unsupervised and source == Source(source.table):
             with suppress(PdpError):
                 use_unlabelled(shell.simulation.document, sheet, Choices())
                 return Reading(source, sheet, Choices(), [], False, is_unlabelled=True)

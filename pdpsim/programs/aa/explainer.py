@@ -15,7 +15,7 @@ class AutoExplainer(Explainer):
     def internal(self, unit: int) -> Equation:
         self.notes.append(f"This is cycle {self.after.state.trial['cycleno'][0]:,}, the last.")
         network, senders = self.network, self.network.senders(unit)
-        weights = self.before.weights[network.slots(unit)][network.present[network.slots(unit)]]
+        weights = self.before.weights[network.places_to(unit)]
         acts = (senders != unit) | self.settings["selfconnect"]
         labels = [f"weight × prior activation of {self.labels[s]}" for s in senders[acts]]
         terms = products(labels, weights[acts], self.after.state.prioract[senders[acts]])

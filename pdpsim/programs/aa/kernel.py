@@ -14,19 +14,11 @@ from pdpsim.engine.passes import sum_net_inputs
 from pdpsim.engine.points import CYCLE, DIVERGED, NCYCLES, PATTERN
 from pdpsim.engine.vectors import clear
 from pdpsim.model.arrays import Array, Floats, Ints
+from pdpsim.programs.base.likeness import LIKENESS, note_likeness
 
 BEGIN, RESUME, CYCLING, DONE = range(4)  # the phases of one trial
 RUNAWAY = 10.0
-TRIAL = np.dtype(
-    [
-        ("cycleno", np.int64),
-        ("left", np.int64),
-        ("learned", np.int64),
-        ("ndp", float),
-        ("nvl", float),
-        ("vcor", float),
-    ]
-)
+TRIAL = np.dtype([("cycleno", np.int64), ("left", np.int64), ("learned", np.int64), *LIKENESS])
 
 
 class Config(NamedTuple):
@@ -102,9 +94,7 @@ def _compare(state: State, arrays: Arrays, job: Job, pattern: int) -> float:
             squares += a * a
             wanted_squares += wanted * wanted
             pss += (wanted - state.intinput[unit]) ** 2
-    trial, lengths = state.trial[0], math.sqrt(squares * wanted_squares)
-    trial.ndp, trial.nvl = product / count, math.sqrt(squares / count)
-    trial.vcor = product / lengths if lengths > 0 else 0.0
+    note_likeness(state.trial[0], count, product, squares, wanted_squares)
     return pss
 
 

@@ -9,13 +9,14 @@ from pdpsim.engine.arrays import aligned
 from pdpsim.engine.blocks import blocks_of
 from pdpsim.model import wiring
 from pdpsim.model.arrays import Floats, Ints
-from pdpsim.model.errors import UnsuitableError
 from pdpsim.model.network import Network, Status
 from pdpsim.model.parameters import Parameter, Settings
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.values import readable
 from pdpsim.programs.aa.explainer import AutoExplainer
 from pdpsim.programs.aa.kernel import RESUME, RUNAWAY, TRIAL, Config, State, kernel
+from pdpsim.programs.base.kinds import check_pools
+from pdpsim.programs.base.likeness import saved_likeness
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.unsupervised import (
     Unsupervised,
@@ -87,9 +88,7 @@ SAVED = {
     "cycle": "trial.cycleno",
     "has-just-learned": "trial.learned",
     "cycles-left": "trial.left",
-    "normalized-dot-product": "trial.ndp",
-    "normalized-vector-length": "trial.nvl",
-    "vector-correlation": "trial.vcor",
+    **saved_likeness("trial"),
 }
 
 
@@ -107,24 +106,22 @@ class AutoAssociator(Unsupervised[Config, State]):
     usual_variables = learning_variables("epochno", "tss")
     phases, starts_random, tests_pairs, has_pools = 4, False, True, True
 
-    def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
+    def new_network(
+        self, sizes: Sequence[int], *, skip: bool = False, chain: bool = False
+    ) -> Network:
         network = wiring.interconnected(sizes)
         return without_biases(network.with_status(_own_places(network), Status.LEARNS))
 
     def network_without_file(self, sizes: Mapping[str, int]) -> Network | None:
         if "nunits" not in sizes:
             return None
-        return self.new_network([sizes["nunits"]], skip=False, chain=False)
+        return self.new_network([sizes["nunits"]])
 
     def definitions(self, run: Run[Config, State]) -> dict[str, int]:
         return {"selfconnect": int(run.settings["selfconnect"])}
 
     def check_groups(self, network: Network) -> None:
-        if network.receivers.start or network.n_inputs < network.n_units:
-            raise UnsuitableError(
-                f"{self.title} needs units that all take input and hear from each other, but this "
-                "network has separate inputs and outputs"
-            )
+        check_pools(self.title, network)
 
     def configure(self, network: Network, settings: Settings) -> Config:
         self.refuse_biases(network)

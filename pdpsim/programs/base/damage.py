@@ -6,8 +6,8 @@ import numpy as np
 
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
-from pdpsim.model.network import Lesion, Network, Status
-from pdpsim.programs.base.run import Run, configured
+from pdpsim.model.network import Lesion, Status
+from pdpsim.programs.base.run import Run
 
 Random = np.random.Generator
 
@@ -27,14 +27,13 @@ def silenced(run: Run, group: range, share: float, random: Random) -> Run:
 
 def cut(run: Run, places: Ints, share: float, random: Random) -> Run:
     """This share of some connections are set to 0, and learn no more."""
-    is_whole = (run.network.status[places] != Status.HELD) | (run.weights[places] != 0)
-    return _cut(run, _some(places[is_whole], share * len(places), random), places[:0])
+    return _cut(run, _some(_intact(run, places), share * len(places), random), places[:0])
 
 
 def disturbed(run: Run, places: Ints, deviation: float, random: Random) -> Run:
     """Normal noise is added to some weights. Those that were cut stay cut."""
-    places = places[(run.network.status[places] != Status.HELD) | (run.weights[places] != 0)]
-    new = _rebuilt(run, replace(run.network, lesion=_noted(run, places, places[:0])))
+    places = _intact(run, places)
+    new = run.with_network(replace(run.network, lesion=_noted(run, places, places[:0])))
     new.weights[places] += random.normal(0, deviation, len(places))
     return new
 
@@ -45,7 +44,7 @@ def healed(run: Run) -> Run:
         return run
     status = run.network.status.copy()
     status[lesion.places] = lesion.status
-    new = _rebuilt(run, replace(run.network, status=status, lesion=None))
+    new = run.with_network(replace(run.network, status=status, lesion=None))
     for array, values in zip([new.weights, *new.per_place_state], lesion.values, strict=True):
         array[lesion.places] = values
     return new
@@ -68,7 +67,12 @@ def healing_to(run: Run, places: Ints, status: Status) -> Run:
     if status == Status.HELD:  # Else momentum would go on moving them.
         values = np.vstack([values[:1], values[1:] * ~chosen])
     lesion = replace(lesion, status=statuses, values=values)
-    return _rebuilt(run, replace(run.network, lesion=lesion))
+    return run.with_network(replace(run.network, lesion=lesion))
+
+
+def _intact(run: Run, places: Ints) -> Ints:
+    """Without those that are held at 0."""
+    return places.compress((run.network.status[places] != Status.HELD) | (run.weights[places] != 0))
 
 
 def _some(candidates: Ints, count: float, random: Random) -> Ints:
@@ -77,7 +81,7 @@ def _some(candidates: Ints, count: float, random: Random) -> Ints:
 
 def _cut(run: Run, places: Ints, units: Ints) -> Run:
     network = run.network.with_status(places, Status.HELD)
-    new = _rebuilt(run, replace(network, lesion=_noted(run, places, units)))
+    new = run.with_network(replace(network, lesion=_noted(run, places, units)))
     for array in new.weights, *new.per_place_state:
         array[places] = 0
     return new
@@ -93,8 +97,3 @@ def _noted(run: Run, places: Ints, units: Ints) -> Lesion:
         return new
     fields = zip(vars(old).values(), vars(new).values(), strict=True)
     return Lesion(*(np.concatenate(pair, axis=-1) for pair in fields))
-
-
-def _rebuilt(run: Run, network: Network) -> Run:
-    config = configured(run.program, network, run.settings)
-    return replace(run.copy(), network=network, config=config, edited=True)

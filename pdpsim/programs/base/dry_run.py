@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
 from pdpsim.engine import points
 from pdpsim.model.arrays import Floats
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps, Tick
+from pdpsim.programs.base.in_view import begin_again, row_in_view
 from pdpsim.programs.base.run import Run
 
 
@@ -28,12 +27,8 @@ class DryRun(NamedTuple):
 
 def presenting_again(run: Run, *, learn: bool) -> Steps[DryRun]:
     """The pattern that stands, with any noise that it was given. At first that is pattern 0."""
-    after, row = run.copy(), run.row_in_view
-    run.prepare_to_present_again(after)
-    if row is None or (run.program.noise(run.settings) and not (run.is_fresh or run.repatterned)):
-        test = after.begin_test(np.zeros(1, np.int64), run.current_pattern())
-    else:
-        test = after.begin_test(np.array([row]))
+    after, row = run.copy(), row_in_view(run)
+    test = begin_again(run, after, from_units=bool(run.program.noise(run.settings)))
     test.config, test.job = run.program.without_noise(run.config), test.job._replace(learn=learn)
     frames = yield from _watching(after, lambda: test.advance(pause=points.CYCLE))
     return DryRun(run, after, frames, row)

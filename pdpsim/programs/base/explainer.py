@@ -99,9 +99,9 @@ class Explainer(ABC):
 
     def incoming(self, unit: int, activation: Floats) -> list[Term]:
         network, weights = self.network, self.before.weights
-        senders, slots = network.senders(unit), network.slots(unit)
+        senders = network.senders(unit)
         labels = [f"weight × activation of {self.labels[sender]}" for sender in senders]
-        sent = products(labels, weights[slots][network.present[slots]], activation[senders])
+        sent = products(labels, weights[network.places_to(unit)], activation[senders])
         return [term("bias", weights[network.n_slots + unit]), *sent]
 
     def sent_by(self, sender: int | None) -> tuple[str, float]:

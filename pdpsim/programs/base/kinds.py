@@ -28,6 +28,15 @@ NCYCLES = Parameter(
 )
 
 
+def check_pools(title: str, network: Network) -> None:
+    """The `check_groups` of a program that `has_pools`."""
+    if network.receivers.start or network.n_inputs < network.n_units:
+        raise UnsuitableError(
+            f"{title} needs units that all take input and hear from each other, but this "
+            "network has separate inputs and outputs"
+        )
+
+
 class Learns(Program[Config, State]):
     """Changes its weights as it goes through patterns. Its kernel is from `learning_kernel`."""
 
@@ -37,7 +46,9 @@ class Learns(Program[Config, State]):
     usual_variables: ClassVar[tuple[Variable, ...]] = LEARNING
     signal = "error"
 
-    def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
+    def new_network(
+        self, sizes: Sequence[int], *, skip: bool = False, chain: bool = False
+    ) -> Network:
         random = self.starts_random or len(sizes) > 2
         return wiring.layered(sizes, skip=skip, chain=chain, random=random)
 
@@ -71,18 +82,16 @@ class Settles(Program[Config, State]):
         *("nepochs", "ecrit", "shuffle", "wrange", "lflag", "judge", "tolerance"),
     )
 
-    def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
+    def new_network(
+        self, sizes: Sequence[int], *, skip: bool = False, chain: bool = False
+    ) -> Network:
         return wiring.interconnected(sizes)
 
     def grouped(self, network: Network, n_inputs: int) -> Network:
         return replace(wiring.grouped_by_inhibition(network), is_one_way=True)
 
     def check_groups(self, network: Network) -> None:
-        if network.receivers.start or network.n_inputs < network.n_units:
-            raise UnsuitableError(
-                f"{self.title} needs units that all take input and hear from each other, but this "
-                "network has separate inputs and outputs"
-            )
+        check_pools(self.title, network)
 
     def carry_over(self, old: Run, new: Run, old_units: Ints) -> None:
         kept = old_units >= 0

@@ -12,7 +12,8 @@ from pdpsim.engine.seeds import SIDE_BY_SIDE, Record, Turns, copies_of
 from pdpsim.model.arrays import Array, Bools, Floats
 from pdpsim.model.limits import MAX_MAGNITUDE
 from pdpsim.model.network import Status
-from pdpsim.programs.base.run import Run, draws_of, random_streams, weights_from
+from pdpsim.programs.base.run import Run
+from pdpsim.programs.base.seeding import draws_of, random_streams, weights_from
 
 MOST_WEIGHTS = 1500 if HAS_WIDE_REGISTERS else 300
 """A larger network keeps the processor busy by itself, and its copies would overfill the cache."""
@@ -66,7 +67,7 @@ class Pack:
             like.arrays._replace(weights=copies_of(self._columns[0]), **spare),
         )
         self._job, self._judge = like.training_job(0), like.judge
-        self._targets = like.without_dont_cares(like.encoded.targets)
+        self._targets = like.encoded.without_dont_cares(like.encoded.targets)
         sizes = 1, len(rows), self._targets.size
         self._record = Record(*(copies_of(_spread(np.zeros(size))) for size in sizes))
 

@@ -49,6 +49,10 @@ class Encoded(NamedTuple):
     kinds: TargetKinds | None = None
     """Of the targets. A run fills it in."""
 
+    def without_dont_cares(self, targets: Floats) -> Floats:
+        """A copy of some of its targets, with NaN for each don't-care."""
+        return np.where(self.dont_cares & (targets < 0), np.nan, targets)
+
 
 class Representations(NamedTuple):
     """A table with a state for each pattern and each hidden unit, which guides learning."""
@@ -136,8 +140,6 @@ class Program(ABC, Generic[Config, State]):
     """Whether a table of individuals and their properties becomes a network for it."""
     competes: ClassVar[bool] = False
     """Whether one output wins each pattern, so that the outputs divide them into clusters."""
-    weight_file_is_whole: ClassVar[bool] = False
-    """Whether loading weights starts the run again. Their file has a line for each receiver."""
     explainer: ClassVar[type[Explainer] | None] = None
     """What fills the Arithmetic panel."""
 
@@ -163,6 +165,11 @@ class Program(ABC, Generic[Config, State]):
         return self.off < 0
 
     @property
+    def is_unsupervised(self) -> bool:
+        """Whether it learns from inputs alone."""
+        return self.learns and not self.takes_targets
+
+    @property
     def is_wired_by_hand(self) -> bool:
         """Whether the user makes its units and their weights one by one."""
         return self.has_weights and not self.learns
@@ -184,7 +191,9 @@ class Program(ABC, Generic[Config, State]):
     # Setting a run up.
 
     @abstractmethod
-    def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
+    def new_network(
+        self, sizes: Sequence[int], *, skip: bool = False, chain: bool = False
+    ) -> Network:
         """What `build` makes of some sizes."""
 
     def built_in(self) -> Run[Config, State] | None:

@@ -7,8 +7,7 @@ from typing import Any, Generic, NamedTuple, Self
 
 import numpy as np
 
-from pdpsim.engine.arrays import CLOCK, STATS, Arrays, Job, Spare, aligned, arrays_in, mapped
-from pdpsim.engine.compiler import HAS_WIDE_REGISTERS, is_at_hand
+from pdpsim.engine.arrays import CLOCK, STATS, Arrays, Job, aligned, arrays_in, mapped
 from pdpsim.engine.points import BUDGET, DIVERGED, EPOCH, PATTERN, SOLVED
 from pdpsim.model.activations import Activation
 from pdpsim.model.arrays import Array, Bools, Floats, Ints
@@ -18,12 +17,12 @@ from pdpsim.model.limits import MAX_MAGNITUDE
 from pdpsim.model.network import Network, Status
 from pdpsim.model.parameters import Settings
 from pdpsim.model.patterns import PatternSet
-from pdpsim.programs.base import aside
+from pdpsim.programs.base import evaluation
 from pdpsim.programs.base.program import Config, Encoded, Program, Representations, State
+from pdpsim.programs.base.seeding import random_streams, starting_weights
+from pdpsim.programs.base.several import sped_up
 
 UNBOUNDED = 2**62
-SEVERAL_AT_ONCE, WORTH_COMPILING = 50_000, 200_000_000
-"""In weights times patterns. Between the two, the quicker kernel is used only if it is ready."""
 
 
 class Advance(NamedTuple):
@@ -48,29 +47,6 @@ class Results(NamedTuple):
         return float(self.pss.sum())
 
 
-def starting_weights(program: Program, network: Network, settings: Settings) -> Floats:
-    return weights_from(program, network, settings, draws_of(settings["seed"], network))
-
-
-def draws_of(seed: int, network: Network) -> Floats:
-    """Every place takes a draw, so that clamping one does not change the start of the others."""
-    return np.random.default_rng(seed).random(network.size)
-
-
-def weights_from(program: Program, network: Network, settings: Settings, draws: Floats) -> Floats:
-    """There may be a row of draws for each of several seeds."""
-    random = program.random_weights(network, settings, draws)
-    weights = np.where(network.trait("random"), random, network.trait("value"))
-    for places in network.links:
-        weights[..., places] = weights[..., places[:1]]
-    return weights
-
-
-def random_streams(seed: int) -> Array:
-    """The first random state of training, and that of tests."""
-    return np.random.SeedSequence([seed, 1]).generate_state(2, np.uint64)
-
-
 def configured(program: Program, network: Network, settings: Settings) -> Any:
     """The program's config; None while there is no network. Raises UnsuitableError."""
     if not network.n_units:
@@ -86,13 +62,8 @@ def encoded_for(
     if program.takes_targets and network.n_units and not patterns.has_targets:
         raise UnsuitableError(f"{program.title} learns from targets, and these patterns have none")
     encoded = program.encode(network, patterns, settings)
-    targets = without_dont_cares(encoded, encoded.targets)
+    targets = encoded.without_dont_cares(encoded.targets)
     return encoded._replace(kinds=TargetKinds.of(targets))
-
-
-def without_dont_cares(encoded: Encoded, targets: Floats) -> Floats:
-    """A copy of some encoded targets, with NaN for each don't-care."""
-    return np.where(encoded.dont_cares & (targets < 0), np.nan, targets)
 
 
 @dataclass(eq=False)
@@ -195,6 +166,11 @@ class Run(Generic[Config, State]):
         """A cheap copy to test on. It must not learn."""
         return self.copy({"weights", "order", *self.program.per_place, *self.program.per_pattern})
 
+    def with_network(self, network: Network) -> Self:
+        """A copy, for a network with the same slots."""
+        config = configured(self.program, network, self.settings)
+        return replace(self.copy(), network=network, config=config, edited=True)
+
     @property
     def weights(self) -> Floats:
         return self.arrays.weights
@@ -233,8 +209,13 @@ class Run(Generic[Config, State]):
     def compile(self, *, several_at_once: bool = False) -> None:
         """Have the kernel ready, which takes some seconds the first time."""
         job = self._job(self.arrays.order, self.encoded, 0)
-        job = self.sped_up(job, may_compile=True) if several_at_once else job
+        job = sped_up(self, job, may_compile=True) if several_at_once else job
         self.program.kernel(self.config, self.state, self.arrays, job)
+
+    @property
+    def work_per_pattern(self) -> int:
+        """Roughly what one presentation costs, in weights. Each has an overhead of about 100."""
+        return (self.network.size + 100) * self.program.cycles_per_pattern(self.settings)
 
     @property
     def epoch_length(self) -> int:
@@ -308,7 +289,7 @@ class Run(Generic[Config, State]):
 
     def train(self, epochs: int, *, budget: int = UNBOUNDED, pause: int = BUDGET) -> Advance:
         """Go on until `epochs` more have ended, `budget` patterns are presented, or a pause."""
-        done, job = self.epochs_done, self.sped_up(self.training_job(epochs, budget, pause))
+        done, job = self.epochs_done, sped_up(self, self.training_job(epochs, budget, pause))
         before = self.weights.copy()
         point = self.program.kernel(self.config, self.state, self.arrays, job)
         self.edited, self.repatterned, self.tested_from = False, False, None
@@ -336,96 +317,52 @@ class Run(Generic[Config, State]):
             raise PdpError(f"{self.program.title} has no outputs to test: give it input, and cycle")
         return self
 
-    def begin_test(self, rows: Ints, encoded: Encoded | None = None) -> "Test":
-        """A pass over some patterns that shows in the activations but learns nothing."""
+    def begin_test(self, patterns: Ints | Encoded) -> "Test":
+        """A pass that shows in the activations but learns nothing.
+
+        It is over some rows of the pattern set, or over patterns from elsewhere.
+        """
+        if isinstance(patterns, Encoded):
+            rows, encoded = np.arange(len(patterns.inputs)), patterns
+            errors = np.zeros(len(rows))
+        else:
+            rows, encoded, errors = patterns, self.encoded, self.arrays.pattern_error
         if self.arrays.clock["phase"][0]:  # The test would overwrite a half-presented pattern.
             self.train(1, budget=1, pause=PATTERN)
         is_single = self.has_memory and len(rows) == 1
         self.tested_from = self.arrays.activation.copy() if is_single else None
         clock = np.zeros(1, CLOCK)
         clock["random"] = self.test_random
-        arrays = self.arrays._replace(clock=clock, order=rows)
-        if encoded is not None:
-            arrays = arrays._replace(pattern_error=np.zeros(len(encoded.inputs)))
-        return Test(self, self.config, arrays, self._job(rows, encoded or self.encoded, 1))
+        arrays = self.arrays._replace(clock=clock, order=rows, pattern_error=errors)
+        return Test(self, self.config, arrays, self._job(rows, encoded, 1))
 
     def current_pattern(self) -> Encoded:
         """The inputs and targets that the units have now, as a pattern."""
         inputs = self.arrays.activation[: self.network.n_inputs]
         inputs = self.arrays.external if self.has_external_input else inputs
-        return Encoded(inputs[None].copy(), self.without_dont_cares(self.arrays.target[None]))
-
-    def without_dont_cares(self, targets: Floats) -> Floats:
-        return without_dont_cares(self.encoded, targets)
+        return Encoded(
+            inputs[None].copy(), self.encoded.without_dont_cares(self.arrays.target[None])
+        )
 
     @property
     def judge(self) -> Judge:
         kinds = self.encoded.kinds or TargetKinds.of(self.encoded.targets)
         return Judge.of(self.network, kinds, self.settings["judge"], self.settings["tolerance"])
 
-    @property
-    def row_in_view(self) -> int | None:
-        """The pattern that the panels show. Before any is presented, that is the first."""
-        return 0 if self.is_fresh and len(self.patterns) else self.pattern
-
-    @property
-    def is_shown_in_turn(self) -> bool:
-        """Whether the pattern in view is shown after those before it, as Patterns lists it."""
-        is_tested = self.tested_from is not None and not self.edited
-        return self.has_memory and self.row_in_view is not None and not is_tested
-
-    def prepare_to_present_again(self, copy: "Run") -> None:
-        """Give a copy the activations that the pattern in view goes on from."""
-        copy.arrays.clock["phase"] = 0
-        if (row := self.row_in_view) is not None and self.is_shown_in_turn:
-            copy.arrays.activation[:] = aside.context_of(self, row)
-        elif self.tested_from is not None:
-            copy.arrays.activation[:] = self.tested_from
-
-    def refreshed(self) -> Self:
-        """A scratch copy in which the pattern in view has gone through the present weights."""
-        run, row = self.scratch(), self.row_in_view
-        self.prepare_to_present_again(run)
-        if row is not None and (self.is_fresh or self.repatterned or self.is_shown_in_turn):
-            test = run.begin_test(np.array([row]))
-        else:
-            test = run.begin_test(np.zeros(1, np.int64), self.current_pattern())
-        test.config = self.program.without_noise(self.config)
-        test.advance()
-        run.arrays.stats[["patno", "tss"]] = -1 if row is None else row, self.arrays.stats["tss"][0]
-        return run
-
     def evaluate(self, rows: Ints | None = None) -> Results:
         """Test some patterns (by default, all) on a copy, with no part left to chance."""
         self.as_learner()
         rows = np.arange(len(self.patterns)) if rows is None else rows
         activations = np.zeros((len(rows), self.network.n_units))
-        pss = aside.tested(self, rows, self.program.without_chance(self.config), activations)
-        targets = self.without_dont_cares(self.encoded.targets[rows])
+        pss = evaluation.tested(self, rows, self.program.without_chance(self.config), activations)
+        targets = self.encoded.without_dont_cares(self.encoded.targets[rows])
         outputs = activations[:, self.network.outputs.start :]
         return Results(activations, outputs, targets, pss, self.judge.right(outputs, targets))
 
     def noise_free_tss(self) -> float:
         """Of the training patterns, when chance plays no part at all."""
         config = self.program.without_chance(self.config)
-        return float(aside.tested(self, self.patterns.training_rows, config).sum())
-
-    def sped_up(self, job: Job, *, may_compile: bool = False) -> Job:
-        """The job for several patterns at once, if the program can do that and it is worth it."""
-        work = self.network.size * len(job.rows)
-        if not may_compile and (work < SEVERAL_AT_ONCE or job.pause <= PATTERN):
-            return job
-        can = HAS_WIDE_REGISTERS and self.program.can_take_several(self, learn=job.learn)
-        if self.has_memory or not can:
-            return job
-        quick = job._replace(spare=Spare.like(self.arrays))
-        arguments = self.config, self.state, self.arrays, quick
-        is_worth_compiling = may_compile or work >= WORTH_COMPILING
-        return (
-            quick
-            if is_worth_compiling or is_at_hand(self.program.kernel, self.kernel_key, *arguments)
-            else job
-        )
+        return float(evaluation.tested(self, self.patterns.training_rows, config).sum())
 
     def _job(self, rows: Ints, encoded: Encoded, epochs: int) -> Job:
         has_starts = encoded is self.encoded and self.patterns.has_sequences and self.has_memory
@@ -444,7 +381,7 @@ class Run(Generic[Config, State]):
             pause=BUDGET,
             budget=UNBOUNDED,
             curve=np.empty(epochs),
-            activations=aside.NO_ROWS,
+            activations=evaluation.NO_ROWS,
             first_error=0,
         )
 

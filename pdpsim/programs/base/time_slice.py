@@ -4,9 +4,10 @@ import time
 
 import numpy as np
 
+from pdpsim.engine.points import DIVERGED
 from pdpsim.model.arrays import Ints
 from pdpsim.model.steps import Steps, Tick
-from pdpsim.programs.base.aside import STRETCH
+from pdpsim.programs.base.evaluation import STRETCH
 from pdpsim.programs.base.run import Results, Run
 
 SECONDS_PER_CALL = 0.015
@@ -19,8 +20,7 @@ class TimeSlice:
     """`budget` is a number of patterns. It starts as a guess, and follows the calls' real times."""
 
     def __init__(self, run: Run) -> None:
-        cycles = run.program.cycles_per_pattern(run.settings)
-        self.budget = max(1, 2_000_000 // ((run.network.size + 100) * cycles))
+        self.budget = max(1, 2_000_000 // run.work_per_pattern)
         # Each call copies and checks the weights, which must not outweigh the training.
         self._seconds = max(SECONDS_PER_CALL, CALL_SECONDS_PER_WEIGHT * run.network.size)
         self._started = time.perf_counter()
@@ -33,6 +33,17 @@ class TimeSlice:
         if presented >= self.budget:
             self.budget = max(1, int(self.budget * min(4, self._seconds / max(seconds, 1e-9))))
         return seconds
+
+    def training(self, run: Run, last_epoch: int) -> Steps[None]:
+        """Train up to the end of this epoch, past any goal. Only divergence ends it sooner."""
+        while run.epochs_done < last_epoch:
+            before = run.presented
+            self.start()
+            if run.train(last_epoch - run.epochs_done, budget=self.budget).point == DIVERGED:
+                return
+            self.stop(run.presented - before)
+            if run.epochs_done < last_epoch:
+                yield Tick()
 
 
 def evaluating(run: Run, rows: Ints, *, every_unit: bool = True) -> Steps[Results]:

@@ -32,7 +32,7 @@ def without_biases(network: Network) -> Network:
 class Unsupervised(Learns[Config, State]):
     """Its patterns are inputs alone, and its units have no biases."""
 
-    takes_targets, has_biases, weight_file_is_whole = False, False, True
+    takes_targets = has_biases = False
     unused: ClassVar[tuple[str, ...]] = ("wrange", "judge", "tolerance")
 
     def refuse_biases(self, network: Network) -> None:

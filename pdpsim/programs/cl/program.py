@@ -49,7 +49,9 @@ class Competition(Unsupervised[Config, NoState]):
     unused = (*Unsupervised.unused, "ecrit")
     competes = True
 
-    def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
+    def new_network(
+        self, sizes: Sequence[int], *, skip: bool = False, chain: bool = False
+    ) -> Network:
         if len(sizes) != 2:
             raise PdpError(f"{self.title} takes two sizes, inputs and outputs, such as 16 3")
         return without_biases(wiring.layered(sizes))
@@ -57,7 +59,7 @@ class Competition(Unsupervised[Config, NoState]):
     def network_without_file(self, sizes: Mapping[str, int]) -> Network | None:
         if not {"ninputs", "noutputs"} <= sizes.keys():
             return None
-        return self.new_network([sizes["ninputs"], sizes["noutputs"]], skip=False, chain=False)
+        return self.new_network([sizes["ninputs"], sizes["noutputs"]])
 
     def configure(self, network: Network, settings: Settings) -> Config:
         outputs = network.outputs

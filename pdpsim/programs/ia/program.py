@@ -95,7 +95,9 @@ class Reading(Settles[Config, State]):
     def built_in(self) -> Run[Config, State]:
         return self.knowing(own_lexicon(), self.defaults())
 
-    def new_network(self, sizes: Sequence[int], *, skip: bool, chain: bool) -> Network:
+    def new_network(
+        self, sizes: Sequence[int], *, skip: bool = False, chain: bool = False
+    ) -> Network:
         raise UnsuitableError(_FIXED)
 
     def check_groups(self, network: Network) -> None:

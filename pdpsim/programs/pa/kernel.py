@@ -8,12 +8,14 @@ from pdpsim.engine.chance import uniform
 from pdpsim.engine.compiler import inlined
 from pdpsim.engine.epochs import judge_by_ecrit, learning_kernel, score
 from pdpsim.engine.functions import compiled
-from pdpsim.engine.passes import add_outer_product, sum_net_inputs
+from pdpsim.engine.learning import associate
+from pdpsim.engine.passes import sum_net_inputs
 from pdpsim.engine.points import DIVERGED, PATTERN
 from pdpsim.engine.presenting import set_pattern
 from pdpsim.engine.vectors import copy
 from pdpsim.model import activations
 from pdpsim.model.arrays import Array, Floats
+from pdpsim.programs.base.likeness import note_likeness
 
 LINEAR, THRESHOLD, SIGMOID, STOCHASTIC = range(4)
 RESPOND, LEARN, DONE = range(3)  # the phases of one pattern
@@ -74,10 +76,7 @@ def _respond(config: Config, state: State, arrays: Arrays, job: Job, pattern: in
             product += target * output
             target_squares += target * target
     score(arrays, pss)
-    measures, lengths = state.measures[0], math.sqrt(output_squares * target_squares)
-    measures.ndp = product / n_outputs
-    measures.nvl = math.sqrt(output_squares / n_outputs)
-    measures.vcor = product / lengths if lengths > 0 else 0.0
+    note_likeness(state.measures[0], n_outputs, product, output_squares, target_squares)
 
 
 @inlined
@@ -95,7 +94,7 @@ def _present(config: Config, state: State, arrays: Arrays, job: Job, pattern: in
             copy(arrays.target, 0, arrays.activation, job.inputs.shape[1], len(arrays.target))
         # weight += rate * signal * input. The delta rule's signal is the error; Hebb's, the target.
         signal = arrays.activation if config.hebb else arrays.error
-        add_outer_product(config.blocks, arrays, config.rates, signal)
+        associate(config.blocks, arrays, config.rates, signal, arrays.activation)
         clock.phase = DONE
         if job.pause < PATTERN:
             return job.pause

@@ -17,6 +17,7 @@ from pdpsim.model.patterns import PatternSet
 from pdpsim.programs.base.data_advice import sorted_rows
 from pdpsim.programs.base.findings import Case, Finding
 from pdpsim.programs.base.kinds import Learns
+from pdpsim.programs.base.likeness import LIKENESS, saved_likeness
 from pdpsim.programs.base.run import Run
 from pdpsim.programs.base.variables import Variable
 from pdpsim.programs.pa.advice import divergence
@@ -65,22 +66,17 @@ VARIABLES = (
              "scalar", lambda run: run.state.measures["vcor"]),
 )
 # fmt: on
-SAVED = {
-    "normalized-dot-product": "measures.ndp",
-    "normalized-vector-length": "measures.nvl",
-    "vector-correlation": "measures.vcor",
-}
 
 
 class Associator(Learns[Config, State]):
     name, title, classic = "pa", "Pattern associator", True
     kernel = staticmethod(kernel)
     explainer = AssociatorExplainer
-    own_parameters, own_variables, saved = PARAMETERS, VARIABLES, SAVED
+    own_parameters, own_variables, saved = PARAMETERS, VARIABLES, saved_likeness("measures")
     phases, starts_random, tests_pairs = 3, False, True
 
     def new_state(self, network: Network, patterns: PatternSet) -> State:
-        return State(np.zeros(1, [("ndp", float), ("nvl", float), ("vcor", float)]))
+        return State(np.zeros(1, LIKENESS))
 
     def configure(self, network: Network, settings: Settings) -> Config:
         if network.n_hidden:

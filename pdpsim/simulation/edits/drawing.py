@@ -39,11 +39,8 @@ def remove_unit(document: Document, unit: Key) -> Document:
     unit = old.unit(unit)
     if old.n_units == 1:
         raise PdpError("the last unit has to stay")
-    sizes = {group: group.size - (unit in units) for group, units in old.spans.items()}
-    groups = [group.resized(size) for group, size in sizes.items() if size]
     named = replace(old, names=old.labels)  # Else u3 would become u2.
-    change = wiring.rebuilt(named, groups, np.delete(np.arange(old.n_units), unit), [])
-    return rewired(document, "remove unit", change)
+    return rewired(document, "remove unit", wiring.remove_unit(named, unit))
 
 
 def move_unit(document: Document, unit: Key, position: Position) -> Document:

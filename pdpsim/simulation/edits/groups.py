@@ -13,12 +13,13 @@ from pdpsim.model.limits import MAX_UNITS
 from pdpsim.model.network import ABSENT, Status
 from pdpsim.model.values import Key, choose, full_name, to_integer, to_number
 from pdpsim.model.views import Views
-from pdpsim.model.wiring import Rewired
+from pdpsim.model.wiring import Rewired, check_undamaged
 from pdpsim.programs.base import damage
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import changes
 from pdpsim.simulation.document import Caution, Document
 from pdpsim.simulation.edits import network as unit_edits
+from pdpsim.simulation.edits.starting import is_untrained
 
 
 def add_group(document: Document, name: str, size: int) -> Document:
@@ -147,13 +148,12 @@ def _connected(document: Document, receiver: Key, sender: Key) -> Document:
 def disconnect(document: Document, receiver: Key, sender: Key) -> Document:
     """Remove the connection between two units, or all those between two groups."""
     places, network = places_of(document, receiver, sender), document.network
-    if network.lesion:
-        raise PdpError("the network is damaged: heal it before you change its wiring")
+    check_undamaged(network)
     places = changes.both_ways(document.run, places).ravel()
     letter, status = network.letter.copy(), network.status.copy()
     letter[places], status[places] = ABSENT, Status.FIXED  # The slots stay, so weight files fit.
     run = changes.with_status(document.run, places, Status.HELD)
-    run = changes.with_network(run, replace(network, letter=letter, status=status))
+    run = run.with_network(replace(network, letter=letter, status=status))
     run.weights[places] = 0
     run.restart_search()
     return document.edited("disconnect", run)
@@ -218,7 +218,7 @@ def _size(size: int) -> int:
 
 def _regrouped(document: Document, label: str, rewired: Rewired) -> Document:
     """A network that is still as a reset left it is reset again, so that its seed tells all."""
-    old, new = document.run, unit_edits.rewired(document, label, rewired)
-    if not old.presented and np.array_equal(old.weights, old.restarted().weights):
+    new = unit_edits.rewired(document, label, rewired)
+    if is_untrained(document.run):
         new.run.weights[:] = new.run.restarted().weights
     return new

@@ -21,9 +21,13 @@ from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
 from pdpsim.simulation.edits.memory import build_memory
 from pdpsim.simulation.edits.patterns import use_patterns
-from pdpsim.simulation.edits.starting import is_untrained, started_by_any_program, with_new_network
+from pdpsim.simulation.edits.starting import (
+    built_remark,
+    is_untrained,
+    started_by_any_program,
+    with_new_network,
+)
 from pdpsim.simulation.edits.unlabelled import (
-    learns_unlabelled,
     names_the_units,
     use_as_inputs,
     use_unlabelled,
@@ -41,15 +45,16 @@ def use_sheet(
     """Take the patterns from a spreadsheet's columns. They get a new model if `hidden` is given,
     or if they are not for the network that is open."""
     choices = choices or Choices()
-    if hidden is None and not choices.targets and names_the_units(document.run, sheet):
+    leaves_it_open = hidden is None and not choices.targets
+    if leaves_it_open and names_the_units(document.run, sheet):
         return use_as_inputs(document, sheet, choices)
     is_of_words = 2 * sum(column.is_numeric for column in sheet.columns) < len(sheet.columns)
-    if document.program.builds_memories and is_of_words and hidden is None and not choices.targets:
+    if document.program.builds_memories and is_of_words and leaves_it_open:
         return build_memory(document, sheet)
     with blame(sheet.source):
-        if hidden is None and not choices.targets and learns_unlabelled(document.program):
+        if leaves_it_open and document.program.is_unsupervised:
             return use_unlabelled(document, sheet, choices)
-        if hidden is None and not choices.targets and lacks_only_targets(document.network, sheet):
+        if leaves_it_open and lacks_only_targets(document.network, sheet):
             raise PdpError("this table has the network's inputs but no targets: predict answers it")
         if hidden is None and is_for(document.run, sheet, choices):
             return with_sheet(document, sheet, choices, may_scale=True)
@@ -61,7 +66,7 @@ def with_sheet(
 ) -> Document:
     """The network stays, and the sheet's rows become its patterns."""
     run = document.need_network()
-    if learns_unlabelled(run.program):
+    if run.program.is_unsupervised:
         return use_unlabelled(document, sheet, choices, may_build=False)
     if run.program.is_wired_by_hand:
         return use_as_inputs(document, sheet, choices)
@@ -146,16 +151,12 @@ def read_for(run: Run, sheet: Sheet, choices: Choices, *, may_scale: bool = Fals
         found.patterns.check_widths(network.n_inputs, network.n_outputs)
         run.program.encode(network, found.patterns, run.settings)
     except UnsuitableError as error:
-        with blame(
-            sheet.source, None if error.pattern is None else int(found.lines[error.pattern])
-        ):
+        with blame(sheet.source, error.line_among(found.lines)):
             raise
     except PdpError as error:
-        raise PdpError(
+        raise sheet.error(
             f"{error.message}. {found.summary} Use import to choose the columns, or to get a "
-            "network that fits",
-            sheet.source,
-            sheet.header_line or sheet.lines[0],
+            "network that fits"
         ) from None
     return found
 
@@ -197,7 +198,7 @@ def _new_model(document: Document, sheet: Sheet, found: Imported, hidden: int | 
     base = document if is_set_up else Document.empty(backprop)
     hidden = wiring.usual_hidden(*patterns.widths) if hidden is None else hidden
     sizes = [patterns.widths[0], *filter(None, [hidden]), patterns.widths[1]]
-    network = _described(base.program.new_network(sizes, skip=False, chain=False), found)
+    network = _described(base.program.new_network(sizes), found)
     run = started_by_any_program(base, network, patterns)
     settings = {**run.settings, "history": old.settings["history"]}
     if run.program is backprop:
@@ -218,8 +219,12 @@ def _new_model(document: Document, sheet: Sheet, found: Imported, hidden: int | 
         template=None,
         other_settings=base.other_settings,
     )
-    built = f"Built a {wiring.shape(network)} network to fit these patterns."
-    return new.saying(f"{built} {found.incomplete}".strip())
+    return new.saying(f"{built_remark(network)} {found.incomplete}".strip())
+
+
+def affordable_epochs(network: Network, n_patterns: int, *, most: int) -> int:
+    """A round number of them for one press of Train."""
+    return int(np.clip(round(WORK_PER_RUN / (n_patterns * network.size), -1), 10, most))
 
 
 def _is_signed(patterns: PatternSet) -> bool:
@@ -233,5 +238,5 @@ def _suited(found: Imported, network: Network) -> Settings:
     if count <= SMALL_TABLE:
         goal = 0.04 if np.isin(patterns.targets, (-1, 0, 1)).all() else 0.0
         return {"shuffle": True, "lrate": 0.5 * gentleness, "nepochs": 2000, "ecrit": goal}
-    epochs = int(np.clip(round(WORK_PER_RUN / (count * network.size), -1), 10, 500))
+    epochs = affordable_epochs(network, count, most=500)
     return {"shuffle": True, "lrate": round(0.1 * gentleness, 3), "nepochs": epochs}

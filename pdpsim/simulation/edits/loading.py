@@ -108,8 +108,8 @@ def load_weights(document: Document, file: File) -> Document:
     with blame(path):
         run = changes.with_loaded_weights(run, wts.read_weights(path, run.network))
         if sigmas := wts.read_sigmas(path, run.network):
-            run = changes.with_network(run, replace(run.network, sigmas=sigmas))
-    if run.program.weight_file_is_whole:
+            run = run.with_network(replace(run.network, sigmas=sigmas))
+    if run.program.is_unsupervised:  # Loading weights starts such a run again.
         new = run.restarted()
         new.weights[:], new.arrays.external[:] = run.weights, run.arrays.external
         new.arrays.stats["patno"], new.repatterned = run.arrays.stats["patno"], True
@@ -149,7 +149,7 @@ def _with_pattern_file(document: Document, path: Path) -> Document:
     try:
         new = use_other_patterns(document, patterns, "open patterns")
     except UnsuitableError as error:
-        with blame(path, None if error.pattern is None else lines[error.pattern]):
+        with blame(path, error.line_among(lines)):
             raise
     return new.saying(how_negatives_are_read(new.run))
 

@@ -15,7 +15,12 @@ from pdpsim.model.values import Key, full_name, to_integer, to_name
 from pdpsim.programs import PROGRAMS
 from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
-from pdpsim.simulation.edits.starting import patterns_for, started_by_any_program, with_new_network
+from pdpsim.simulation.edits.starting import (
+    built_remark,
+    patterns_for,
+    started_by_any_program,
+    with_new_network,
+)
 
 
 def new_network(
@@ -38,10 +43,10 @@ def built_to_fit(document: Document, patterns: PatternSet, hidden: int, title: s
     n_inputs, n_outputs = patterns.widths
     program = document.program if document.program.takes_targets else PROGRAMS["bp"]
     sizes = [n_inputs, *([hidden] if hidden else []), n_outputs]
-    network = program.new_network(sizes, skip=False, chain=False)
+    network = program.new_network(sizes)
     run = started_by_any_program(document, network, patterns)
     new = with_new_network(document, "new network", run, title=title, template=None)
-    return new.saying(f"Built a {wiring.shape(network)} network to fit these patterns.")
+    return new.saying(built_remark(network))
 
 
 def set_activation(document: Document, group: str, function: str) -> Document:
@@ -54,7 +59,7 @@ def set_activation(document: Document, group: str, function: str) -> Document:
         raise PdpError(f"the units of {old.name} only hold what they are given")
     new = replace(old, activation=full_name(function, ACTIVATIONS, "an activation function"))
     network = run.network.with_group(old, new)
-    return document.edited("set activation function", changes.with_network(run, network))
+    return document.edited("set activation function", run.with_network(network))
 
 
 def add_hidden_unit(document: Document) -> Document:
@@ -88,7 +93,7 @@ def name_units(document: Document, names: Sequence[str], first: Key = 0) -> Docu
         units = counted(network.n_units, "unit")
         raise PdpError(f"there are {counted(len(names), 'name')}, but the network has {units}")
     named = (*network.names[:start], *map(to_name, names), *network.names[start + len(names) :])
-    run = changes.with_network(document.run, replace(network, names=named))
+    run = document.run.with_network(replace(network, names=named))
     run.edited = document.run.edited
     return document.edited("name units", run)
 

@@ -100,9 +100,8 @@ def edit_patterns(
         if to_integer(column, "a column of the patterns", 0, table.shape[1]) == 0:
             names[row] = to_name(value)
         else:
-            table[row, column - 1] = (to_pattern_value(value) - origin[column - 1]) / unit[
-                column - 1
-            ]
+            k = column - 1
+            table[row, k] = (to_pattern_value(value) - origin[k]) / unit[k]
     inputs, targets = (part.copy() for part in np.hsplit(table, [old.widths[0]]))
     new = replace(new, names=tuple(names), inputs=inputs, targets=targets)
     if codes:

@@ -10,10 +10,12 @@ from pdpsim.model.negatives import WORDS
 from pdpsim.model.network import Network
 from pdpsim.model.parameters import COMMON
 from pdpsim.model.patterns import PatternSet
+from pdpsim.model.wiring import shape
 from pdpsim.programs import PROGRAMS, program_named
 from pdpsim.programs.base.damage import healed
 from pdpsim.programs.base.program import Program
-from pdpsim.programs.base.run import Run, starting_weights
+from pdpsim.programs.base.run import Run
+from pdpsim.programs.base.seeding import starting_weights
 from pdpsim.simulation.document import Document, Undoable
 from pdpsim.simulation.journal import Journal
 from pdpsim.simulation.timeline import Timeline
@@ -135,6 +137,10 @@ def _with_meanings(network: Network, old: Network) -> Network:
     if old.groups and group.size == old.groups[0].size and not group.shape:
         network = network.with_group(group, replace(group, shape=old.groups[0].shape))
     return replace(network, encoding=old.encoding)
+
+
+def built_remark(network: Network) -> str:
+    return f"Built a {shape(network)} network to fit these patterns."
 
 
 def is_untrained(run: Run) -> bool:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from pdpsim.formats.text import Text, parse_text
 from pdpsim.model import projections, wiring
 from pdpsim.model.limits import MAX_UNITS
@@ -12,7 +10,7 @@ from pdpsim.model.values import to_integer
 from pdpsim.programs import PROGRAMS
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation.document import Document
-from pdpsim.simulation.edits.importing import WORK_PER_RUN
+from pdpsim.simulation.edits.importing import affordable_epochs
 from pdpsim.simulation.edits.starting import with_new_network
 
 USUAL_HIDDEN = {"letter": 20, "word": 50}
@@ -44,7 +42,7 @@ def use_text(
         "momentum": 0.3,
         "ecrit": 0.0,  # Some of what comes next is chance, so the error never vanishes.
         "shuffle": not (context and parsed.is_stream),
-        "nepochs": int(np.clip(round(WORK_PER_RUN / (parsed.count * network.size), -1), 10, 200)),
+        "nepochs": affordable_epochs(network, parsed.count, most=200),
     }
     run = Run.start(backprop, network, parsed.patterns(), settings)
     title = title or f"Next {parsed.item}"
@@ -64,5 +62,5 @@ def _network(text: Text, hidden: int) -> Network:
         *[""] * hidden,
         *(f"next {name}" for name in encoding.targets[0].classes),
     )
-    network = PROGRAMS["bp"].new_network(sizes, skip=False, chain=False)
+    network = PROGRAMS["bp"].new_network(sizes)
     return replace(network, names=names, encoding=encoding)

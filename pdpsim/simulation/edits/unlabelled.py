@@ -9,21 +9,15 @@ from pdpsim.formats.columns import Imported, to_patterns
 from pdpsim.formats.guessing import guess_inputs
 from pdpsim.formats.matching import encoding_of, matched
 from pdpsim.formats.sheet import FEW_VALUES, Sheet
-from pdpsim.model import wiring
 from pdpsim.model.encoding import plain_columns
-from pdpsim.model.errors import PdpError, UnsuitableError, blame, counted
+from pdpsim.model.errors import UnsuitableError, blame, counted
 from pdpsim.model.network import Network
-from pdpsim.programs.base.program import Program
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
-from pdpsim.simulation.edits.starting import is_untrained, started, with_new_network
+from pdpsim.simulation.edits.starting import built_remark, is_untrained, started, with_new_network
 
 USUAL_CLUSTERS = 2
-
-
-def learns_unlabelled(program: Program) -> bool:
-    return program.learns and not program.takes_targets
 
 
 def use_unlabelled(
@@ -33,11 +27,9 @@ def use_unlabelled(
     run, program = document.run, document.program
     found, fits = _read(run, sheet, choices)
     if not (fits or may_build):
-        raise PdpError(
+        raise sheet.error(
             f"this table is not for this network's {counted(run.network.n_inputs, 'input')}. "
-            f"{found.summary} Use import to get a network that fits",
-            sheet.source,
-            sheet.header_line or sheet.lines[0],
+            f"{found.summary} Use import to get a network that fits"
         )
     try:
         if fits:
@@ -45,17 +37,14 @@ def use_unlabelled(
             new = changes.with_patterns(replace(run, network=network), found.patterns)
             return document.edited("open patterns", new).saying(found.summary, found.incomplete)
         outputs = [run.network.n_outputs or USUAL_CLUSTERS] * program.competes
-        network = program.new_network([found.patterns.widths[0], *outputs], skip=False, chain=False)
+        network = program.new_network([found.patterns.widths[0], *outputs])
         new = started(document, program, _described(network, found), found.patterns)
     except UnsuitableError as error:
-        with blame(
-            sheet.source, None if error.pattern is None else int(found.lines[error.pattern])
-        ):
+        with blame(sheet.source, error.line_among(found.lines)):
             raise
-    built = f"Built a {wiring.shape(network)} network to fit these patterns."
     return with_new_network(
         document, "open patterns", new, title=sheet.source.stem, template=None
-    ).saying(found.summary, built, found.incomplete)
+    ).saying(found.summary, built_remark(network), found.incomplete)
 
 
 def names_the_units(run: Run, sheet: Sheet) -> bool:
@@ -72,12 +61,10 @@ def use_as_inputs(document: Document, sheet: Sheet, choices: Choices) -> Documen
     if not (match := matched(sheet, network, choices, needs_targets=False)):
         choices = guess_inputs(sheet, choices)
         if len(choices.inputs) != network.n_inputs or choices.classes:
-            raise PdpError(
+            raise sheet.error(
                 f"expected a column of numbers for each of the {counted(network.n_inputs, 'unit')}"
                 + ". To make a network of this table, use: build memory"
-                * document.program.builds_memories,
-                sheet.source,
-                sheet.header_line or sheet.lines[0],
+                * document.program.builds_memories
             )
     known = match.encoding if match else encoding_of(network)
     found = to_patterns(sheet, match.choices if match else choices, known, has_targets=False)

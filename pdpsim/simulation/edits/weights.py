@@ -7,10 +7,7 @@ import numpy as np
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
 from pdpsim.model.network import Status
-from pdpsim.model.values import (
-    Key,
-    to_number,
-)
+from pdpsim.model.values import Key, to_number
 from pdpsim.simulation import changes
 from pdpsim.simulation.document import Document
 from pdpsim.simulation.edits.groups import connect
@@ -42,7 +39,7 @@ def set_sigma(document: Document, unit: Key, value: float) -> Document:
     sigmas[network.unit(unit)] = to_number(value, "a sigma")
     if min(sigmas) < 0:
         raise PdpError(f"expected a sigma of 0 or more, found {min(sigmas):g}")
-    run = changes.with_network(document.run, replace(network, sigmas=tuple(sigmas)))
+    run = document.run.with_network(replace(network, sigmas=tuple(sigmas)))
     return document.edited("set sigma", run)
 
 
@@ -56,9 +53,7 @@ def set_rate(document: Document, receiver: Key, sender: Key | None, rate: float)
         network = network.with_status(places, Status.LEARNS if rate else Status.FIXED)
     rates = {place: own for place, own in network.own_rates.items() if place != places[0]}
     rates |= {int(places[0]): rate} if rate else {}
-    return document.edited(
-        "set rate", changes.with_network(document.run, replace(network, own_rates=rates))
-    )
+    return document.edited("set rate", document.run.with_network(replace(network, own_rates=rates)))
 
 
 def clamp_output_biases(document: Document, clamped: bool = True) -> Document:

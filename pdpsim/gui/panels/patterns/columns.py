@@ -105,7 +105,7 @@ def given_values(column: Column, run: Run, rows: Ints | slice) -> Array:
     """Of a column that is no result. A class is given by its index."""
     patterns = run.patterns
     if column.group == "class":
-        return chosen_classes(run.judge, run.without_dont_cares(run.encoded.targets[rows]))
+        return chosen_classes(run.judge, run.encoded.without_dont_cares(run.encoded.targets[rows]))
     if column.group == "epoch":
         return (patterns.starts if column.heading == "starts" else patterns.frequency)[rows]
     return (patterns.inputs if column.group == "inputs" else patterns.targets)[rows, column.rank]

@@ -9,6 +9,7 @@ import numpy as np
 
 from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.patterns import PatternSet
+from pdpsim.programs.base.several import sped_up
 
 if TYPE_CHECKING:
     from pdpsim.programs.base.run import Run
@@ -61,6 +62,6 @@ def _after(run: Run, order: Ints, config: Any, activations: Floats = NO_ROWS) ->
     if len(order):
         test = run.begin_test(order)
         job = test.job._replace(activations=activations, first_error=run.network.outputs.start)
-        test.config, test.job = config, run.sped_up(job)
+        test.config, test.job = config, sped_up(run, job)
         test.advance()
     return run
