@@ -41,7 +41,7 @@ def repeats(frequency: Floats, lengths: Ints | int = 1) -> Ints:
     if (total := np.sum(counts * lengths)) > MAX_EPOCH_LENGTH:
         raise PdpError(
             f"these frequencies would make an epoch of {readable(total, 3)} patterns, and "
-            f"pdpsim's limit is "
-            f"{MAX_EPOCH_LENGTH:,}: compress them, for instance by taking their logarithms"
+            f"pdpsim's limit is {MAX_EPOCH_LENGTH:,}: compress them, for instance by taking their "
+            "logarithms"
         )
     return counts.astype(np.int64)

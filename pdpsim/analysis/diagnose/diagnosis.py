@@ -136,8 +136,7 @@ def _two_errors(case: Case) -> Iterator[Finding]:
     detail = (
         "The running tss is the one that templates and logs show. It is summed during an epoch, "
         "from each pattern's error before the weights learn from it. The tested tss, at the top of "
-        "the window, puts "
-        "every training pattern through the weights as they are now."
+        "the window, puts every training pattern through the weights as they are now."
     )
     if note := run.program.running_error_note(run):
         detail += f" {note}"

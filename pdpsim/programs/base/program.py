@@ -96,7 +96,6 @@ class Program(ABC, Generic[Config, State]):
     # What it does.
 
     learns: ClassVar[bool]
-    takes_targets: ClassVar[bool]
     axis: ClassVar[Axis]
     measure: ClassVar[Measure]
     """What its curve shows."""
@@ -110,38 +109,43 @@ class Program(ABC, Generic[Config, State]):
     """How many values its kernel gives `clock.phase`."""
     signal: ClassVar[str] = ""
     """The one of `Arrays` that drives learning, shown at the end of each row of weights."""
-    off: ClassVar[float] = 0.0
-    """What it takes a 0 in a pattern for."""
-    starts_random: ClassVar[bool] = True
-    """Whether a newly built network with no hidden units has random weights."""
+    competes: ClassVar[bool] = False
+    """Whether one output wins each pattern, so that the outputs divide them into clusters."""
     tests_pairs: ClassVar[bool] = False
     """Whether `test` takes an input and a target, and adds to tss, as in the 1988 `pa`."""
-    knows_codes: ClassVar[bool] = False
-    """Whether it heeds `PatternSet.negatives`. To other programs every number is a plain value."""
-    has_group_functions: ClassVar[bool] = False
-    """Whether the user chooses each group's activation function."""
+    explainer: ClassVar[type[Explainer] | None] = None
+    """What fills the Arithmetic panel."""
+
+    # The networks that it takes.
     has_weights: ClassVar[bool] = True
     """Whether there are single weights to look at, rather than a few parameters for them all."""
+    has_biases: ClassVar[bool] = True
+    has_pools: ClassVar[bool] = False
+    """Whether its units all take input and hear from each other, with no outputs."""
+    has_contexts: ClassVar[bool] = False
+    """Whether it can work on a network with context groups."""
+    has_group_functions: ClassVar[bool] = False
+    """Whether the user chooses each group's activation function."""
+    can_silence_outputs: ClassVar[bool] = False
+    """Whether its kernel heeds `Network.silenced`. Other units are silent by their cut weights."""
+    is_symmetric: ClassVar[bool] = False
+    """Whether an edit of a weight is also made to the weight that leads back."""
+    starts_random: ClassVar[bool] = True
+    """Whether a newly built network with no hidden units has random weights."""
+
+    # The data that it takes.
     takes_patterns: ClassVar[bool] = True
+    takes_targets: ClassVar[bool]
+    off: ClassVar[float] = 0.0
+    """What it takes a 0 in a pattern for."""
+    knows_codes: ClassVar[bool] = False
+    """Whether it heeds `PatternSet.negatives`. To other programs every number is a plain value."""
+    builds_memories: ClassVar[bool] = False
+    """Whether a table of individuals and their properties becomes a network for it."""
     reads_words: ClassVar[bool] = False
     """Whether its input is a display of letters, and its state that of `programs.ia`."""
     companions: ClassVar[Mapping[str, str]] = {}
     """Files that it reads if they lie beside a start-up file, each with the command for that."""
-    has_contexts: ClassVar[bool] = False
-    """Whether it can work on a network with context groups."""
-    can_silence_outputs: ClassVar[bool] = False
-    """Whether its kernel heeds `Network.silenced`. Other units are silent by their cut weights."""
-    has_biases: ClassVar[bool] = True
-    has_pools: ClassVar[bool] = False
-    """Whether its units all take input and hear from each other, with no outputs."""
-    is_symmetric: ClassVar[bool] = False
-    """Whether an edit of a weight is also made to the weight that leads back."""
-    builds_memories: ClassVar[bool] = False
-    """Whether a table of individuals and their properties becomes a network for it."""
-    competes: ClassVar[bool] = False
-    """Whether one output wins each pattern, so that the outputs divide them into clusters."""
-    explainer: ClassVar[type[Explainer] | None] = None
-    """What fills the Arithmetic panel."""
 
     @cached_property
     def parameters(self) -> Mapping[str, Parameter]:

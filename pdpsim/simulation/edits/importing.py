@@ -45,16 +45,16 @@ def use_sheet(
     """Take the patterns from a spreadsheet's columns. They get a new model if `hidden` is given,
     or if they are not for the network that is open."""
     choices = choices or Choices()
-    leaves_it_open = hidden is None and not choices.targets
-    if leaves_it_open and names_the_units(document.run, sheet):
+    is_unspecified = hidden is None and not choices.targets
+    if is_unspecified and names_the_units(document.run, sheet):
         return use_as_inputs(document, sheet, choices)
     is_of_words = 2 * sum(column.is_numeric for column in sheet.columns) < len(sheet.columns)
-    if document.program.builds_memories and is_of_words and leaves_it_open:
+    if document.program.builds_memories and is_of_words and is_unspecified:
         return build_memory(document, sheet)
     with blame(sheet.source):
-        if leaves_it_open and document.program.is_unsupervised:
+        if is_unspecified and document.program.is_unsupervised:
             return use_unlabelled(document, sheet, choices)
-        if leaves_it_open and lacks_only_targets(document.network, sheet):
+        if is_unspecified and lacks_only_targets(document.network, sheet):
             raise PdpError("this table has the network's inputs but no targets: predict answers it")
         if hidden is None and is_for(document.run, sheet, choices):
             return with_sheet(document, sheet, choices, may_scale=True)
