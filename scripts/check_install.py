@@ -36,7 +36,7 @@ assert all(example.about in transcript for example in examples().values()), tran
 assert "Solved at epoch" in transcript, transcript
 assert "h1" in Path("xor.svg").read_text("utf-8")
 assert len(lessons()) > 1 and window.sidebar.lesson.progress.work.passed
-assert manual_pages() and all(page.is_file() for page in manual_pages())
+assert manual_pages() and all(p.is_file() for part in manual_pages().values() for p in part)
 assert window.close()
 """
 

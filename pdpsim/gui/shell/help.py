@@ -161,8 +161,11 @@ def _outwards(widget: QWidget) -> list[QWidget]:
     return [widget, *_outwards(parent)] if parent else [widget]
 
 
-def manual_pages() -> dict[Path, str]:
-    """In the order of the manual's contents page."""
+def manual_pages() -> dict[str, dict[Path, str]]:
+    """The titles of the pages, under the headings of the manual's contents page."""
     folder = data_folder("docs")
-    listed = re.findall(r"\[(.+?)\]\(([\w-]+\.md)\)", read_text(folder / "README.md"))
-    return {folder / name: title for title, name in listed}
+    _, *parts = re.split(r"^\*\*(.+)\*\*$", read_text(folder / "README.md"), flags=re.MULTILINE)
+    return {
+        heading: {folder / name: title for title, name in re.findall(r"\[(.+?)\]\((.+?)\)", links)}
+        for heading, links in zip(parts[::2], parts[1::2], strict=True)
+    }

@@ -183,8 +183,10 @@ def _help_menu(window: MainWindow) -> None:
     menu = window.menuBar().addMenu("&Help")
     menu.addAction(window.help.entry)
     menu.addSeparator()
-    for page, title in manual_pages().items():
-        menu.addAction(action(menu, title, partial(window.help.manual.open_at, page)))
+    for k, (heading, pages) in enumerate(manual_pages().items()):
+        place = menu.addMenu(heading) if k else menu  # The first steps need no looking for.
+        for page, title in pages.items():
+            place.addAction(action(place, title, partial(window.help.manual.open_at, page)))
     about = f"pdpsim {version('pdpsim')}\nA classroom simulator of connectionist networks."
     menu.addSeparator()
     menu.addAction(
