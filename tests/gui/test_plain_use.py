@@ -33,7 +33,7 @@ def test_every_topic_of_help_is_in_the_manual():
 
 def test_every_link_to_a_section_opens_the_manual_there(student):
     manual, followed = student.window.help.manual, 0
-    for page in helping.manual_pages():
+    for page in (page for part in helping.manual_pages().values() for page in part):
         for name, anchor in re.findall(r"\]\(([\w.-]*)#([\w-]+)\)", page.read_text("utf-8")):
             manual.open_at(page)
             manual.anchorClicked.emit(QUrl(f"{name}#{anchor}"))
