@@ -117,9 +117,6 @@ class Quantities:
             spelled = f"{value:z,.{decimals}f}".rstrip("0").rstrip(".")
         return spelled.replace("-", "−")
 
-    def meet(self, condition: str) -> bool:
-        return not self.shortfall(condition)
-
     def shortfall(self, condition: str) -> str:
         """The first part of a goal that does not hold, in words; nothing if the goal is met."""
         for quantity, sign, word in comparisons_in(condition):

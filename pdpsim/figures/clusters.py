@@ -11,6 +11,7 @@ from pdpsim.figures.figure import LEFT, draw_text
 from pdpsim.figures.marks import strength
 from pdpsim.figures.parts import Part, PartFigure, weight_scale
 from pdpsim.figures.pictures import cell_at, cell_of, draw_framed, fitted
+from pdpsim.figures.text import draw_upright
 from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import counted
@@ -151,18 +152,11 @@ class Clusters(PartFigure):
         for unit, label in enumerate(self.snapshot.network.input_labels if room > em else ()):
             cell = cell_of(strip, self._shape, unit)
             if room < 2 * em:
-                draw_text(
-                    painter,
-                    QRectF(cell.x(), cell.y() - 1.3 * em, cell.width(), 1.3 * em),
-                    label,
-                    theme.muted,
-                )
-                continue
-            painter.save()
-            painter.translate(cell.topLeft())
-            painter.rotate(-90)
-            draw_text(painter, QRectF(3, 0, room, cell.width()), label, theme.muted, LEFT)
-            painter.restore()
+                box = QRectF(cell.x(), cell.y() - 1.3 * em, cell.width(), 1.3 * em)
+                draw_text(painter, box, label, theme.muted)
+            else:
+                box = QRectF(cell.x(), cell.y() - 3 - room, cell.width(), room)
+                draw_upright(painter, box, label, theme.muted, LEFT)
 
     def pattern_at(self, point: QPointF) -> int | None:
         return next((row for row, box in self.pattern_boxes.items() if box.contains(point)), None)

@@ -3,12 +3,14 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from pdpsim.analysis.confusion import Answers, confusion_of, counts_table
 from pdpsim.figures.figure import LEFT, RIGHT, Figure, draw_text
 from pdpsim.figures.marks import fill_rects
+from pdpsim.figures.pictures import cell_at, cell_of
+from pdpsim.figures.text import draw_upright
 from pdpsim.figures.theme import Theme, ink_on
 from pdpsim.model.errors import counted
 from pdpsim.model.table import Table
@@ -41,18 +43,15 @@ class ConfusionMatrix(Figure):
 
     def spot_at(self, point: QPointF) -> Cell | None:
         """The cell there, if it counts any pattern."""
-        grid, counts = self._grid, self.answers.counts
-        if grid.isEmpty() or not grid.contains(point):
+        rows, columns = self.answers.counts.shape
+        if (index := cell_at(self._grid, (rows, columns), point)) is None:
             return None
-        row = int((point.y() - grid.y()) / grid.height() * counts.shape[0])
-        column = int((point.x() - grid.x()) / grid.width() * counts.shape[1])
-        cell = min(row, counts.shape[0] - 1), min(column, counts.shape[1] - 1)
-        return cell if counts[cell] else None
+        cell = divmod(index, columns)
+        return cell if self.answers.counts[cell] else None
 
     def rect_of(self, cell: Cell) -> QRectF:
-        grid, (rows, columns) = self._grid, self.answers.counts.shape
-        width, height = grid.width() / columns, grid.height() / rows
-        return QRectF(grid.x() + cell[1] * width, grid.y() + cell[0] * height, width, height)
+        rows, columns = self.answers.counts.shape
+        return cell_of(self._grid, (rows, columns), cell[0] * columns + cell[1])
 
     def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         answers, em, (rows, columns) = self.answers, theme.em, self.answers.counts.shape
@@ -87,13 +86,13 @@ class ConfusionMatrix(Figure):
             if is_level:
                 draw_text(painter, QRectF(x, grid.y() - top, width, top), names[k], theme.ink)
             else:
-                _upright(
+                draw_upright(
                     painter, QRectF(x, grid.y() - top, width, top - 3), names[k], theme.ink, LEFT
                 )
 
         painter.setFont(theme.font(0.88))
         side = QRectF(grid.x() - left - 1.4 * em, grid.y(), 1.3 * em, grid.height())
-        _upright(painter, side, "target", theme.muted, Qt.AlignmentFlag.AlignCenter)
+        draw_upright(painter, side, "target", theme.muted)
         right, total = int(np.trace(answers.counts)), int(answers.counts.sum())
         heading = f"predicted class ({answers.set_name}: {right:,} of {total:,} right)"
         room = max(grid.width(), theme.width_of(heading, 0.88) + 2)
@@ -124,16 +123,6 @@ class ConfusionMatrix(Figure):
             ]
             lines += [(grid.x(), self.rect_of((k, 0)).y(), grid.width(), gap) for k in range(rows)]
             fill_rects(painter, np.round(lines), theme.paper)
-
-
-def _upright(
-    painter: QPainter, box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag
-) -> None:
-    painter.save()
-    painter.translate(box.bottomLeft())
-    painter.rotate(-90)
-    draw_text(painter, QRectF(0, 0, box.height(), box.width()), text, colour, align)
-    painter.restore()
 
 
 def _blend(ground: str, colour: str, share: float) -> QColor:

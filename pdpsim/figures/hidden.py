@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from pdpsim.analysis.hidden.study import HiddenUnits, studying_hidden_units
 from pdpsim.figures.figure import LEFT, RIGHT, Figure, draw_text, shaded_number
 from pdpsim.figures.marks import draw_pixels
+from pdpsim.figures.text import draw_upright
 from pdpsim.figures.theme import Theme
 from pdpsim.model.steps import finish
 from pdpsim.model.table import Table
@@ -67,14 +68,11 @@ class Activations(Figure):
         is_level = longest <= width - 2
         room = 1.4 * em if is_level else min(longest + 6, area.height() / 3)
         for column in columns:
-            painter.save()
-            painter.translate(area.x() + column * width, area.y() + room)
+            box = QRectF(area.x() + column * width, area.y(), width, room)
             if is_level:
-                draw_text(painter, QRectF(0, -room, width, room), names[column], theme.muted)
+                draw_text(painter, box, names[column], theme.muted)
             else:
-                painter.rotate(-90)
-                draw_text(painter, QRectF(3, 0, room - 3, width), names[column], theme.muted, LEFT)
-            painter.restore()
+                draw_upright(painter, box.adjusted(0, 0, 0, -3), names[column], theme.muted, LEFT)
         return area.y() + room
 
 

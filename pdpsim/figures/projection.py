@@ -6,7 +6,7 @@ If the sender has a shape, each receiver's weights are laid out in it. Otherwise
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from pdpsim.analysis.curves import blank_nan
@@ -14,7 +14,8 @@ from pdpsim.figures.damage import cross_out
 from pdpsim.figures.figure import LEFT, RIGHT, draw_text
 from pdpsim.figures.marks import SMALLEST_SQUARE_CELL, Cells, Style, draw_cells, draw_legend
 from pdpsim.figures.parts import Part, PartFigure, cut_weights, short_name, weight_scale
-from pdpsim.figures.pictures import MOST_PICTURES, draw_caption, tiled
+from pdpsim.figures.pictures import MOST_PICTURES, cell_at, cell_of, draw_caption, tiled
+from pdpsim.figures.text import draw_upright
 from pdpsim.figures.theme import Theme
 from pdpsim.figures.weights import places_in
 from pdpsim.model.errors import PdpError
@@ -113,7 +114,7 @@ class ProjectionWeights(PartFigure):
             top = grid.bottom() + 2 if row else grid.top() - margin - 2
             box = QRectF(grid.x() + column * width, top, width, margin)
             if is_turned:
-                _draw_turned(painter, box, senders[k], RIGHT if row else LEFT, theme)
+                draw_upright(painter, box, senders[k], theme.ink, RIGHT if row else LEFT)
             else:
                 draw_text(painter, box, senders[k], theme.ink)
 
@@ -125,20 +126,18 @@ class ProjectionWeights(PartFigure):
 
     def part_at(self, point: QPointF) -> Part | None:
         for units, box in self._blocks.items():
-            if box.contains(point):
-                rows, at = self._rows * len(units), point - box.topLeft()
-                row = min(int(at.y() / box.height() * rows), rows - 1)
-                column = min(int(at.x() / box.width() * self._columns), self._columns - 1)
-                return self._part(units, row * self._columns + column)
+            if (index := cell_at(box, self._shape_of(units), point)) is not None:
+                return self._part(units, index)
         return None
 
     def rect_of(self, part: Part) -> QRectF | None:
         for units, box in self._blocks.items():
             if part.unit in units and part.sender in self.senders:
-                row, column = divmod(self._index(units, part), self._columns)
-                width, height = box.width() / self._columns, box.height() / self._rows / len(units)
-                return QRectF(box.x() + column * width, box.y() + row * height, width, height)
+                return cell_of(box, self._shape_of(units), self._index(units, part))
         return None
+
+    def _shape_of(self, units: range) -> tuple[int, int]:
+        return self._rows * len(units), self._columns
 
     def _index(self, units: range, part: Part) -> int:
         """Among the weights of these receivers, in reading order."""
@@ -148,13 +147,3 @@ class ProjectionWeights(PartFigure):
     def _part(self, units: range, index: int) -> Part:
         receiver, sender = divmod(index, len(self.senders))
         return Part("weight", units[receiver], self.senders[sender])
-
-
-def _draw_turned(
-    painter: QPainter, box: QRectF, text: str, align: Qt.AlignmentFlag, theme: Theme
-) -> None:
-    painter.save()
-    painter.translate(box.bottomLeft())
-    painter.rotate(-90)
-    draw_text(painter, QRectF(0, 0, box.height(), box.width()), text, theme.ink, align)
-    painter.restore()

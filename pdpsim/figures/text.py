@@ -78,6 +78,21 @@ def draw_text(
     painter.drawStaticText(QPointF(left, top), line.text)
 
 
+def draw_upright(
+    painter: QPainter,
+    rect: QRectF,
+    text: str,
+    colour: str | QColor,
+    align: Qt.AlignmentFlag = CENTRE,
+) -> None:
+    """Like `draw_text`, but reading upward. LEFT is then the bottom."""
+    painter.save()
+    painter.translate(rect.bottomLeft())
+    painter.rotate(-90)
+    draw_text(painter, QRectF(0, 0, rect.height(), rect.width()), text, colour, align)
+    painter.restore()
+
+
 @lru_cache(maxsize=256)
 def _colour_named(name: str) -> QColor:
     return QColor(name)

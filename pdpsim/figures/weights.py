@@ -33,6 +33,7 @@ from pdpsim.figures.parts import (
     weight_scale,
 )
 from pdpsim.figures.pools import mark_input
+from pdpsim.figures.text import draw_upright
 from pdpsim.figures.theme import Theme
 from pdpsim.model.arrays import Bools, Ints
 from pdpsim.model.network import Network
@@ -132,9 +133,9 @@ class WeightMatrix(PartFigure):
         width = min((room - bias_width) / len(self.columns), 5.5 * em)
         if (even := min(room / (len(self.columns) + 1), 5.5 * em)) > bias_width:
             width = bias_width = even
-        self._names_upright = width >= min(self._longest_sender_name(theme), 2.8 * em)
+        self._names_are_level = width >= min(self._longest_sender_name(theme), 2.8 * em)
         self._name_room = min(self._longest_sender_name(theme), rect.height() / 5)
-        is_turned = not self._names_upright and width >= 0.8 * em
+        is_turned = not self._names_are_level and width >= 0.8 * em
         top = max(3.6 * em, is_turned * (2.4 * em + self._name_room))
         spare = rect.height() - top - 2.2 * em
         height = min(max(spare, 1) / len(self.rows), 4.6 * em)
@@ -245,14 +246,12 @@ class WeightMatrix(PartFigure):
                         colour,
                         LEFT,
                     )
-            elif self._names_upright:
+            elif self._names_are_level:
                 draw_text(painter, box, labels[unit], colour)
             else:
-                painter.save()
-                painter.translate(box.x(), self._senders.y() - 3)
-                painter.rotate(-90)
-                draw_text(painter, QRectF(0, 0, self._name_room, width), labels[unit], colour, LEFT)
-                painter.restore()
+                top = self._senders.y() - 3 - self._name_room
+                box = QRectF(box.x(), top, width, self._name_room)
+                draw_upright(painter, box, labels[unit], colour, LEFT)
 
     def _sender_rect(self, unit: int) -> QRectF:
         strip, width = self._senders, self._senders.width() / len(self.columns)

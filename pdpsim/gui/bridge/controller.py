@@ -25,6 +25,7 @@ from pdpsim.gui.bridge.worker import (
 )
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
+from pdpsim.model.notebook import Notebook
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.projections import Piece, has_piece
 from pdpsim.model.speed import Speed
@@ -136,6 +137,11 @@ class Controller(QObject):
             yield from ()
 
         self._submit(Request(job), lambda: then(results[0]))
+
+    def write_notebook(
+        self, change: Callable[[Notebook], Notebook], then: Callable[[], object] = lambda: None
+    ) -> None:
+        self.call(lambda shell: shell.simulation.editor.write(change), lambda _: then())
 
     def _submit(self, request: Request, then: Callable[[], object] | None) -> None:
         self._pending.append((request, then))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
-from pdpsim.gui.widgets.basics import plain_label, sentence
+from pdpsim.gui.widgets.basics import plain_label, sentence, set_role
 from pdpsim.gui.widgets.wheel import SpinBox
 from pdpsim.model.errors import PdpError
 
@@ -58,15 +58,14 @@ class CommandDialog(QDialog):
         super().open()
 
     def review(self) -> None:
-        theme = self.controller.theme
         try:
-            text, colour, is_ready = self.plan()[1], theme.ink, True
+            text, role, is_ready = self.plan()[1], "", True
         except NotYetError as wait:
-            text, colour, is_ready = str(wait), theme.ink, False
+            text, role, is_ready = str(wait), "", False
         except PdpError as error:
-            text, colour, is_ready = sentence(str(error)), theme.error, False
+            text, role, is_ready = sentence(str(error)), "error", False
         self.summary.setText(text)
-        self.summary.setStyleSheet(f"color: {colour}")
+        set_role(self.summary, role)
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(is_ready)
 
     def number_box(self, label: str, value: int, low: int, high: int) -> SpinBox:

@@ -1,10 +1,10 @@
 """Asks how a group's units form a picture."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
+from pdpsim.gui.widgets.prompts import ask_for_text
 from pdpsim.model.groups import Group
 
 SMALLEST_SIDE = 3
@@ -23,12 +23,10 @@ def choose_shape(parent: QWidget, controller: Controller, group: Group) -> None:
         f"{rows} rows of {columns}": (rows, columns) for rows, columns in shapes + shapes_for(group)
     }
     offers["Not a picture"] = None
-    dialog = QInputDialog(parent)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle("Show as a picture")
-    dialog.setLabelText(f"These {group.size:,} units fill a picture, row by row, in:")
-    dialog.setComboBoxItems(list(offers))
-    dialog.textValueSelected.connect(
-        lambda text: controller.send(commands.set_shape(group.name, offers[text]))
+    ask_for_text(
+        parent,
+        "Show as a picture",
+        f"These {group.size:,} units fill a picture, row by row, in:",
+        lambda text: controller.send(commands.set_shape(group.name, offers[text])),
+        choices=offers,
     )
-    dialog.open()

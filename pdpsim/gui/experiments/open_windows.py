@@ -16,12 +16,8 @@ from pdpsim.gui.experiments.damage import SweepDialog
 from pdpsim.gui.experiments.partitions import PartitionsDialog
 from pdpsim.gui.experiments.report_dialog import ReportDialog
 from pdpsim.gui.experiments.tally import TallyDialog
-from pdpsim.gui.experiments.windows import (
-    ExperimentWindow,
-    ResultsWindow,
-    StudyWindow,
-    bring_forward,
-)
+from pdpsim.gui.experiments.windows import ExperimentWindow, ResultsWindow, StudyWindow
+from pdpsim.gui.widgets.basics import bring_forward
 
 
 class OpenWindows(QObject):
@@ -49,7 +45,7 @@ class OpenWindows(QObject):
         self.experiment = self.experiment or ExperimentWindow(self._main, self._controller)
         if compare:
             self.experiment.form.compare(compare)
-        self.experiment.bring_forward()
+        bring_forward(self.experiment)
         return self.experiment
 
     def open_sweep(self) -> SweepDialog:
@@ -71,7 +67,7 @@ class OpenWindows(QObject):
         window = self._study_window(study)
         if window.task is None:  # Looking at a study is not yet work that needs saving.
             window.run_at(full=False, is_worth_keeping=False)
-        window.bring_forward()
+        bring_forward(window)
 
     @property
     def has_unkept_runs(self) -> bool:

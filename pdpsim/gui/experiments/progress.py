@@ -9,7 +9,7 @@ from pdpsim.analysis.experiments import Experiment
 from pdpsim.analysis.experiments.task import Task
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments import tasks
-from pdpsim.gui.widgets.basics import plain_label, tooltip
+from pdpsim.gui.widgets.basics import plain_label, set_role, tooltip
 from pdpsim.model.errors import counted
 
 _POLL_MS = 100
@@ -79,9 +79,7 @@ class Progress(QWidget):
         self._show(text, is_error=is_error)
 
     def _show(self, text: str, *, is_error: bool = False) -> None:
-        theme = self._controller.theme
-        if (style := f"color: {theme.error};" if is_error else "") != self.status.styleSheet():
-            self.status.setStyleSheet(style)
+        set_role(self.status, "error" if is_error else "muted")
         self.status.setText(text)
 
     def _stop_or_go_on(self) -> None:

@@ -8,12 +8,11 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QMenu, QPushButton, QWidget
 
 from pdpsim.analysis.experiments.task import J, Task
-from pdpsim.commands import Shell
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments import tasks
 from pdpsim.gui.experiments.report_view import ReportView
-from pdpsim.gui.widgets.basics import action, plain_label
+from pdpsim.gui.widgets.basics import action, plain_label, set_role
 from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.gui.widgets.keys import laptop_keys
 from pdpsim.model.errors import PdpError
@@ -102,26 +101,20 @@ class ReportDialog(QDialog, Generic[J]):
         (self.stop if self._timer.isActive() else self._run)()
 
     def _run(self) -> None:
-        """The worker sets it up, so that it has the model with every edit that was sent."""
         if self._timer.isActive():
             return
         line, make = self.plan()
 
-        def set_up(shell: Shell) -> Task[J] | PdpError:
-            try:
-                return make(shell.simulation)
-            except PdpError as error:
-                return error
-
-        def begin(made: Task[J] | PdpError) -> None:
-            if isinstance(made, PdpError):
-                self._say(f"Not started: {made}.", is_error=True)
-            elif self.isVisible() and not self._timer.isActive():
+        def begin(task: Task[J]) -> None:
+            if self.isVisible() and not self._timer.isActive():
                 self._controller.echo(line)
-                tasks.start(self._controller, made)
-                self._show_task(made)
+                tasks.start(self._controller, task)
+                self._show_task(task)
 
-        self._controller.call(set_up, begin)
+        def refuse(error: PdpError) -> None:
+            self._say(f"Not started: {error}.", is_error=True)
+
+        tasks.set_up(self._controller, make, begin, refuse)
 
     def _show_task(self, task: Task[J]) -> None:
         self.stop()
@@ -148,7 +141,7 @@ class ReportDialog(QDialog, Generic[J]):
             self._say(f"Stopped: {error}.", is_error=True)
 
     def _say(self, text: str, *, is_error: bool = False) -> None:
-        self.status.setStyleSheet(f"color: {self._controller.theme.error};" if is_error else "")
+        set_role(self.status, "error" if is_error else "muted")
         self.status.setText(text)
 
     def _list_exports(self) -> None:

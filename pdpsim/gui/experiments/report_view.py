@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenu, QScrollArea, Q
 from pdpsim.figures.export import USUAL_SIZE
 from pdpsim.figures.report import PlotFigure
 from pdpsim.gui.bridge.controller import Controller
-from pdpsim.gui.widgets.basics import menu_text, plain_label, pop_up
+from pdpsim.gui.widgets.basics import plain_label, pop_up, set_submenus
 from pdpsim.gui.widgets.chart_view import ChartView
 from pdpsim.gui.widgets.exporting import figure_actions, table_actions
 from pdpsim.model.report import Part, Plot, Report, Sheet
@@ -86,15 +86,8 @@ class ReportView(QScrollArea):
 
     def list_exports(self, menu: QMenu, first: Sequence[tuple[str, list[QAction]]]) -> None:
         """Fill a menu with a submenu for each of these, and then for each table and plot."""
-        menu.clear()
-        for old in menu.findChildren(QMenu):
-            old.deleteLater()
         own = [(view.accessibleName(), view.export_actions()) for view in self.exportable()]
-        for title, actions in *first, *own:
-            submenu = menu.addMenu(menu_text(title))
-            for entry in actions:
-                entry.setParent(submenu)
-            submenu.addActions(actions)
+        set_submenus(menu, [*first, *own])
 
     def _lay_out(self, parts: Sequence[Part]) -> None:
         page, self.views = QWidget(), []

@@ -11,17 +11,17 @@ from pdpsim.analysis.experiments.curves import curves_table, has_curves
 from pdpsim.analysis.experiments.results import runs_table
 from pdpsim.analysis.experiments.task import Task
 from pdpsim.analysis.studies import Study
-from pdpsim.commands import Shell
 from pdpsim.commands.experiments import ensemble_task, latest, study_task
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity, Message
+from pdpsim.gui.experiments import tasks
 from pdpsim.gui.experiments.form import ExperimentForm
 from pdpsim.gui.experiments.progress import Progress
 from pdpsim.gui.experiments.report_view import ReportView
 from pdpsim.gui.experiments.runs_view import Entry, RunsView
-from pdpsim.gui.widgets.basics import action, tooltip
+from pdpsim.gui.widgets.basics import action, bring_forward, tooltip, with_properties
 from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.gui.widgets.keys import laptop_keys
 from pdpsim.gui.widgets.wheel import TabWidget
@@ -40,12 +40,7 @@ _INTRODUCTION = Report(
 
 
 class ResultsWindow(QWidget):
-    def __init__(
-        self,
-        main: QWidget,
-        controller: Controller,
-        title: str,
-    ) -> None:
+    def __init__(self, main: QWidget, controller: Controller, title: str) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setWindowTitle(f"{title} – pdpsim")
@@ -90,9 +85,6 @@ class ResultsWindow(QWidget):
         self.tabs.setCurrentWidget(self.report_view)
         self.progress.watch(task)
 
-    def bring_forward(self) -> None:
-        bring_forward(self)
-
     def replay_command(self, experiment: Experiment, entry: Entry) -> CommandLine:
         # `replay` looks in the latest experiment, so this one becomes the latest.
         latest[self.controller.worker.shell.simulation] = experiment
@@ -131,37 +123,25 @@ class ResultsWindow(QWidget):
             self.progress.say(message.text, is_error=message.is_bad)
 
 
-def bring_forward(window: QWidget) -> None:
-    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
-    window.show()
-    window.raise_()
-    window.activateWindow()
-
-
 class ExperimentWindow(ResultsWindow):
     def __init__(self, main: QWidget, controller: Controller) -> None:
         super().__init__(main, controller, "Experiment")
         self.form = ExperimentForm(self.controller)
-        self.run_button = QPushButton("Run")
+        self.run_button = with_properties(QPushButton("Run"), objectName="main")
         self.run_button.setToolTip(tooltip("Start the experiment that is set up on the left. (F5)"))
         self.run_button.clicked.connect(self.run)
         self.addAction(action(self, "Run", self.run, laptop_keys("F5")))
         self.body.insertWidget(0, self.form)
         self.top.insertWidget(0, self.run_button)
         self.report_view.show_report(_INTRODUCTION)
-        self.controller.theme_changed.connect(self._apply_theme)
-        self._apply_theme()
+        self.controller.theme_changed.connect(self._fit_form)
+        self._fit_form()
         self.fit_screen(100)
 
-    def _apply_theme(self) -> None:
-        theme = self.controller.theme
-        self.form.setFixedWidth(18 * theme.em)
-        self.run_button.setStyleSheet(
-            f"background: {theme.accent}; color: {theme.paper}; font-weight: bold;"
-        )
+    def _fit_form(self) -> None:
+        self.form.setFixedWidth(18 * self.controller.theme.em)
 
     def run(self) -> None:
-        """The worker sets it up, so that it has the model with every edit that was sent."""
         self.form.runs.interpretText()
         runs = self.form.runs.value()
         try:
@@ -170,20 +150,12 @@ class ExperimentWindow(ResultsWindow):
             self._refuse(error)
             return
 
-        def set_up(shell: Shell) -> Task[Experiment] | PdpError:
-            try:
-                return ensemble_task(shell.simulation, runs, words)
-            except PdpError as error:
-                return error
-
-        def begin(made: Task[Experiment] | PdpError) -> None:
-            if isinstance(made, PdpError):
-                self._refuse(made)
-            elif self.isVisible():
+        def begin(task: Task[Experiment]) -> None:
+            if self.isVisible():
                 self.controller.echo(commands.ensemble(runs, words))
-                self.progress.run(made)
+                self.progress.run(task)
 
-        self.controller.call(set_up, begin)
+        tasks.set_up(self.controller, lambda s: ensemble_task(s, runs, words), begin, self._refuse)
 
     def watch(self, task: Task[Experiment]) -> None:
         self.form.fill_in(task.words, task.job.first_seed)

@@ -30,6 +30,7 @@ from pdpsim.gui.widgets.basics import (
     commit_typing,
     plain_label,
     scrolling,
+    set_role,
     with_properties,
 )
 from pdpsim.gui.widgets.reader import linked_page
@@ -188,8 +189,7 @@ class LessonView(QWidget):
         self.back_button.setEnabled(self.step > 0)
         self.next_button.setText("Next lesson" if is_last else "Next")
         self.next_button.setEnabled(not is_last or self._next_lesson is not None)
-        self.next_button.setObjectName("" if progress.waiting else "main")
-        self.next_button.style().polish(self.next_button)
+        set_role(self.next_button, "" if progress.waiting else "main")
         self._show_cards(progress)
 
     def _show_cards(self, progress: Progress) -> None:

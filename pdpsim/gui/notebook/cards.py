@@ -21,16 +21,12 @@ from pdpsim.analysis.lesson_work import entries_of, progress_of
 from pdpsim.figures.pinning import DAMAGED, image_of
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.experiments.report_view import ReportView
-from pdpsim.gui.widgets.basics import plain_label
+from pdpsim.gui.widgets.basics import bring_forward, plain_label
 from pdpsim.gui.widgets.exporting import table_actions
 from pdpsim.gui.widgets.prompts import ask
-from pdpsim.model.notebook import LessonWork, Notebook, Pin, Result
+from pdpsim.model.notebook import LessonWork, Pin, Result
 
 _THUMBNAIL = QSize(380, 260)
-
-
-def write(controller: Controller, change: Callable[[Notebook], Notebook]) -> None:
-    controller.call(lambda shell: shell.simulation.editor.write(change), lambda _: None)
 
 
 def button(text: str, do: Callable[[], object]) -> QPushButton:
@@ -67,7 +63,7 @@ class Card(QFrame):
     def offer_removal(self, kept: Pin | Result) -> None:
         def answered(answer: str | None) -> None:
             if answer:
-                write(controller, lambda notebook: notebook.without(kept))
+                controller.write_notebook(lambda notebook: notebook.without(kept))
 
         def check() -> None:
             text = f"Remove “{self.heading.text()}” from the notebook? Undo cannot bring it back."
@@ -133,7 +129,7 @@ class PinCard(Card):
 
     def _write_caption(self, pin: Pin) -> None:
         text = self.caption.toPlainText()
-        write(self.controller, lambda notebook: notebook.with_caption(pin, text))
+        self.controller.write_notebook(lambda notebook: notebook.with_caption(pin, text))
 
     def _show_picture(self, image: QImage) -> None:
         if not isValid(self):  # It was removed meanwhile.
@@ -174,5 +170,4 @@ class ResultCard(Card):
             view.show_report(self._report)
             QVBoxLayout(dialog).addWidget(view)
             dialog.resize((self.screen().availableSize() * 0.9).boundedTo(QSize(900, 650)))
-        dialog.show()
-        dialog.raise_()
+        bring_forward(dialog)

@@ -4,14 +4,13 @@ import re
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from pdpsim.analysis.marks import USUAL_NAME, check_target, handed_in, marking
 from pdpsim.commands import Shell
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.widgets.exporting import TABLE_KINDS
-from pdpsim.gui.widgets.prompts import choose_folder, choose_save_path
+from pdpsim.gui.widgets.prompts import ask_for_text, choose_folder, choose_save_path
 from pdpsim.model.errors import counted
 from pdpsim.model.steps import Steps
 from pdpsim.model.values import to_name
@@ -27,21 +26,14 @@ def make_report(parent: QWidget, controller: Controller) -> None:
 
     def sign(typed: str) -> None:
         name = to_name(typed)
-        controller.call(
-            lambda shell: shell.simulation.editor.write(lambda notebook: notebook.signed(name)),
-            lambda _: choose(name),
-        )
+        controller.write_notebook(lambda notebook: notebook.signed(name), partial(choose, name))
 
     def begin(name: str) -> None:
         if name:
             choose(name)
-            return
-        box = QInputDialog(parent)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setWindowTitle("Make a report")
-        box.setLabelText("Your name, as it should stand on the report:")
-        box.textValueSelected.connect(sign)
-        box.open()
+        else:
+            question = "Your name, as it should stand on the report:"
+            ask_for_text(parent, "Make a report", question, sign)
 
     # The worker is asked, since the name may have been typed a moment ago.
     controller.call(lambda shell: shell.simulation.document.notebook.student, begin)

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
-    QFrame,
     QHBoxLayout,
     QLineEdit,
-    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -25,10 +23,9 @@ from pdpsim.gui.notebook.cards import (
     ResultCard,
     button,
     paragraph,
-    write,
 )
 from pdpsim.gui.notebook.handing_in import make_report
-from pdpsim.gui.widgets.basics import plain_label, sentence
+from pdpsim.gui.widgets.basics import bring_forward, plain_label, scrolling, sentence, set_role
 from pdpsim.gui.widgets.prompts import ask
 from pdpsim.model.notebook import Notebook
 from pdpsim.model.values import to_name
@@ -56,7 +53,7 @@ class NotebookWindow(QDialog):
 
         self.name = QLineEdit(placeholderText="As it should stand on your report")
         self.name.textEdited.connect(
-            lambda text: write(controller, lambda notebook: notebook.signed(to_name(text)))
+            lambda text: controller.write_notebook(lambda notebook: notebook.signed(to_name(text)))
         )
         top = QHBoxLayout()
         top.addWidget(label := plain_label("Your &name"))
@@ -64,9 +61,8 @@ class NotebookWindow(QDialog):
         top.addWidget(self.name, 1)
 
         self.hint = paragraph(_EMPTY, "muted")
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
-        self._scroll.setWidget(page := QWidget())
+        self._scroll = scrolling(page := QWidget())
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # For Page Down.
         self._column = QVBoxLayout(page)
         self._column.setContentsMargins(0, 4, 4, 4)
         self._column.addWidget(self.hint)
@@ -91,17 +87,10 @@ class NotebookWindow(QDialog):
         self.resize((self.screen().availableSize() * 0.88).boundedTo(QSize(860, 720)))
         controller.changed.connect(self._follow)
         controller.message_posted.connect(self._tell)
-        controller.theme_changed.connect(self._colour)
-        self._colour()
-
-    def bring_forward(self) -> None:
-        self.show()
-        self.raise_()
-        self.activateWindow()
 
     def show_newest_pin(self) -> None:
         """Ready for its caption."""
-        self.bring_forward()
+        bring_forward(self)
         self._go_to_newest_pin()
 
     def _go_to_newest_pin(self) -> None:
@@ -118,17 +107,10 @@ class NotebookWindow(QDialog):
         self.status.hide()
         self._follow()
 
-    def _colour(self) -> None:
-        theme = self._controller.theme
-        self.setStyleSheet(
-            f"#card {{ background: {theme.paper}; border: 1px solid {theme.border}; "
-            f"border-radius: 5px; }} QLabel#answer {{ color: {theme.accent}; }}"
-        )
-
     def _tell(self, message: Message) -> None:
         """This window may be hiding the main one's message bar."""
         if self.isVisible() and (message.is_bad or message.text.startswith("Saved ")):
-            self.status.setStyleSheet(f"color: {self._controller.theme.error};" * message.is_bad)
+            set_role(self.status, "error" if message.is_bad else "")
             self.status.setText(sentence(message.text))
             self.status.show()
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QHBoxLayout
 
 from pdpsim.figures.annealing import annealing_chart
@@ -160,9 +160,6 @@ class AnnealingPanel(Panel):
         self.view.show_figure(annealing_chart(snapshot))
         if not self.field.isModified() and self.field.text() != str(self.view.schedule):
             self.field.setText(str(self.view.schedule))
-
-    def export_actions(self) -> list[QAction]:
-        return self.view.export_actions()
 
     def _revert(self, message: Message) -> None:
         if message.is_bad:  # A refused schedule must not stay in its field.

@@ -1,12 +1,11 @@
 """Each output's weights, and the patterns that it wins."""
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QAction, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QToolButton
 
 from pdpsim.analysis.clusters import finding_winners
 from pdpsim.figures.clusters import Clusters
-from pdpsim.figures.figure import Notice
 from pdpsim.figures.readout import Reading
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
@@ -21,7 +20,7 @@ class ClustersView(PartView):
     """Weights are set as anywhere else, and a click on a pattern presents it."""
 
     def _pattern_at(self, point: QPointF) -> int | None:
-        figure, patterns = self._painted, self.controller.snapshot.patterns
+        figure, patterns = self.painted, self.controller.snapshot.patterns
         if isinstance(figure, Clusters) and figure.snapshot.patterns is patterns:
             return figure.pattern_at(point)
         return None
@@ -61,9 +60,3 @@ class ClustersPanel(BackgroundPanel[Clusters]):
 
     def show_answer(self, answer: Clusters) -> None:
         self.view.show_figure(answer)
-
-    def show_notice(self, text: str) -> None:
-        self.view.show_figure(Notice(text))
-
-    def export_actions(self) -> list[QAction]:
-        return self.view.export_actions()

@@ -2,12 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton
 
 from pdpsim.analysis.completion import Completion, completes, completing
 from pdpsim.figures.completion import CompletionFigure
-from pdpsim.figures.figure import Notice, number
+from pdpsim.figures.figure import number
 from pdpsim.figures.readout import Reading
 from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
@@ -33,11 +33,7 @@ class CueView(FigureView):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.stroke: set[int] | None = None
-        self.painted = self.figure
         self.setMouseTracking(True)
-
-    def paint_over(self, painter: object) -> None:
-        self.painted = self.figure  # Only a figure that has been painted knows where things are.
 
     def _unit_at(self, point: QPointF) -> int | None:
         return self.painted.unit_at(point) if isinstance(self.painted, CompletionFigure) else None
@@ -132,12 +128,6 @@ class CompletionPanel(BackgroundPanel[Completion]):
         elif was_at_end or self._is_training:
             self.cycle.setValue(self.cycle.maximum())
         self._show()
-
-    def show_notice(self, text: str) -> None:
-        self.view.show_figure(Notice(text))
-
-    def export_actions(self) -> list[QAction]:
-        return self.view.export_actions()
 
     @property
     def _is_training(self) -> bool:

@@ -94,9 +94,6 @@ class CurvePanel(Panel):
             self.reach.setText(f"Not kept before {snapshot.program.axis} {first:,}")
             self.reach.setVisible(bool(timeline.curve.length) and first > timeline.curve.start + 1)
 
-    def export_actions(self) -> list[QAction]:
-        return self.view.export_actions()
-
     def _shown(self, snapshot: Snapshot) -> str:
         return (snapshot.program.takes_targets and self._chosen) or most_telling(snapshot)
 

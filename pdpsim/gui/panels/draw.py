@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from pdpsim.analysis.confusion import chosen_classes, classes_of
@@ -153,9 +153,6 @@ class DrawPanel(Panel):
         values = OwnUnits.of(network).part(network.outputs).numbers(outputs)
         labels = classes if len(classes) == len(outputs) else network.output_labels
         self.view.show_figure(Reading(picture, name, labels, outputs, values, answer))
-
-    def export_actions(self) -> list[QAction]:
-        return self.view.export_actions()
 
     def _hand_for(self, snapshot: Snapshot) -> Hand:
         hand = self._hand_of(snapshot.network, snapshot.patterns)

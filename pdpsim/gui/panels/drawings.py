@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolButton
 
 from pdpsim.figures.figure import Figure, Notice
@@ -36,9 +35,6 @@ class _Drawing(Panel):
 
     def refresh(self, snapshot: Snapshot) -> None:
         self.view.show_figure(self.figure(snapshot))
-
-    def export_actions(self) -> list[QAction]:
-        return self.view.export_actions()
 
 
 class NetworkPanel(_Drawing):

@@ -13,6 +13,7 @@ from pdpsim.gui.dialogs.group_menus import fill_menu, show_weights
 from pdpsim.gui.dialogs.groups import AddGroupDialog, RenameDialog, takes_new_groups
 from pdpsim.gui.widgets import part_edits
 from pdpsim.gui.widgets.basics import action, menu_text
+from pdpsim.gui.widgets.keys import DELETE
 from pdpsim.gui.widgets.part_view import PartView
 from pdpsim.model.projections import Piece, Projection, has_piece
 
@@ -27,7 +28,7 @@ class NetworkView(PartView):
 
     @property
     def groups(self) -> GroupDiagram | None:
-        return self._painted if isinstance(self._painted, GroupDiagram) else None
+        return self.painted if isinstance(self.painted, GroupDiagram) else None
 
     def piece_at(self, point: QPointF | None) -> Piece | None:
         piece = self.groups.piece_at(point) if self.groups and point is not None else None
@@ -112,7 +113,7 @@ class NetworkView(PartView):
         if key == Qt.Key.Key_Escape and self._pressed_at is not None:
             self._pressed_at = self._dragged_to = None
             self.update()
-        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.groups and controller.picked:
+        elif key in DELETE and self.groups and controller.picked:
             network, piece = controller.snapshot.network, controller.picked
             if isinstance(piece, str):  # A column cannot go, and its group's refusal says why.
                 piece = network.group_of(network.parts[piece].start).name

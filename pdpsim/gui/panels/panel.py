@@ -4,6 +4,7 @@ A new one also needs a `PanelId`, a place in `PANELS`, and a topic in `shell/hel
 """
 
 import time
+from functools import cached_property
 from typing import ClassVar, Literal
 
 from PySide6.QtCore import QTimer
@@ -14,6 +15,7 @@ from pdpsim.gui.bridge.controller import FRAME_MS, Controller
 from pdpsim.gui.bridge.panel_ids import PanelId
 from pdpsim.gui.bridge.worker import Activity
 from pdpsim.gui.widgets.basics import plain_label
+from pdpsim.gui.widgets.figure_view import FigureView
 from pdpsim.simulation.snapshot import Snapshot
 
 Corner = Literal["top left", "top right", "bottom left", "bottom right"]
@@ -77,8 +79,12 @@ class Panel(QWidget):
         """For a panel that shows different things for different models."""
         return self.title
 
+    @cached_property
+    def figure_view(self) -> FigureView | None:
+        return self.findChild(FigureView)
+
     def export_actions(self) -> list[QAction]:
-        return []
+        return self.figure_view.export_actions() if self.figure_view else []
 
     def follow(self) -> None:
         """Refresh now if the panel is on view, or later if that would slow training down."""
@@ -115,9 +121,11 @@ class Panel(QWidget):
         note.setVisible(lags and self.controller.activity is Activity.TRAINING)
         if not note.isHidden():
             note.setText(f" at {snapshot.program.axis} {self.shown_epoch:,} ")
-            note.adjustSize()
-            note.move(self.width() - note.width() - 2, 1)
-            note.raise_()
+            if self.column.indexOf(note) < 0:  # In the figure's corner, clear of any controls.
+                note.adjustSize()
+                top = self.figure_view.y() if self.figure_view else 0
+                note.move(self.width() - note.width() - 2, top + 1)
+                note.raise_()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._next_refresh = 0.0

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QAction, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton
 
 from pdpsim.figures.words import Stroke, WordsFigure
@@ -38,11 +38,7 @@ class WordsView(FigureView):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._painted = self.figure
         self.setMouseTracking(True)
-
-    def paint_over(self, painter: object) -> None:
-        self._painted = self.figure  # Only a figure that has been painted knows where things are.
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point(event.position())
@@ -59,7 +55,7 @@ class WordsView(FigureView):
             self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        figure = self._painted
+        figure = self.painted
         if event.button() != Qt.MouseButton.LeftButton or not isinstance(figure, WordsFigure):
             return
         if stroke := figure.stroke_at(event.position()):
@@ -152,9 +148,6 @@ class ReadingPanel(Panel):
 
     def applies_to(self, snapshot: Snapshot) -> bool:
         return snapshot.program.reads_words and snapshot.network.n_units > 0
-
-    def export_actions(self) -> list[QAction]:
-        return self.view.export_actions()
 
     def refresh(self, snapshot: Snapshot) -> None:
         figure, choice = WordsFigure(snapshot), choice_of(snapshot.run)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import (
-    QAction,
     QColor,
     QContextMenuEvent,
     QIcon,
@@ -26,6 +25,7 @@ from pdpsim.gui.bridge.worker import Activity
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.widgets.basics import plain_label, with_properties
 from pdpsim.gui.widgets.chart_view import ChartView
+from pdpsim.gui.widgets.keys import DELETE
 from pdpsim.gui.widgets.wheel import ComboBox
 from pdpsim.model.arrays import Floats
 from pdpsim.simulation.snapshot import Snapshot
@@ -62,7 +62,7 @@ class RegionsView(ChartView):
 
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
-        chart = self.figure  # Only a figure that has been painted knows where things are.
+        chart = self.painted
         self._chart = chart if isinstance(chart, RegionsChart) and chart.scales else None
         if self._chart and self.placing is not None and (row := self._row(self._chosen)) >= 0:
             theme = self.controller.theme
@@ -157,7 +157,7 @@ class RegionsView(ChartView):
             super().contextMenuEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.placing is not None and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        if self.placing is not None and event.key() in DELETE:
             self._remove(self._chosen)
         else:
             super().keyPressEvent(event)
@@ -239,9 +239,6 @@ class RegionsPanel(Panel):
         self._offer_kinds(chart)
         self.view.placing = self.kind.currentIndex() if is_editing else None
         self.view.show_figure(chart)
-
-    def export_actions(self) -> list[QAction]:
-        return self.view.export_actions()
 
     def _choose_editing(self) -> None:
         self._is_chosen = True

@@ -15,6 +15,7 @@ from pdpsim.gui.dialogs.groups import AddUnitDialog
 from pdpsim.gui.panels.network_view import NetworkView
 from pdpsim.gui.widgets import part_edits
 from pdpsim.gui.widgets.basics import action
+from pdpsim.gui.widgets.keys import DELETE
 from pdpsim.model.network import Position
 
 
@@ -29,7 +30,7 @@ class UnitView(NetworkView):
 
     @property
     def _shows_units(self) -> bool:
-        return isinstance(self._painted, ConstraintDiagram | PoolDiagram)
+        return isinstance(self.painted, ConstraintDiagram | PoolDiagram)
 
     def _unit_at(self, point: QPointF) -> Part | None:
         part = self.part_at(point) if self._shows_units else None
@@ -81,8 +82,8 @@ class UnitView(NetworkView):
             controller.send(part_edits.toggle_command(controller, unit, -1 if is_negative else 1))
         elif (other := self._unit_at(end)) and other != unit:
             self._join(Part("weight", other.unit, unit.unit))
-        elif isinstance(self._painted, ConstraintDiagram):
-            controller.send(commands.move_unit(network, unit.unit, self._painted.position_at(end)))
+        elif isinstance(self.painted, ConstraintDiagram):
+            controller.send(commands.move_unit(network, unit.unit, self.painted.position_at(end)))
 
     def _join(self, weight: Part) -> None:
         """A new constraint starts at 1, in a field that is ready for another value."""
@@ -100,8 +101,8 @@ class UnitView(NetworkView):
             self.controller.send(line, then=offer_value)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if isinstance(self._painted, ConstraintDiagram) and not self.part_at(event.position()):
-            self.add_unit(self._painted.position_at(event.position()))
+        if isinstance(self.painted, ConstraintDiagram) and not self.part_at(event.position()):
+            self.add_unit(self.painted.position_at(event.position()))
         else:
             super().mouseDoubleClickEvent(event)
 
@@ -110,7 +111,7 @@ class UnitView(NetworkView):
         if key == Qt.Key.Key_Escape and self._held:
             self._held = self._pulled_to = None
             self.update()
-        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self._shows_units and part:
+        elif key in DELETE and self._shows_units and part:
             if part.kind == "weight":
                 self.controller.send(commands.remove_connection(network, part))
             elif part.kind == "activation":

@@ -5,7 +5,7 @@ from itertools import chain, repeat
 from typing import get_args
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollBar, QToolButton, QWidget
 
 from pdpsim.figures.figure import Notice
@@ -108,9 +108,6 @@ class WeightsPanel(Panel):
             return
         viewport = self._viewport(whole_matrix(snapshot.network))
         self.view.show_figure(WeightMatrix(snapshot, style, viewport, self.controller.selected))
-
-    def export_actions(self) -> list[QAction]:
-        return self.view.export_actions()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         delta = event.angleDelta()

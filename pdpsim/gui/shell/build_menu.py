@@ -18,9 +18,9 @@ from pdpsim.gui.dialogs.building import (
 from pdpsim.gui.dialogs.group_menus import fill_menu
 from pdpsim.gui.dialogs.groups import AddGroupDialog, AddUnitDialog, takes_new_groups
 from pdpsim.gui.dialogs.text import TextDialog
-from pdpsim.gui.shell.entries import empty, show_when
+from pdpsim.gui.shell.entries import show_when
 from pdpsim.gui.shell.window import MainWindow
-from pdpsim.gui.widgets.basics import action, menu_text
+from pdpsim.gui.widgets.basics import action, empty, menu_text
 from pdpsim.gui.widgets.part_edits import rename_unit
 from pdpsim.model.projections import Piece, drawn_parts, projections_of
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu
 
 from pdpsim.gui.shell.window import MainWindow
 from pdpsim.programs.base.program import Program
@@ -19,10 +18,3 @@ def show_when(window: MainWindow, suits: Callable[[Program], bool], *entries: QA
 
     window.controller.changed.connect(follow)
     follow()
-
-
-def empty(menu: QMenu) -> None:
-    """For a menu that is filled anew whenever it opens."""
-    for old in menu.findChildren(QMenu):
-        old.deleteLater()
-    menu.clear()

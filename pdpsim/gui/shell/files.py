@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QWidget
 
 from pdpsim.commands import Shell
@@ -27,8 +27,6 @@ PARTS: dict[commands.Savable, dict[str, str]] = {
 
 
 class Files(QObject):
-    lesson_chosen = Signal(Path)
-
     def __init__(
         self, window: QWidget, controller: Controller, settings: QSettings, folder: Path
     ) -> None:
@@ -43,14 +41,6 @@ class Files(QObject):
 
     def open(self, paths: Sequence[Path]) -> None:
         """Files of any kind, lessons included."""
-        lessons = [path for path in paths if path.suffix.lower() == LESSON]
-        if others := [path for path in paths if path not in lessons]:
-            self._open_model(others)
-        for lesson in lessons[:1]:
-            self._remember(lesson.absolute())
-            self.lesson_chosen.emit(lesson)
-
-    def _open_model(self, paths: Sequence[Path]) -> None:
         if len(paths) in (1, 2) and all(
             path.suffix.lower() in table.READ_SUFFIXES for path in paths
         ):

@@ -14,7 +14,7 @@ from pdpsim.formats.files import read_text
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.shell.area import Area
-from pdpsim.gui.widgets.basics import action
+from pdpsim.gui.widgets.basics import action, bring_forward
 from pdpsim.gui.widgets.reader import Reader
 from pdpsim.gui.widgets.settings_form import SettingsForm
 
@@ -35,9 +35,7 @@ PANEL_TOPICS: dict[str, Topic] = {
     "clusters": Topic("unsupervised", "Competitive learning"),
     "completion": Topic("unsupervised", "The auto-associator"),
     "template": Topic("files", "Templates"),
-    "similarity": Topic(
-        "similarity",
-    ),
+    "similarity": Topic("similarity"),
     "plot": Topic("similarity", "Time course"),
     "regions": Topic("regions"),
     "network": Topic("building"),
@@ -98,8 +96,7 @@ class Manual(Reader):
     def open_at(self, page: Path, heading: str = "") -> None:
         if not self.read(page):
             return
-        self.showNormal()
-        self.raise_()
+        bring_forward(self)
         block = self.document().begin()
         while block.isValid():
             if block.blockFormat().headingLevel() and block.text().startswith(heading):

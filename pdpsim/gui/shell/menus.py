@@ -17,14 +17,14 @@ from pdpsim.gui.bridge.panel_ids import PanelId
 from pdpsim.gui.dialogs.spreadsheet import open_pasted
 from pdpsim.gui.shell.appearance import SCHEMES
 from pdpsim.gui.shell.build_menu import add_build_menu
-from pdpsim.gui.shell.entries import empty, show_when
+from pdpsim.gui.shell.entries import show_when
 from pdpsim.gui.shell.examples_menu import add_examples_menu
 from pdpsim.gui.shell.files import PARTS
 from pdpsim.gui.shell.help import manual_pages
 from pdpsim.gui.shell.notebook_menu import add_notebook_entries
 from pdpsim.gui.shell.recovery import described
 from pdpsim.gui.shell.window import MainWindow
-from pdpsim.gui.widgets.basics import action, menu_text
+from pdpsim.gui.widgets.basics import action, menu_text, set_submenus
 from pdpsim.gui.widgets.keys import laptop_keys, speed_keys
 from pdpsim.gui.widgets.prompts import choose_files, choose_save_path
 from pdpsim.programs.base.program import Program
@@ -106,13 +106,9 @@ def _file_menu(window: MainWindow) -> None:
 
 def _list_exports(menu: QMenu, window: MainWindow) -> None:
     """The figures and tables of the panels that are in view."""
-    empty(menu)
-    for panel in (area.front for area in window.areas if area.isVisible()):
-        if entries := panel.export_actions():
-            submenu = menu.addMenu(menu_text(panel.title_for(window.controller.snapshot)))
-            for entry in entries:
-                entry.setParent(submenu)
-            submenu.addActions(entries)
+    panels, snapshot = (a.front for a in window.areas if a.isVisible()), window.controller.snapshot
+    exports = [(panel.title_for(snapshot), panel.export_actions()) for panel in panels]
+    set_submenus(menu, [(title, entries) for title, entries in exports if entries])
     if menu.isEmpty():
         menu.addAction("Nothing in view to export").setEnabled(False)
 

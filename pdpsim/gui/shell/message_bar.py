@@ -11,7 +11,7 @@ from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity, Message
 from pdpsim.gui.shell.readings import Readings
-from pdpsim.gui.widgets.basics import plain_label, sentence, tooltip, with_properties
+from pdpsim.gui.widgets.basics import plain_label, sentence, set_role, tooltip, with_properties
 from pdpsim.gui.widgets.part_edits import describe, describe_piece
 from pdpsim.simulation.snapshot import Snapshot
 
@@ -105,9 +105,7 @@ class MessageBar(QWidget):
         self.why_button.setVisible(self._message.kind == "trouble" and is_idle)
         self.heal_button.setVisible(snapshot.network.lesion is not None)
         text = sentence(text)
-        colour = self._controller.theme.error if self.shows_error else self._controller.theme.ink
-        if self.text.styleSheet() != (style := f"color: {colour};"):
-            self.text.setStyleSheet(style)
+        set_role(self.text, "error" if self.shows_error else "")
         if text != self.text.text():
             self.text.setText(text)
             self.text.setToolTip(tooltip(text))

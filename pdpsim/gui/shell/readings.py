@@ -1,11 +1,11 @@
 """Where the run stands: its epoch, how many patterns of each set are right, and the error."""
 
 from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
+from pdpsim.gui.bridge.calculation import Calculation
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity
 from pdpsim.gui.widgets.basics import plain_label, tooltip
@@ -38,7 +38,7 @@ class Readings(QWidget):
         """What is on show, by its label."""
         self._scored_epoch: int | None = None
         """Set while the scores are older than the weights."""
-        self._finding: tuple[Snapshot, Future[Scores | None]] | None = None
+        self._finding: tuple[Snapshot, Calculation[Scores]] | None = None
         self._poll = QTimer(self, interval=50)
         self._poll.timeout.connect(self._follow)
         controller.changed.connect(self._follow)
@@ -95,29 +95,14 @@ class Readings(QWidget):
         return samples[-1].scores if samples else {}
 
     def _found_in_background(self, snapshot: Snapshot) -> Mapping[str, Score]:
-        def find() -> Scores | None:
-            steps = scoring(snapshot.run)
-            try:
-                while self._is_wanted(snapshot):
-                    next(steps)
-            except StopIteration as stop:
-                scores: Scores = stop.value
-                return scores
-            return None
-
         if not (self._finding and _are_alike(self._finding[0], snapshot)):
-            pool = ThreadPoolExecutor(1, "score")
-            self._finding = snapshot, Future()
-            self._finding = snapshot, pool.submit(find)
-            pool.shutdown(wait=False)
-        if self._finding[1].done():
-            return self._finding[1].result() or {}
+            if self._finding:
+                self._finding[1].is_wanted = False
+            self._finding = snapshot, Calculation(scoring(snapshot.run))
+        if (answer := self._finding[1].answer).done():
+            return answer.result()
         self._poll.start()
         return {}
-
-    def _is_wanted(self, snapshot: Snapshot) -> bool:
-        is_latest = self._finding is not None and self._finding[0] is snapshot
-        return is_latest and self._controller.worker.thread.is_alive()
 
     def _show(self, readings: list[tuple[str, str, str]]) -> None:
         while len(self._pairs) < len(readings):

@@ -83,10 +83,7 @@ class Sidebar(TabWidget):
 
     def close_lesson(self) -> None:
         self._remove_lesson()
-        self._controller.call(
-            lambda shell: shell.simulation.editor.write(lambda n: replace(n, bookmark=None)),
-            lambda _: None,
-        )
+        self._controller.write_notebook(lambda notebook: replace(notebook, bookmark=None))
 
     def _remove_lesson(self) -> None:
         commit_typing()

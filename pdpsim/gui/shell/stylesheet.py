@@ -40,10 +40,12 @@ QTextEdit#words {{ background: transparent; }}
 QTextEdit#answer {{ border: 1px solid {border}; border-radius: 4px; }}
 QTextEdit#answer:focus {{ border-color: {accent}; }}
 #card {{ background: {tile}; border-radius: 6px; }}
+NotebookWindow #card {{ background: {paper}; border: 1px solid {border}; border-radius: 5px; }}
 #notice {{ background: {paper}; border: 1px solid {accent}; border-radius: 6px; }}
 QLabel#keyword {{ color: {accent}; font-weight: bold; }}
 QPushButton#main {{ background: {accent}; color: {paper}; font-weight: bold; }}
 QPushButton#main:disabled {{ background: {border}; color: {muted}; }}
+QLabel#answer {{ color: {accent}; }}
 QLabel#muted {{ color: {muted}; }}
 QLabel#error {{ color: {error}; }}
 QLabel#heading {{ font-weight: bold; }}

@@ -52,7 +52,6 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.experiments = OpenWindows(self, controller, self._room_beside_lesson)
         self.help = Help(self, controller, self.areas)
-        self.files.lesson_chosen.connect(self.sidebar.open_lesson)
         self._assemble()
         controller.changed.connect(self._show_title)
         controller.message_posted.connect(self._on_message)
@@ -131,7 +130,8 @@ class MainWindow(QMainWindow):
             # It waits for the start-up file to end, since the panel may suit only the new model.
             self.controller.call(lambda shell: message, self._show_wanted)
         elif message.kind == "lesson":
-            self.sidebar.open_lesson(Path(message.text))
+            # So does a lesson, which would otherwise stop the job that is opening it.
+            self.controller.call(lambda shell: Path(message.text), self.sidebar.open_lesson)
         elif message.kind == "quit":
             self.close()
 

@@ -1,7 +1,7 @@
 """Small widgets, made the same way everywhere."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
@@ -27,7 +27,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 """The parent of every cell in a table model."""
-Shortcut = str | QKeySequence.StandardKey
+Shortcut = str | Qt.Key | QKeySequence.StandardKey
 LARGEST_TAB_EM = 14
 """Tabs, and the tools beside them, stay small in projector mode, or they would not fit."""
 
@@ -45,6 +45,15 @@ def plain_label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel
     label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     label.setObjectName(role)
     return label
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Change which of the style sheet's looks it has."""
+    if role != widget.objectName():
+        widget.setObjectName(role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
 
 
 def tooltip(text: str) -> str:
@@ -150,6 +159,23 @@ def pop_up(parent: QWidget, where: QPoint, *groups: list[QAction]) -> None:
         menu.close()
 
 
+def empty(menu: QMenu) -> None:
+    """For a menu that is filled anew whenever it opens."""
+    for old in menu.findChildren(QMenu):
+        old.deleteLater()
+    menu.clear()
+
+
+def set_submenus(menu: QMenu, groups: Iterable[tuple[str, list[QAction]]]) -> None:
+    """Fill a menu anew, with a submenu for each title. They take the actions over."""
+    empty(menu)
+    for title, actions in groups:
+        submenu = menu.addMenu(menu_text(title))
+        for entry in actions:
+            entry.setParent(submenu)
+        submenu.addActions(actions)
+
+
 def scrolling(page: QWidget) -> QScrollArea:
     """The page at the width that there is, with a scroll bar if it is too tall."""
     area = QScrollArea(widgetResizable=True)
@@ -158,3 +184,10 @@ def scrolling(page: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(page)
     return area
+
+
+def bring_forward(window: QWidget) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.show()
+    window.raise_()
+    window.activateWindow()

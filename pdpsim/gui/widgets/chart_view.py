@@ -44,28 +44,28 @@ class ChartView(FigureView):
         self.show_all.clicked.connect(lambda: self._zoom_to(None))
         self.show_all.setStyleSheet("padding: 0 8px;")
         self.show_all.hide()
-        self._painted: Chart | None = None
+        self._zoomable: Chart | None = None
         self._grip: QPointF | None = None
 
     def show_figure(self, figure: Figure) -> None:
         is_same = _subject(figure) == _subject(self.figure)
         super().show_figure(figure)
         if not is_same:
-            self._painted = None
+            self._zoomable = None
         self._zoom_to(self.zoom if is_same else None)
 
     def paint_over(self, painter: QPainter) -> None:
         chart = self.figure
-        self._painted = chart if isinstance(chart, Chart) and chart.scales else None
+        self._zoomable = chart if isinstance(chart, Chart) and chart.scales else None
 
     def read(self, point: QPointF) -> tuple[list[Reading], str]:
-        if not (self._painted and self._plot_at(point).adjusted(-8, -8, 8, 8).contains(point)):
+        if not (self._zoomable and self._plot_at(point).adjusted(-8, -8, 8, 8).contains(point)):
             return [], ""
         hint = "Scroll to zoom." if self.hasFocus() else "Click, then scroll to zoom."
-        return self._painted.read(point), "Drag to move." if self.zoom else hint
+        return self._zoomable.read(point), "Drag to move." if self.zoom else hint
 
     def _plot_at(self, point: QPointF) -> QRectF:
-        return self._painted.part_at(point).plot if self._painted else QRectF()
+        return self._zoomable.part_at(point).plot if self._zoomable else QRectF()
 
     def resizeEvent(self, event: object) -> None:
         self._place_button()
@@ -82,8 +82,8 @@ class ChartView(FigureView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         is_held = event.buttons() & Qt.MouseButton.LeftButton
-        if is_held and self._grip is not None and self._painted and self.zoom:
-            moved, plot = event.position() - self._grip, self._painted.plot
+        if is_held and self._grip is not None and self._zoomable and self.zoom:
+            moved, plot = event.position() - self._grip, self._zoomable.plot
             self._grip = event.position()
             self._move(shift=(-moved.x() / plot.width(), moved.y() / plot.height()))
 
@@ -104,7 +104,7 @@ class ChartView(FigureView):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         point = QPointF(event.pos())
         zooms = (
-            [action(self, "Zoom in\t+", lambda: self._move(0.5, point))] if self._painted else []
+            [action(self, "Zoom in\t+", lambda: self._move(0.5, point))] if self._zoomable else []
         )
         if self.zoom:
             zooms.append(action(self, "Show all\tHome", self.show_all.click))
@@ -115,7 +115,7 @@ class ChartView(FigureView):
 
         pyqtgraph's ViewBox could do these sums, but PySide6 6.12 may crash once one is discarded.
         """
-        if not (chart := self._painted):
+        if not (chart := self._zoomable):
             return
         whole, plot = chart.whole_ranges(), self._plot_at(about or QPointF())
         # On each axis, the whole chart runs from 0 to 1.

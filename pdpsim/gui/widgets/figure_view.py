@@ -31,6 +31,8 @@ class FigureView(QWidget):
         super().__init__()
         self.controller = controller
         self.figure: Figure = Notice("")
+        self.painted: Figure = self.figure
+        """The figure that is on the screen. Only one that was painted knows where things are."""
         self._document = controller.snapshot.document
         """The model when the figure was made. Training may since have moved on."""
         self.paint_seconds = 0.0
@@ -58,6 +60,7 @@ class FigureView(QWidget):
         began = time.thread_time()
         with QPainter(self) as painter:
             self.figure.draw(painter, QRectF(self.rect()), self.controller.theme)
+            self.painted = self.figure
             self.paint_over(painter)
             readings, hint = self.hovered()
             if readings and self._pointer is not None:

@@ -2,6 +2,8 @@
 
 import sys
 
+from PySide6.QtCore import Qt
+
 IS_MAC = sys.platform == "darwin"
 _WITHOUT_FUNCTION_KEY = {
     "F4": "Ctrl+Shift+J",
@@ -12,7 +14,7 @@ _WITHOUT_FUNCTION_KEY = {
     "F8": "Ctrl+L",
     "F9": "Ctrl+Shift+T",
 }
-DELETE = "Del", "Backspace"
+DELETE = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
 """The key that a MacBook calls delete is Qt's Backspace."""
 
 

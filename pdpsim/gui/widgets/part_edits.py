@@ -3,9 +3,8 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QInputDialog, QLabel, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from pdpsim.figures.group_diagram import places_of
 from pdpsim.figures.parts import Part, cut_weights
@@ -14,6 +13,7 @@ from pdpsim.gui.bridge import commands
 from pdpsim.gui.bridge.commands import CommandLine
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.widgets.basics import action, menu_text
+from pdpsim.gui.widgets.prompts import ask_for_text
 from pdpsim.model.activations import ACTIVATIONS
 from pdpsim.model.encoding import in_own_units
 from pdpsim.model.errors import PdpError, counted
@@ -156,14 +156,9 @@ def describe_piece(controller: Controller, piece: Piece) -> str:
 
 
 def rename_unit(parent: QWidget, controller: Controller, unit: int) -> None:
-    dialog, network = QInputDialog(parent), controller.snapshot.network
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle("Rename unit")
-    dialog.setLabelText(f"A new name for {network.labels[unit]}:")
-    if label := dialog.findChild(QLabel):
-        label.setTextFormat(Qt.TextFormat.PlainText)
-    dialog.setTextValue(network.labels[unit])
-    dialog.textValueSelected.connect(
-        lambda name: controller.send(commands.rename_unit(network, unit, name))
-    )
-    dialog.open()
+    def rename(name: str) -> None:
+        controller.send(commands.rename_unit(network, unit, name))
+
+    network = controller.snapshot.network
+    old = network.labels[unit]
+    ask_for_text(parent, "Rename unit", f"A new name for {old}:", rename, text=old)

@@ -18,7 +18,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from pdpsim.figures.figure import Figure
 from pdpsim.figures.parts import Part, PartFigure, drag_step
 from pdpsim.figures.readout import Reading
 from pdpsim.gui.bridge import commands
@@ -26,6 +25,7 @@ from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.widgets import part_edits
 from pdpsim.gui.widgets.basics import action
 from pdpsim.gui.widgets.figure_view import FigureView
+from pdpsim.gui.widgets.keys import DELETE
 from pdpsim.gui.widgets.part_navigation import neighbour, next_weight
 from pdpsim.gui.widgets.wheel import WheelSteps, is_coasting
 from pdpsim.model.values import exact
@@ -98,19 +98,15 @@ class PartView(FigureView):
         self._typing: Part | None = None
         self._drag: _Gesture | None = None
         self._wheel_gesture: _Gesture | None = None
-        self._painted: Figure = self.figure
 
     def part_at(self, point: QPointF) -> Part | None:
-        part = self._painted.part_at(point) if isinstance(self._painted, PartFigure) else None
+        part = self.painted.part_at(point) if isinstance(self.painted, PartFigure) else None
         return part if part and part.is_in(self.controller.snapshot.network) else None
 
     def rect_of(self, part: Part | None) -> QRectF | None:
-        return (
-            self._painted.rect_of(part) if part and isinstance(self._painted, PartFigure) else None
-        )
+        return self.painted.rect_of(part) if part and isinstance(self.painted, PartFigure) else None
 
     def paint_over(self, painter: QPainter) -> None:
-        self._painted = self.figure  # Only a figure that has been painted knows where things are.
         if box := self.rect_of(self.controller.selected):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(
@@ -159,9 +155,7 @@ class PartView(FigureView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         controller, point = self.controller, event.position()
         part, network = self.part_at(point), controller.snapshot.network
-        named = (
-            self._painted.unit_named_at(point) if isinstance(self._painted, PartFigure) else None
-        )
+        named = self.painted.unit_named_at(point) if isinstance(self.painted, PartFigure) else None
         if part and part.kind in ("weight", "bias"):
             self.begin_typing(part)
         elif part and part.kind == "activation" and not network.group_of(part.unit).shape:
@@ -222,7 +216,7 @@ class PartView(FigureView):
             super().keyPressEvent(event)
         elif key == Qt.Key.Key_Escape:
             controller.select(None)
-        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and part.kind == "weight":
+        elif key in DELETE and part.kind == "weight":
             if part.place(network) is not None:
                 removed = partial(
                     controller.tell,

@@ -1,11 +1,11 @@
 """Qt's standard boxes, for a question or a file. None of them blocks: each calls `then`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QMessageBox, QWidget
 
 from pdpsim.gui.bridge.controller import Controller
 
@@ -31,6 +31,30 @@ def ask(
         lambda: then(next((a for b, a in buttons.items() if b is box.clickedButton()), None))
     )
     box.open()
+
+
+def ask_for_text(
+    parent: QWidget,
+    title: str,
+    question: str,
+    then: Callable[[str], object],
+    *,
+    text: str = "",
+    choices: Collection[str] = (),
+) -> None:
+    """Typed over `text`, or else picked from `choices`."""
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    if label := dialog.findChild(QLabel):
+        label.setTextFormat(Qt.TextFormat.PlainText)
+    if choices:
+        dialog.setComboBoxItems(list(choices))
+    else:
+        dialog.setTextValue(text)
+    dialog.textValueSelected.connect(then)
+    dialog.open()
 
 
 def choose_save_path(

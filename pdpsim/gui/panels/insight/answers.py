@@ -6,7 +6,6 @@ from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
-    QAction,
     QColor,
     QMouseEvent,
     QPainter,
@@ -36,6 +35,7 @@ class _SpotView(FigureView):
     """A figure with spots to click. The one under the pointer is outlined and described."""
 
     reads_at_once = True
+    painted: Any
 
     def __init__(
         self, controller: Controller, on_click: Callable[[Any, Any], None], hint: str
@@ -44,21 +44,19 @@ class _SpotView(FigureView):
         self.setMouseTracking(True)
         self._on_click = on_click
         self._hint = hint
-        self._painted: Any = None
 
     def _spot_at(self, point: QPointF | None) -> Any:
-        return self._painted.spot_at(point) if self._painted and point is not None else None
+        has_spots = point is not None and not isinstance(self.painted, Notice)
+        return self.painted.spot_at(point) if has_spots else None
 
     def paint_over(self, painter: QPainter) -> None:
-        # Only a figure that has been painted knows where things are.
-        self._painted = None if isinstance(self.figure, Notice) else self.figure
         if (spot := self._spot_at(self._pointer)) is not None:
             painter.setPen(QPen(QColor(self.controller.theme.ink), 2))
-            painter.drawRect(self._painted.rect_of(spot))
+            painter.drawRect(self.painted.rect_of(spot))
 
     def read(self, point: QPointF) -> tuple[list[Reading], str]:
         spot = self._spot_at(point)
-        return ([], "") if spot is None else ([Reading(self._painted.describe(spot))], self._hint)
+        return ([], "") if spot is None else ([Reading(self.painted.describe(spot))], self._hint)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         shapes, spot = Qt.CursorShape, self._spot_at(event.position())
@@ -67,7 +65,7 @@ class _SpotView(FigureView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         spot = self._spot_at(event.position())
         if spot is not None and event.button() == Qt.MouseButton.LeftButton:
-            self._on_click(self._painted, spot)
+            self._on_click(self.painted, spot)
 
 
 class _AnswersPanel(BackgroundPanel[Answers]):
@@ -103,12 +101,6 @@ class _AnswersPanel(BackgroundPanel[Answers]):
         if not self.sets.view().isVisible():
             self.sets.setCurrentText(answer.set_name)
         self.sets.setVisible(len(names) > 1)
-
-    def show_notice(self, text: str) -> None:
-        self.view.show_figure(Notice(text))
-
-    def export_actions(self) -> list[QAction]:
-        return self.view.export_actions()
 
     def _choose(self, name: str) -> None:
         self._chosen = name

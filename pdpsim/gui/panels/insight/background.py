@@ -1,18 +1,19 @@
 """A panel whose content may take long to work out, and so is found in a thread of its own."""
 
 import logging
-import threading
 import time
 import zlib
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from html import escape
 from typing import ClassVar, Generic, Protocol, TypeVar
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QTextBrowser
 
+from pdpsim.figures.figure import Notice
 from pdpsim.figures.theme import Theme
+from pdpsim.gui.bridge.calculation import POLL_MS, Calculation
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.bridge.worker import Activity, fault_message
 from pdpsim.gui.panels.panel import QUICK_SECONDS, Corner, Panel
@@ -24,28 +25,8 @@ from pdpsim.model.table import Table
 from pdpsim.simulation.snapshot import Snapshot
 
 T = TypeVar("T")
-POLL_MS = 15
 PATIENCE_SECONDS = 0.7
 """An old answer stays up for this long while a new one is found."""
-
-
-class Task(Generic[T]):
-    """One question being answered. It reads only a snapshot, so it needs no locks."""
-
-    def __init__(self, steps: Steps[T]) -> None:
-        self.answer: Future[T] = Future()
-        self.began, self.is_wanted = time.perf_counter(), True
-        threading.Thread(target=self._work, args=[steps], name="insight", daemon=True).start()
-
-    def _work(self, steps: Steps[T]) -> None:
-        try:
-            while self.is_wanted:
-                next(steps)
-            self.answer.cancel()
-        except StopIteration as stop:
-            self.answer.set_result(stop.value)
-        except Exception as error:
-            self.answer.set_exception(error)
 
 
 def basis_of_results(snapshot: Snapshot) -> object:
@@ -67,7 +48,7 @@ class BackgroundPanel(Panel, Generic[T]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.answer: T | None = None
-        self._task: Task[T] | None = None
+        self._calculation: Calculation[T] | None = None
         self._last_request: object = None
         self._asked_epoch = self._answered_epoch = 0
         self._is_quick = True
@@ -91,11 +72,12 @@ class BackgroundPanel(Panel, Generic[T]):
         raise NotImplementedError
 
     def show_notice(self, text: str) -> None:
-        raise NotImplementedError
+        if self.figure_view:
+            self.figure_view.show_figure(Notice(text))
 
     @property
     def is_current(self) -> bool:
-        return self._task is None and self._last_request == (
+        return self._calculation is None and self._last_request == (
             self.basis(self.controller.snapshot),
             self.choices(),
         )
@@ -103,16 +85,16 @@ class BackgroundPanel(Panel, Generic[T]):
     def refresh(self, snapshot: Snapshot) -> None:
         if self._last_request == (request := (self.basis(snapshot), self.choices())):
             return
-        if self._task is None:
-            self._last_request, self._task = request, Task(self.question(snapshot))
+        if self._calculation is None:
+            self._last_request, self._calculation = request, Calculation(self.question(snapshot))
             self._asked_epoch = snapshot.run.epoch
             self._poll.start()
             # A quick answer is waited for, so that it shows in the same frame as the other panels.
             is_awaited = self._is_quick and self.controller.activity is Activity.TRAINING
-            if is_awaited and wait([self._task.answer], QUICK_SECONDS).done:
+            if is_awaited and wait([self._calculation.answer], QUICK_SECONDS).done:
                 self._collect()
         elif self.controller.activity is not Activity.TRAINING:  # Else none would ever finish.
-            self._task.is_wanted = False
+            self._calculation.is_wanted = False
 
     def epoch_shown_for(self, snapshot: Snapshot) -> int:
         return snapshot.run.epoch if self.is_current else self._answered_epoch
@@ -122,19 +104,19 @@ class BackgroundPanel(Panel, Generic[T]):
             self.show_answer(self.answer)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self._task:
-            self._task.is_wanted = False
+        if self._calculation:
+            self._calculation.is_wanted = False
 
     def _collect(self) -> None:
-        assert self._task is not None
-        future, spent = self._task.answer, time.perf_counter() - self._task.began
+        assert self._calculation is not None
+        future, spent = self._calculation.answer, time.perf_counter() - self._calculation.began
         is_training = self.controller.activity is Activity.TRAINING
         if not future.done():
             if spent > PATIENCE_SECONDS and not (is_training and self.answer is not None):
                 self._give_notice("Working it out…")
             return
         self._poll.stop()
-        self._task, self._is_quick = None, spent < QUICK_SECONDS + POLL_MS / 1000
+        self._calculation, self._is_quick = None, spent < QUICK_SECONDS + POLL_MS / 1000
         self.shown_epoch = self._answered_epoch = self._asked_epoch
         if future.cancelled():
             self._last_request = None
@@ -190,6 +172,7 @@ class PagePanel(BackgroundPanel[A]):
         super().__init__(controller)
         self.page = Page(page_name)
         self.column.addWidget(self.page)
+        self.column.addWidget(self.lag_note, alignment=Qt.AlignmentFlag.AlignRight)
 
     def show_notice(self, text: str) -> None:
         self.page.show_notice(text, self.controller.theme)

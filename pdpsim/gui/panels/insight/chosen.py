@@ -3,10 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import ClassVar, TypeVar
 
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 
-from pdpsim.figures.figure import Notice
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.insight.background import BackgroundPanel
 from pdpsim.gui.panels.panel import Corner
@@ -29,12 +27,6 @@ class ChosenPanel(BackgroundPanel[T]):
         self.row.setSpacing(4)
         self.column.addLayout(self.row)
         self.column.addWidget(self.view, 1)
-
-    def show_notice(self, text: str) -> None:
-        self.view.show_figure(Notice(text))
-
-    def export_actions(self) -> list[QAction]:
-        return self.view.export_actions()
 
     def add_chooser(self, name: str, choose: Callable[[str], None]) -> ComboBox:
         chooser = with_properties(ComboBox(), accessibleName=name, toolTip=name)

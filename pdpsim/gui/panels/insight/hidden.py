@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QVBoxLayout, QWidget
 
 from pdpsim.analysis.hidden.planes import Plane, hidden_space
@@ -128,9 +127,6 @@ class HiddenUnitsPanel(BackgroundPanel[View]):
     def show_notice(self, text: str) -> None:
         self.view.show_figure(Notice(""))
         self.page.show_notice(text, self.controller.theme)
-
-    def export_actions(self) -> list[QAction]:
-        return self.view.export_actions()
 
     def _combo_box(self, name: str) -> ComboBox:
         chooser = with_properties(ComboBox(), accessibleName=name, toolTip=name)

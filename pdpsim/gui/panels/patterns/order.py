@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from pdpsim.gui.bridge.calculation import POLL_MS, Calculation
 from pdpsim.gui.bridge.controller import Controller, Subset
-from pdpsim.gui.panels.insight.background import POLL_MS, Task, basis_of_results, report_fault
+from pdpsim.gui.panels.insight.background import basis_of_results, report_fault
 from pdpsim.gui.panels.patterns.columns import Column, sort_keys
 from pdpsim.model.arrays import Floats, Ints
 from pdpsim.model.patterns import PatternSet
@@ -32,13 +33,13 @@ class Order(QObject):
         self.sorting: Sorting | None = None
         self._caption = ""  # Of a subset.
         self._sorted_from = self._snapshot
-        self._task: Task[Floats] | None = None
+        self._calculation: Calculation[Floats] | None = None
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._collect)
 
     @property
     def is_sorting(self) -> bool:
-        return self._task is not None
+        return self._calculation is not None
 
     @property
     def is_subset(self) -> bool:
@@ -47,7 +48,7 @@ class Order(QObject):
     @property
     def is_stale(self) -> bool:
         """Whether the weights have changed since the list was sorted by a result."""
-        if self._task or not (self.sorting and self.sorting.column.is_result):
+        if self._calculation or not (self.sorting and self.sorting.column.is_result):
             return False
         then, now = self._sorted_from, self._snapshot
         is_edit = then.patterns is not now.patterns and then.run.presented == now.run.presented
@@ -58,7 +59,7 @@ class Order(QObject):
         parts, total = [], len(self._snapshot.patterns)
         if self._caption:
             parts.append(f"{len(self.rows):,} of {total:,}: {self._caption}")
-        if self.sorting and self._task:
+        if self.sorting and self._calculation:
             parts.append("Sorting…")
         elif self.sorting:
             column = self.sorting.column
@@ -82,7 +83,7 @@ class Order(QObject):
             kept = places[self.rows]
             added = np.setdiff1d(np.arange(len(snapshot.patterns)), places)
             self.rows = np.concatenate([kept[kept >= 0], added])
-            if self._task:
+            if self._calculation:
                 self.sort_again()
 
     def cycle(self, column: Column) -> None:
@@ -100,7 +101,9 @@ class Order(QObject):
         assert self.sorting is not None
         self.stop()
         self._sorted_from = self._snapshot
-        self._task = Task(sort_keys(self.sorting.column, self._snapshot.run, np.sort(self.rows)))
+        self._calculation = Calculation(
+            sort_keys(self.sorting.column, self._snapshot.run, np.sort(self.rows))
+        )
         self._poll.start()
 
     def show_only(self, subset: Subset) -> None:
@@ -119,9 +122,9 @@ class Order(QObject):
             self.changed.emit()
 
     def stop(self) -> None:
-        if self._task:
-            self._task.is_wanted = False
-        self._task = None
+        if self._calculation:
+            self._calculation.is_wanted = False
+        self._calculation = None
         self._poll.stop()
 
     def _forget_sorting(self) -> None:
@@ -133,8 +136,8 @@ class Order(QObject):
         self.rows, self._caption = np.arange(len(self._snapshot.patterns)), ""
 
     def _collect(self) -> None:
-        assert self._task is not None and self.sorting is not None
-        if not (answer := self._task.answer).done():
+        assert self._calculation is not None and self.sorting is not None
+        if not (answer := self._calculation.answer).done():
             return
         self.stop()
         self.about_to_change.emit()
