@@ -1,7 +1,7 @@
 """Carries out a lesson's actions, on the model that its text speaks of."""
 
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -81,7 +81,8 @@ class Player:
         """Carry out a Try, or show how a goal is met."""
         if (progress := self.progress(step)).waiting is part:  # Else it was pressed twice.
             numbers = yield from self._carrying_out(part.action)
-            self._pass(step, progress.reached, numbers, "shown")
+            if numbers is not None:
+                self._pass(step, progress.reached, numbers, "shown")
 
     def check_goal(self, step: int) -> GoalCheck:
         """If the student has met the goal that was waiting, the step goes on."""
@@ -123,7 +124,8 @@ class Player:
             if route and not (is_there or link.opens_model):
                 yield from self._restoring(route)
             place = self._simulation.document.lesson_place
-            yield from self._running(link)
+            if not (yield from self._running(link)):
+                return
             self._keep_file(before)
         if lesson.is_guided:
             self._editor.update(lesson_place=place)
@@ -140,15 +142,23 @@ class Player:
             self._keep_file(before)
         self._show_panels(progress.actions_done)
 
-    def _carrying_out(self, action: Action, *, is_quiet: bool = False) -> Steps[dict[str, str]]:
-        """On the model as the action before left it, so that the words after it are true."""
+    def _carrying_out(
+        self, action: Action, *, is_quiet: bool = False
+    ) -> Steps[dict[str, str] | None]:
+        """On the model as the action before left it, so that the words after it are true.
+
+        Gives the numbers in those words, or None if the student cut it short.
+        """
         before = self._simulation.document
         route = [] if action.opens_model else self.lesson.route_to(action.number)
         with self._simulation.as_one_step("lesson step"):
             yield from self._restoring(route)
-            if route and before.unsaved and not _are_alike(before.run, self._simulation.run):
+            now = self._simulation.document
+            is_students = before.unsaved or before.lesson_place == now.lesson_place
+            if route and is_students and not _are_alike(before.run, now.run):
                 self._host.say(PUT_BACK)
-            yield from self._running(action, is_quiet=is_quiet)
+            if not (yield from self._running(action, is_quiet=is_quiet)):
+                return None
             numbers = self._numbers_after(action)
             self._keep_file(before)
             if route or action.opens_model:
@@ -157,6 +167,8 @@ class Player:
         return numbers
 
     def _restoring(self, route: list[Action]) -> Steps[None]:
+        if route and self._is_own_solution(route[-1]):
+            self._arrive(route[-1])
         known = [k for k, action in enumerate(route) if action.number in self._after]
         if known:
             kept = self._after[route[known[-1]].number]
@@ -168,13 +180,28 @@ class Player:
             self._simulation.mark_unchanged()
             self._arrive(action)
 
-    def _running(self, action: Action, *, is_quiet: bool = False) -> Steps[None]:
-        """What is done quietly is not there to be watched, so it also goes flat out."""
+    def _is_own_solution(self, action: Action) -> bool:
+        """Whether the open model meets this action's goal, as when it was saved just after."""
+        place = self._simulation.document.lesson_place
+        if action.number in self._after or place != (self.lesson.title, action.number):
+            return False
+        for part in (part for step in self.lesson.steps for part in step.parts):
+            if isinstance(part, Goal) and part.action == action:
+                with suppress(PdpError):  # A unit that the goal names may have been removed.
+                    return not Quantities(self._simulation).shortfall(part.condition)
+        return False
+
+    def _running(self, action: Action, *, is_quiet: bool = False) -> Steps[bool]:
+        """Gives False if the student cut it short, as by a reset in the middle of its training.
+
+        What is done quietly is not there to be watched, so it also goes flat out.
+        """
         shell = LessonShell(self._simulation, self._host, self.lesson.path)
         shell.is_quiet, is_in_view = is_quiet, False
-        with blame(self.lesson.path, action.line), suppress(QuitRequest):
+        ticks = shell.running("\n".join(action.commands))
+        with blame(self.lesson.path, action.line), suppress(QuitRequest), closing(ticks):
             try:
-                for tick in shell.running("\n".join(action.commands)):
+                for tick in ticks:
                     if is_quiet:
                         yield Tick()
                         self._simulation.runner.pace = UNBOUNDED
@@ -182,10 +209,14 @@ class Player:
                     if tick.trained and not is_in_view:  # So that it is seen to happen.
                         is_in_view = True
                         self._show_panels([action])
+                    branch = self._simulation.document.branch
                     yield tick
+                    if branch is not self._simulation.document.branch:
+                        return False
             except DivergedError as error:  # A lesson may mean to show just that.
                 shell.say(error.message)
         self._show_panels([action])
+        return True
 
     def _show_panels(self, actions: Iterable[Action]) -> None:
         # Version 0.1 passed over a panel that it did not know, and its lessons still work.

@@ -47,22 +47,28 @@ class CompletionFigure(Figure):
         (run, cue, cycles, activations), em = self.completion, theme.em
         # Activations may stay small, or run away. One scale for all the cycles lets them be seen.
         scale = 1.0 if self._is_strip else round_up(max(0.01, np.abs(activations).max()))
-        note = f" (full colour at ±{scale:g})" * (scale != 1)
+        note = f"full colour at ±{scale:g}" * (scale != 1)
         shown = [
-            ("cue", cue),
-            (f"cycle {cycles[self.frame]:,}{note}", activations[self.frame] / scale),
+            ("cue", "", cue),
+            (f"cycle {cycles[self.frame]:,}", note, activations[self.frame] / scale),
         ]
         if nearest := self.completion.nearest(self.frame):
             row, cosine = nearest
-            title = f"most like {run.patterns.names[row]} (cosine {number(cosine)})"
-            shown.append((title, run.encoded.inputs[row]))
+            title = f"most like {run.patterns.names[row]}"
+            shown.append((title, f"cosine {number(cosine)}", run.encoded.inputs[row]))
         boxes = self._boxes(rect.adjusted(em, 0.4 * em, -em, -0.5 * em), em)
         self._cue_box = boxes[0]
-        for (title, values), box in zip(shown, boxes, strict=False):
+        for (title, note, values), box in zip(shown, boxes, strict=False):
             painter.setFont(theme.font(0.88))
             self._draw(painter, box, values, theme)
             spare = 0 if self._is_strip else (rect.width() / 3 - box.width()) / 2 - em / 2
-            draw_caption(painter, box.adjusted(-spare, 0, spare, 0), title, theme)
+            room = box.adjusted(-spare, 0, spare, 0)
+            if self._is_strip:
+                title += f" ({note})" * bool(note)
+            else:  # Side by side, the pictures have no room for both in one line.
+                below = QRectF(room.x(), room.bottom(), room.width(), 1.3 * em)
+                draw_text(painter, below, note, theme.muted)
+            draw_caption(painter, room, title, theme)
         for unit, label in enumerate(run.network.labels if self._is_strip else ()):
             cell = self.cue_cell(unit)
             below = QRectF(cell.x(), cell.bottom(), cell.width(), 1.3 * em)
@@ -75,7 +81,7 @@ class CompletionFigure(Figure):
             x, height = area.center().x() - width / 2, min(2.4 * em, max(4, pitch - 2.8 * em))
             return [QRectF(x, area.y() + k * pitch + 1.4 * em, width, height) for k in range(3)]
         room = QRectF(area.x(), area.y(), area.width() / 3, area.height())
-        room.adjust(em / 2, 1.4 * em, -em / 2, 0)
+        room.adjust(em / 2, 1.4 * em, -em / 2, -em)
         return [fitted(self.shape, room.translated(k * area.width() / 3, 0)) for k in range(3)]
 
     def _draw(self, painter: QPainter, box: QRectF, values: Floats, theme: Theme) -> None:

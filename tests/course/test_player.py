@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 import pdpsim
+from pdpsim.commands.shell import SilentHost
 from pdpsim.course.catalogue import lesson_after, lessons
 from pdpsim.course.lesson import Goal, Question, Try
+from pdpsim.course.player import PUT_BACK, Player
 from pdpsim.course.quantities import Quantities
 from pdpsim.model.steps import finish
 from tests.course.playing import numbers_of, play_step, player_of, text_of
@@ -207,7 +209,7 @@ def test_the_manuals_sample_lesson_plays(folder):
     play_step(player, 0)
     assert (sim.network.n_hidden, sim.epoch) == (1, 500)
     play_step(player, 1)
-    assert Quantities(sim).meet("wrong = 0")
+    assert not Quantities(sim).shortfall("wrong = 0")
 
 
 @pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
@@ -221,9 +223,9 @@ def test_a_lesson_says_the_same_in_any_order_and_its_goals_are_real(path):
             if isinstance(part, Question):
                 forward.answer(step, part, "I think so", goes_on=True)
                 continue
-            assert not (isinstance(part, Goal) and Quantities(sim).meet(part.condition))
+            assert not isinstance(part, Goal) or Quantities(sim).shortfall(part.condition)
             finish(forward.trying(step, part))
-            assert not isinstance(part, Goal) or Quantities(sim).meet(part.condition)
+            assert not (isinstance(part, Goal) and Quantities(sim).shortfall(part.condition))
     backward = player_of(path, other := pdpsim.example("parity"))
     for step in reversed(steps):
         play_step(backward, step)
@@ -257,3 +259,46 @@ def test_a_goal_that_is_checked_while_it_is_being_shown_is_not_the_students_own(
         player.check_goal(0).is_met for _ in player.trying(0, player.progress(0).waiting)
     )
     assert player.progress(0).work.goals[0].how == "shown"
+
+
+GOAL_THEN_TRY = """# Mine
+> Start: `example xor`
+> Goal: `bias h1 > 1` Raise it.
+> Solution: `set bias h1 2`
+> Try: `tall`
+
+It is {{bias h1}}.
+"""
+
+
+@pytest.mark.parametrize(
+    ("later", "shown", "is_told"), [("", 7, False), ("set bias h1 0", 2, True)]
+)
+def test_a_students_own_solution_outlasts_saving_and_opening(folder, later, shown, is_told):
+    player, sim = own(folder, GOAL_THEN_TRY)
+    finish(player.opening(0))
+    pdpsim.command(sim, "set bias h1 7")
+    assert player.check_goal(0).is_met
+    pdpsim.command(sim, f"{later}\nsave project mine.pdp")
+    again, said, host = pdpsim.Simulation(), [], SilentHost()
+    host.say = said.append
+    pdpsim.command(again, "open mine.pdp")
+    player = Player(player.lesson, again, host)
+    finish(player.trying(0, player.progress(0).waiting))
+    assert f"It is {shown}." in text_of(player, 0)
+    assert (PUT_BACK in said) == is_told
+
+
+@pytest.mark.parametrize("command", ["reset", "example encoder"])
+def test_a_try_that_the_student_cuts_short_shows_no_numbers_and_waits(folder, command):
+    player, sim = own(folder, "> Start: `example xor`\n> Try: `train 60`\n\nAt {{epoch}}.")
+    finish(player.opening(0))
+    part, sim.runner.pace = player.progress(0).waiting, 4
+    steps = player.trying(0, part)
+    while sim.epoch < 3:
+        next(steps)
+    pdpsim.command(sim, command)
+    finish(steps)
+    assert sim.epoch == 0 and player.progress(0).waiting is part and "At ?." in text_of(player, 0)
+    finish(player.trying(0, part))
+    assert "At 60." in text_of(player, 0)

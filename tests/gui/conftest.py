@@ -42,7 +42,7 @@ class Student:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
     def settle(self):
-        for _ in range(2):  # What one command leads to may send another.
+        for _ in range(4):  # What one command leads to may send another, and so on.
             self.wait_for(lambda: self.controller.is_idle)
             QApplication.processEvents()
 

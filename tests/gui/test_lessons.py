@@ -287,3 +287,29 @@ def test_the_page_scrolls_to_what_has_just_appeared(student, folder):
     assert view.scroll_area.verticalScrollBar().value() == 0
     answer(student, view, "so")
     student.wait_for(lambda: not view.cards[-1].button.visibleRegion().isEmpty())
+
+
+def test_a_project_and_a_lesson_that_are_dropped_together_both_open(student, folder):
+    pdpsim.command(pdpsim.example("encoder"), "save project mine.pdp")
+    (folder / "own.md").write_text("[go](<do: train 3>)")
+    gate = threading.Event()
+    student.controller.call(lambda shell: gate.wait(), lambda _: None)
+    student.window.open([folder / "mine.pdp", folder / "own.md"])
+    gate.set()
+    student.settle()
+    assert student.snapshot.network.n_inputs == 8
+    student.wait_for(lambda: student.window.sidebar.lesson)
+
+
+def test_a_step_whose_start_was_stopped_says_so_and_can_be_set_up(student, folder):
+    view = own_lesson(student, folder, "## A\n## B\n> Start: `example encoder`\n\nWords.")
+    gate = threading.Event()
+    student.controller.call(lambda shell: gate.wait(), lambda _: None)
+    student.click(view.next_button)
+    student.controller.stop()
+    gate.set()
+    student.settle()
+    student.wait_for(view.notice.isVisible)
+    press(student, view.bring_button)
+    assert on_view(view) == "Words." and not view.notice.isVisible()
+    assert student.snapshot.network.n_inputs == 8

@@ -51,3 +51,17 @@ def test_a_panel_that_lags_says_which_epoch_it_shows(student, name):
     assert panel.lag_note.isVisible() and panel.lag_note.text() == f" at epoch {shown.epoch} "
     student.press("train")
     assert not panel.lag_note.isVisible()
+
+
+@pytest.mark.parametrize(("example", "name"), [("xor", "arithmetic"), ("animals", "plot")])
+def test_the_note_of_a_lag_hides_no_text_or_control(student, example, name):
+    student.command(f"example {example}")
+    panel = student.panel(name)
+    student.wait_for(lambda: panel.is_current)
+    panel.seconds_between = 1000
+    panel.follow()
+    student.press("train", settle=False)
+    student.wait_for(panel.lag_note.isVisible)
+    other = panel.page if name == "arithmetic" else panel.units.parentWidget()
+    student.wait_for(lambda: not panel.lag_note.geometry().intersects(other.geometry()))
+    student.controller.stop()

@@ -123,7 +123,10 @@ class Controller(QObject):
     def submit_in_turn(
         self, start: Callable[[Shell], Steps[None]], then: Callable[[], object]
     ) -> None:
-        """Like `submit`, after earlier jobs of this kind have ended. Other training is stopped."""
+        """Like `submit`, after earlier jobs of this kind have ended. Other training is stopped.
+
+        `then` is called even if the job fails or is stopped.
+        """
         if not any(request.waits_its_turn for request, _ in self._pending):
             self.stop()
         self._submit(Request(start, may_be_long=True, waits_its_turn=True), then)
@@ -256,7 +259,7 @@ class Controller(QObject):
             item = self.worker.outbox.popleft()
             (self.question_posted if isinstance(item, Question) else self.message_posted).emit(item)
         for request, then in done:
-            if then and request.succeeded.result():
+            if then and (request.succeeded.result() or request.waits_its_turn):
                 # It may open a dialog, which must not hold up this timer.
                 QTimer.singleShot(0, self, then)
 

@@ -38,6 +38,8 @@ from pdpsim.gui.widgets.wheel import ComboBox
 from pdpsim.model.steps import Steps
 
 MET = "That's it: you have met the goal. The lesson goes on."
+_OTHER_MODEL = "This step speaks of another model than the one on view.", "Bring it back"
+_NOT_SET_UP = "This step's model has not been set up.", "Set it up"
 
 
 class LessonView(QWidget):
@@ -51,7 +53,7 @@ class LessonView(QWidget):
         self.cards: list[QWidget | None] = []
         """One for each part that is on view. A step's start has none."""
         self._is_open = False
-        """Whether the step has been set up, so that it is known which model it speaks of."""
+        """Whether setting the step up has ended, so that it is known which model it speaks of."""
         self._is_closed = self._is_waiting = False
         self._shown: object = None
         self._checked: object = None
@@ -63,11 +65,13 @@ class LessonView(QWidget):
         self.again_button = IconButton(controller, "reset", "Start this step again")
         self.again_button.clicked.connect(lambda: self.go_to(self.step, afresh=True))
         self.again_button.setEnabled(lesson.is_guided)
-        self.bring_button = QPushButton("Bring it back")
+        self.bring_button = QPushButton()
         self.bring_button.clicked.connect(self._bring_back)
         self.notice = with_properties(QFrame(), objectName="notice")
-        said = plain_label("This step speaks of another model than the one on view.", wrap=True)
-        _row(said, self.bring_button, parent=self.notice).setContentsMargins(8, 4, 4, 4)
+        self._notice_text = plain_label(wrap=True)
+        _row(self._notice_text, self.bring_button, parent=self.notice).setContentsMargins(
+            8, 4, 4, 4
+        )
         self.back_button, self.next_button = QPushButton("Back"), QPushButton()
         self.back_button.clicked.connect(lambda: self.go_to(self.step - 1))
         self.next_button.clicked.connect(self._go_on)
@@ -149,7 +153,10 @@ class LessonView(QWidget):
         self.controller.submit_in_turn(lambda shell: job(), then)
 
     def _bring_back(self) -> None:
-        self._submit(partial(self._player.bringing_back, self.step))
+        if self.progress.reached:
+            self._submit(partial(self._player.bringing_back, self.step))
+        else:
+            self.go_to(self.step)
 
     def _go_on(self) -> None:
         if self.step + 1 < len(self.lesson.steps):
@@ -184,7 +191,10 @@ class LessonView(QWidget):
             self.steps.setItemText(k, f"{k + 1} of {count}: {work.title}{'  ✓' * work.is_done}")
         self.steps.setCurrentIndex(self.step)
         is_about = progress.is_about(self.controller.snapshot.document.lesson_place)
-        self.notice.setVisible(self._is_open and is_idle and not is_about)
+        self.notice.setVisible(self._is_open and is_idle and not (is_about and progress.reached))
+        text, offer = _OTHER_MODEL if progress.reached else _NOT_SET_UP
+        self._notice_text.setText(text)
+        self.bring_button.setText(offer)
         is_last = self.step + 1 == count
         self.back_button.setEnabled(self.step > 0)
         self.next_button.setText("Next lesson" if is_last else "Next")

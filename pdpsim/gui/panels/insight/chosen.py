@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import ClassVar, TypeVar
 
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.insight.background import BackgroundPanel
@@ -22,10 +22,11 @@ class ChosenPanel(BackgroundPanel[T]):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.view, self.row = ChartView(controller), QHBoxLayout()
+        self.view, self.row = ChartView(controller), QHBoxLayout(bar := QWidget())
+        bar.setObjectName("tools")  # Its type stays small in projector mode, so that it fits.
         self.row.setContentsMargins(8, 6, 8, 2)
         self.row.setSpacing(4)
-        self.column.addLayout(self.row)
+        self.column.addWidget(bar)
         self.column.addWidget(self.view, 1)
 
     def add_chooser(self, name: str, choose: Callable[[str], None]) -> ComboBox:
