@@ -14,7 +14,7 @@ from pdpsim.formats.files import read_text
 from pdpsim.gui.bridge.controller import Controller
 from pdpsim.gui.panels.panel import Panel
 from pdpsim.gui.shell.area import Area
-from pdpsim.gui.widgets.basics import action
+from pdpsim.gui.widgets.basics import action, bring_forward
 from pdpsim.gui.widgets.reader import Reader
 from pdpsim.gui.widgets.settings_form import SettingsForm
 
@@ -98,8 +98,7 @@ class Manual(Reader):
     def open_at(self, page: Path, heading: str = "") -> None:
         if not self.read(page):
             return
-        self.showNormal()
-        self.raise_()
+        bring_forward(self)
         self.go_to_heading(lambda text: text.startswith(heading))
 
 
