@@ -1,7 +1,9 @@
 """What a lesson is made of: steps, and in each step the parts that appear one after another."""
 
 import re
+import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -105,6 +107,13 @@ class Lesson:
     numbers: tuple[Number, ...]
     is_guided: bool
     """Whether it sets up its own steps. If not, it is text with links."""
+
+    @cached_property
+    def edition(self) -> int:
+        """The same for as long as only its words change."""
+        parts = [[type(part).__name__ for part in step.parts] for step in self.steps]
+        made_of = parts, [a.commands for a in self.actions], [n.key for n in self.numbers]
+        return zlib.crc32(repr(made_of).encode())
 
     def route_to(self, number: int) -> list[Action]:
         """The actions that lead to the model as it is before this one, from the last to open a

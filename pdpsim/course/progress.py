@@ -29,6 +29,9 @@ class Progress:
         """With the lesson's steps as they are now. Answers to steps that have gone are kept."""
         lesson = self.lesson
         old = self.notebook.lesson(lesson.title) or LessonWork(lesson.title, ())
+        if old.edition != lesson.edition:  # The answers stay, but each step is set up anew.
+            afresh = tuple(replace(work, passed=0) for work in old.steps)
+            old = replace(old, steps=afresh, numbers={}, edition=lesson.edition)
         known = {work.title: work for work in old.steps}
         steps = [known.pop(step.title, _blank(step)) for step in lesson.steps]
         steps += [work for work in known.values() if any(a.text for a in work.answers)]

@@ -51,6 +51,8 @@ class LessonWork:
     """Without its folder, which is nobody else's business."""
     numbers: dict[str, str] = field(default_factory=dict)
     """What the model's numbers were when the lesson read them."""
+    edition: int = 0
+    """Changes when the lesson's commands or parts do, and the numbers no longer belong to it."""
 
     @property
     def steps_done(self) -> int:

@@ -302,3 +302,13 @@ def test_a_try_that_the_student_cuts_short_shows_no_numbers_and_waits(folder, co
     assert sim.epoch == 0 and player.progress(0).waiting is part and "At ?." in text_of(player, 0)
     finish(player.trying(0, part))
     assert "At 60." in text_of(player, 0)
+
+
+def test_a_lesson_whose_commands_were_edited_runs_again_and_keeps_its_answers(folder):
+    player, sim = own(folder, TWO_STEPS)
+    play_step(player, 0)
+    assert own(folder, TWO_STEPS.replace("It is", "We are"), sim)[0].progress(0).waiting is None
+    edited, _ = own(folder, TWO_STEPS.replace("train 7", "train 9"), sim)
+    assert "epoch ?" in text_of(edited, 0) and edited.progress(0).work.answers[0].text
+    play_step(edited, 0)
+    assert "epoch 9." in text_of(edited, 0)
