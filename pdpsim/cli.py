@@ -95,16 +95,8 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
 def _add_experiments(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
     ensemble = add_parser("ensemble", help="train many seeds of one model, and report")
     ensemble.add_argument("rule", choices=PROGRAMS)
-    ensemble.add_argument("startup", help="a .str file, or a .pdp project")
-    ensemble.add_argument("--runs", type=int, required=True, metavar="N", help="how many seeds")
-    ensemble.add_argument("--shuffle", action="store_true", help="train by ptrain, not strain")
-    ensemble.add_argument(
-        "--vary",
-        action="append",
-        default=[],
-        metavar="NAME=A,B",
-        help=f"compare values of a parameter or of {listing(list(FACTORS), 'or')}",
-    )
+    _add_model(ensemble, f"a parameter or of {listing(list(FACTORS), 'or')}")
+    ensemble.add_argument("--shuffle", action="store_true", help="shuffle the patterns each epoch")
     ensemble.add_argument(
         "--averages", type=Path, metavar="FILE", help="save each set's curves, averaged over seeds"
     )
@@ -113,25 +105,29 @@ def _add_experiments(add_parser: Callable[..., argparse.ArgumentParser]) -> None
     study.add_argument("name", nargs="?")
     size = study.add_mutually_exclusive_group()
     size.add_argument("--full", action="store_true", help="the full size, not the quick one")
-    size.add_argument("--runs", type=int, metavar="N", help="this many seeds for each condition")
+    size.add_argument("--runs", type=int, help="this many seeds for each condition")
     study.set_defaults(action=_study, averages=None)
     tally = add_parser("tally", help="let a cs network settle many times, and count where it ends")
-    tally.add_argument("startup", help="a .str file, or a .pdp project")
-    tally.add_argument("--runs", type=int, required=True, metavar="N", help="how many seeds")
-    tally.add_argument(
+    _add_model(tally, "a parameter, or of the cooling time")
+    tally.set_defaults(action=_tally, rule="cs")
+
+    for parser in ensemble, study:
+        parser.add_argument("--jobs", type=int, metavar="CORES", help="cores to use (default: all)")
+    for parser in ensemble, study, tally:
+        parser.add_argument("--seed", type=int, help="the first seed")
+        parser.add_argument("--csv", type=Path, metavar="FILE", help="save a row for each run")
+
+
+def _add_model(parser: argparse.ArgumentParser, varied: str) -> None:
+    parser.add_argument("startup", help="a .str file, or a .pdp project")
+    parser.add_argument("--runs", type=int, required=True, help="how many seeds")
+    parser.add_argument(
         "--vary",
         action="append",
         default=[],
         metavar="NAME=A,B",
-        help="compare values of a parameter, or of the cooling time",
+        help=f"compare values of {varied}",
     )
-    tally.set_defaults(action=_tally, rule="cs")
-
-    for parser in ensemble, study:
-        parser.add_argument("--jobs", type=int, metavar="J", help="cores to use (default: all)")
-    for parser in ensemble, study, tally:
-        parser.add_argument("--seed", type=int, metavar="S", help="the first seed")
-        parser.add_argument("--csv", type=Path, metavar="FILE", help="save a row for each run")
 
 
 def _open(options: argparse.Namespace) -> int:

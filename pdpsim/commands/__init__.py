@@ -13,7 +13,6 @@ from pdpsim.commands import (  # noqa: F401
     notebook,
     opening,
     settings,
-    shapes,
     spreadsheets,
     training,
     views,

@@ -35,7 +35,8 @@ def get_patterns(shell: Shell, file: Path) -> None:
 
 @command("get weights", "FILE", classic=True)
 def get_weights(shell: Shell, file: Path) -> None:
-    """Load weights (.wts). The epoch count and the momentum stay."""
+    """Load weights (.wts). The epoch count, and the momentum that has built up, stay as they
+    are."""
     shell.simulation.load_weights(file)
 
 
@@ -55,7 +56,7 @@ def get_template(shell: Shell, file: Path) -> None:
 
 @command("get unames", "| NAME... end", classic=True)
 def get_unames(shell: Shell) -> None:
-    """Name the units in order."""
+    """Name the units in order, as in `get unames left right hidden answer end`."""
     # For pa, bp and CHIR, the names may have empty lines among them.
     read = shell.words.until_end if shell.simulation.program.takes_targets else shell.words.listed
     shell.simulation.name_units(list(read("a unit's name")))
@@ -70,7 +71,7 @@ def save_weights(shell: Shell) -> None:
 
 @command("save screen", "NEWFILE", classic=True)
 def save_screen(shell: Shell, file: Path) -> None:
-    """Append the template's screen to a text file."""
+    """Add the template's screen to the end of a text file."""
     shell.simulation.save_screen(file)
 
 
@@ -104,14 +105,15 @@ def save_patterns(shell: Shell, file: Path) -> None:
 
 @command("log", "| NEWFILE", classic=True)
 def log(shell: Shell) -> None:
-    """Append a line to this file at each update of the screen. `log -` stops."""
+    """Add a line of the template's values to this file at each update of the screen. `log -`
+    stops."""
     name = shell.words.take("a file's name or -")
     shell.simulation.log(None if name == "-" else shell.writable(name))
 
 
-@command("do", "FILE | N", classic=True)
+@command("do", "FILE | [TIMES]", classic=True)
 def do(shell: Shell, file: Path) -> Steps[None]:
-    """Run a file of commands N times."""
+    """Run a file of commands once, or so many TIMES."""
     words = shell.words
     given = (words.more_on_line or shell.in_file) and not (words.peek() or "x")[:1].isalpha()
     given = given and not (words.peek() or "").startswith("#")
@@ -127,8 +129,8 @@ def tall(shell: Shell) -> Steps[None]:
 
 @command("test", "PATTERN", classic=True)
 def test(shell: Shell, word: str) -> Steps[None]:
-    """Present one pattern without learning. The associator also takes an input and then a target,
-    each as #PATTERN, ?PATTERN (with noise) or E VALUE... end."""
+    """Present one pattern without learning. The pattern associator can also take an input and then
+    a target. Give each as #PATTERN, as ?PATTERN to add noise, or as E VALUE... end."""
     simulation = shell.simulation
     patterns = simulation.need_network().patterns
     is_pair = word.startswith(("#", "?")) or (word.upper() == "E" and shell.words.more_on_line)
@@ -162,15 +164,15 @@ def _test_values(shell: Shell, word: str, table: Floats) -> tuple[Floats, int]:
 
 @command("view", "PATTERN")
 def view(shell: Shell, pattern: str) -> Steps[None]:
-    """Show one pattern, as a click on its row does. A network with loops or copy-backs takes it
-    after the patterns before it, and training is not disturbed."""
+    """Show one pattern, as a click on its row does. Training is not disturbed. A network that
+    remembers earlier patterns is first shown those that come before it."""
     _report(shell, (yield from shell.simulation.presenting(pattern, in_turn=True)))
 
 
 @command("probe", "VALUE...")
 def probe(shell: Shell, values: list[str]) -> Steps[None]:
-    """Present any inputs, without learning. For a model made from a table, give each column's
-    number in its own units, or its class: in order, or as TITLE=VALUE."""
+    """Try any inputs, without learning, as in `probe 1 0`. For a model made from a table, give each
+    column's number or class as the table would: in order, or as TITLE=VALUE."""
     simulation = shell.simulation
     encoding = encoding_of(simulation.need_network().network)
     outputs = yield from simulation.tester.probing(typed_values(encoding.inputs, values))
@@ -182,7 +184,7 @@ def probe(shell: Shell, values: list[str]) -> Steps[None]:
 
 @command("cycle", classic=True)
 def cycle(shell: Shell) -> Steps[None]:
-    """Run ncycles more cycles, of a network that settles or of a cascade."""
+    """Let a network that settles, or backprop in cascade mode, run for `ncycles` more cycles."""
     if shell.simulation.program.learns:
         _report(shell, (yield from shell.simulation.tester.cycling()))
     else:
@@ -228,9 +230,9 @@ def journal(shell: Shell) -> None:
     shell.say("\n".join(shell.simulation.journal))
 
 
-@command("rewind", "N")
+@command("rewind", "EPOCH:int")
 def rewind(shell: Shell, epoch: int) -> Steps[None]:
-    """Go back, or forward again, to the end of epoch N."""
+    """Go back, or forward again, to the end of this epoch."""
     return shell.simulation.runner.rewinding(epoch)
 
 
@@ -243,7 +245,7 @@ def disp_state(shell: Shell) -> None:
 
 @command("disp", "ITEM", classic=True)
 def disp_item(shell: Shell, name: str) -> None:
-    """Show one item of the template, whatever its level."""
+    """Show one item of the template, even if its display level hides it."""
     simulation, rows = shell.simulation, dict[int, str]()
     for item in template_items(simulation.document, name):
         for field in item_fields(item, simulation.run, standout=False):
@@ -252,15 +254,16 @@ def disp_item(shell: Shell, name: str) -> None:
     shell.say("\n".join(text for _, text in sorted(rows.items())))
 
 
-@command("disp opt", "ITEM OPTION X", classic=True)
+@command("disp opt", "ITEM OPTION VALUE:number", classic=True)
 def disp_option(shell: Shell, name: str, option: str, value: float) -> None:
-    """Change a template item's level, digits or scale."""
+    """Change how an item of the template is shown. OPTION is level, digits or scale."""
     shell.simulation.set_item_option(name, option, value)
 
 
-@command("disp opt standout", "N", classic=True)
+@command("disp opt standout", "SWITCH:int", classic=True)
 def disp_standout(shell: Shell, value: int) -> None:
-    """With 1, negative numbers are in reverse video; with 0, they have signs or letters."""
+    """With 1, the template shows negative numbers with its colours reversed. With 0, it marks them
+    with signs or letters."""
     shell.simulation.set(standout=to_integer(value, "0 or 1", 0, 1))
 
 
@@ -272,12 +275,12 @@ def clear(shell: Shell) -> None:
 
 @command("run", classic=True)
 def run(shell: Shell) -> None:
-    """Refused: in 1988 this ran another program."""
+    """Does nothing but give an error. In 1988 it started another program, which is not safe."""
     raise PdpError("run is refused: pdpsim never starts another program for a command")
 
 
 @command("quit", "[y]", classic=True)
 def quit_(shell: Shell, answer: str | None) -> None:
-    """End. In the window, it ends only the command file that it is in."""
+    """Leave pdpsim. In the window, it ends only the command file that it is in."""
     if answer is None or not answer.lower().startswith("n"):
         raise QuitRequest

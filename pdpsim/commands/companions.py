@@ -2,6 +2,7 @@
 
 import itertools
 import string
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def beside(path: Path, suffix: str) -> Path | None:
 def network_of(startup: Path) -> Path | None:
     """The network file that a start-up file asks for, whether or not it exists."""
     words = _words(startup)
-    for first, second, name in zip(words, words[1:], words[2:], strict=False):
+    for first, second, name in _triples(words):
         if _abbreviates(first, "get") and _abbreviates(second, "network"):
             with suppress(PdpError):
                 return find(startup.parent, name)
@@ -65,7 +66,7 @@ def startup_for(template: Path) -> Path | None:
 def likely_rules(startup: Path, template: Path | None) -> list[str]:
     """The rules that fit the most of the commands, the template's variables and the network."""
     words = _words(startup)
-    for first, second, name in zip(words, words[1:], words[2:], strict=False):
+    for first, second, name in _triples(words):
         if (first.lower(), second.lower()) == ("set", "rule") and name.lower() in PROGRAMS:
             return [name.lower()]
     misfits = {name: _command_misfits(program, words) for name, program in PROGRAMS.items()}
@@ -122,7 +123,7 @@ def _builds(program: Program, sizes: dict[str, int]) -> bool:
 
 def _declared_sizes(words: list[str]) -> dict[str, int]:
     sizes: dict[str, int] = {}
-    for menu, word, value in zip(words, words[1:], words[2:], strict=False):
+    for menu, word, value in _triples(words):
         if _abbreviates(menu[:6], "config") and value.isdecimal():
             sizes |= {name: int(value[:9]) for name in net.SIZES if _abbreviates(word, name)}
     return sizes
@@ -150,6 +151,10 @@ def _words(startup: Path, depth: int = 2) -> list[str]:
         with suppress(PdpError):
             words += _words(find(startup.parent, name), depth - 1)
     return words
+
+
+def _triples(words: list[str]) -> Iterator[tuple[str, str, str]]:
+    return zip(words, words[1:], words[2:], strict=False)
 
 
 def _abbreviates(word: str, name: str) -> bool:

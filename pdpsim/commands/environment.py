@@ -13,14 +13,15 @@ from pdpsim.simulation.edits.text import use_text
 
 @command("label", "TITLE TEXT PATTERN...")
 def label(shell: Shell, title: str, text: str, patterns: list[str]) -> None:
-    """Label patterns, as in `label kind irregular go see`. Each text makes a set with a score and
-    a curve of its own. The text "" takes the label away."""
+    """Label patterns: `label kind irregular go see` marks go and see as irregular, under the title
+    kind. Patterns with the same label form a set, with its own score and curve. An empty TEXT ("")
+    takes the label away."""
     shell.simulation.set_label(title, text, patterns)
 
 
-@command("frequency", "X PATTERN...")
+@command("frequency", "TIMES:number PATTERN...")
 def frequency(shell: Shell, times: float, patterns: list[str]) -> None:
-    """Have these patterns, or these sets of them, come X times in each epoch."""
+    """Present these patterns, or labelled sets of them, so many TIMES in each epoch."""
     shell.simulation.set_frequency(times, patterns)
 
 
@@ -33,14 +34,14 @@ def sequence_start(shell: Shell, patterns: list[str]) -> None:
 
 @command("sequence join", "PATTERN...")
 def sequence_join(shell: Shell, patterns: list[str]) -> None:
-    """Have each of these patterns go on from the one before it."""
+    """Make each of these patterns continue the sequence of the one before it."""
     shell.simulation.set_starts(patterns, is_start=False)
 
 
 @command("stage", "[SET...]")
 def stage(shell: Shell, sets: list[str]) -> None:
-    """Train on only these sets of labelled patterns from now on, or on `all`. The others are still
-    scored."""
+    """From now on, train on only these sets of labelled patterns. The others are still scored.
+    `stage all` trains on every set again."""
     if sets:
         shell.simulation.set_stage(sets)
     patterns = shell.simulation.need_network().patterns
@@ -50,15 +51,15 @@ def stage(shell: Shell, sets: list[str]) -> None:
 
 @command("text", "TEXT [CHOICE...]")
 def text(shell: Shell, typed: str, words: list[str]) -> None:
-    r"""Build a model that predicts the next letter or word of a text in quotes, with \n between
-    lines. by= is letter or word. sequences= is lines, sentences or none (one stream). hidden=N
-    sizes the network, and context=0 leaves out its context."""
+    r"""Build a model that predicts the next letter or word of a text. Put the text in quotes, with
+    \n between lines. Choose by=letter or by=word, and sequences=lines, sentences or none (one long
+    stream). hidden=20 gives it 20 hidden units, and context=0 leaves out its context units."""
     _use_text(shell, typed.replace(r"\n", "\n"), words)
 
 
 @command("get corpus", "FILE [CHOICE...]")
 def get_text(shell: Shell, file: Path, words: list[str]) -> None:
-    """Like text, for a file of plain text."""
+    """Like `text`, but read the text from a plain text file."""
     _use_text(shell, read_text(file), words, file.stem)
 
 

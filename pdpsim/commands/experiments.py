@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 from pdpsim.analysis.experiments import (
     Experiment,
     curve_plot,
-    parse_levels,
     planned,
     report_of,
     save_curves,
@@ -30,7 +29,7 @@ from pdpsim.analysis.studies import STUDIES, Study, catalogue, study_named
 from pdpsim.commands.environment import choices_in
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
-from pdpsim.commands.tasks import carrying_out, method_of, seeds_line
+from pdpsim.commands.tasks import carrying_out, levels_and_seed, method_of, seeds_line
 from pdpsim.commands.training import reporting
 from pdpsim.model.errors import PdpError
 from pdpsim.model.report import Report
@@ -50,8 +49,7 @@ _PLOTS = ("success", "tss", "right", "error", "damage")
 
 def ensemble_task(simulation: Simulation, runs: int, words: list[str]) -> Task[Experiment]:
     """What `ensemble` makes of its arguments. It becomes the latest experiment."""
-    levels = parse_levels(words)
-    seed = to_integer(",".join(levels.pop("seed")), "a first seed") if "seed" in levels else None
+    levels, seed = levels_and_seed(words)
     made = latest[simulation] = planned(simulation, runs, levels, seed)
     # The command may set or vary anything, so the settings are those of the runs themselves.
     model = [line for line in setup_lines(simulation.document) if line.startswith("Model")]
@@ -75,19 +73,20 @@ def _task(
     return Task(kind, words, made, partial(report, made), partial(runs_table, made), method)
 
 
-@command("ensemble", "N [NAME=A,B...]")
+@command("ensemble", "RUNS:int [NAME=A,B...]")
 def ensemble(shell: Shell, runs: int, words: list[str]) -> Steps[None]:
-    """Train N seeds of this model, from its own seed up or from seed=S. The model is left alone.
-    NAME=A sets something for these runs and NAME=A,B compares values: any parameter, or hidden,
-    rule, biases, start, subset, targets, keep, add or stages (as in
-    stages=early:100/all:1000)."""
+    """Train this model from many seeds, and report how many runs learn, as in `ensemble 100
+    lrate=.2,.5`. The open model does not change. NAME=A sets something for these runs, and NAME=A,B
+    compares values. NAME is any parameter, or hidden, rule, biases, start, subset, targets, keep,
+    add or stages (as in stages=early:100/all:1000). The seeds count up from the model's own, or
+    from one given as seed=7."""
     return carrying_out(shell, ensemble_task(shell.simulation, runs, words))
 
 
-@command("study", "[NAME] [SIZE]", choices=STUDIES)
+@command("study", "[NAME] [quick/full]", choices=STUDIES)
 def study(shell: Shell, name: str | None, size: str | None) -> Steps[None]:
-    """List the papers' experiments, or rerun one beside the published figures. The size is quick
-    or full."""
+    """Rerun a published experiment, and set our figures beside the paper's. With no name, list the
+    studies."""
     if name is None:
         shell.say(catalogue())
         return
@@ -100,7 +99,8 @@ def study(shell: Shell, name: str | None, size: str | None) -> Steps[None]:
 @command("replay", "SEED [CONDITION] [STUDY]")
 def replay(shell: Shell, seed: str, condition: str | None, name: str | None) -> Steps[None]:
     """Open one run of the latest experiment, or of a study, and train it exactly as it went.
-    Give the condition's label, or its number from 1. Undo brings back what was open."""
+    CONDITION is its name in the results, or its number counted from 1. Undo brings back what was
+    open."""
     conditions = study_named(name).conditions() if name else _latest(shell).conditions
     if condition is None or condition.isdecimal():
         index = to_integer(condition or 1, "a condition's number", 1, len(conditions)) - 1
@@ -124,8 +124,8 @@ def save_averages(shell: Shell, file: Path) -> None:
 
 @command("save plot", "PLOT NEWFILE", choices=_PLOTS)
 def save_plot(shell: Shell, name: str, file: Path) -> None:
-    """Save a plot as .png, .svg or .pdf: the latest experiment's success or tss, its averaged
-    curves (right or error), or the latest sweep's damage."""
+    """Save a plot of many runs as .png, .svg or .pdf. PLOT is success, tss, right or error for the
+    latest experiment (the last two are its averaged curves), or damage for the latest sweep."""
     from pdpsim.figures import export, report  # Qt is loaded only when something is drawn.
 
     if (name := full_name(name, _PLOTS, "a plot")) == "damage":
@@ -140,14 +140,15 @@ def save_plot(shell: Shell, name: str, file: Path) -> None:
 
 @command("sweep units", "GROUP [CHOICE...]")
 def sweep_units(shell: Shell, group: str, words: list[str]) -> Steps[None]:
-    """Silence more and more of a group, in many random ways, and report each set's score. The
-    model is left alone. The choices are such as amounts=0,.25,.5 lesions=50 seed=1."""
+    """Silence more and more of a group's units, in many random ways, and report the scores. The
+    open model does not change. You can add amounts=0,.25,.5 (the shares to silence), lesions=50
+    (the tries at each) and seed=1."""
     return carrying_out(shell, sweep_task(shell.simulation, "units", [group], words))
 
 
 @command("sweep connections", "RECEIVER SENDER [CHOICE...]")
 def sweep_connections(shell: Shell, receiver: str, sender: str, words: list[str]) -> Steps[None]:
-    """Like sweep units, but cut the connections between two groups."""
+    """Like `sweep units`, but cut the connections between two groups."""
     return carrying_out(
         shell, sweep_task(shell.simulation, "connections", [receiver, sender], words)
     )
@@ -155,7 +156,7 @@ def sweep_connections(shell: Shell, receiver: str, sender: str, words: list[str]
 
 @command("sweep noise", "RECEIVER SENDER [CHOICE...]")
 def sweep_noise(shell: Shell, receiver: str, sender: str, words: list[str]) -> Steps[None]:
-    """Like sweep units, but add noise to the weights between two groups. The amounts are standard
+    """Like `sweep units`, but add noise to the weights between two groups. The amounts are standard
     deviations."""
     return carrying_out(shell, sweep_task(shell.simulation, "noise", [receiver, sender], words))
 

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pdpsim.commands.shell import Shell
-from pdpsim.commands.table import Command, command, commands_for, narrow, quote, split
+from pdpsim.commands.table import Command, arguments_of, command, commands_for, narrow, quote, split
 from pdpsim.model.activations import ACTIVATIONS
 from pdpsim.model.errors import PdpError
 from pdpsim.model.patterns import EVERY_SET
 from pdpsim.programs.base.run import Run
-
-_UNIT_ARGUMENTS = {"UNIT", "RECEIVER", "SENDER", "OUTPUT"}
 
 
 @command("help", "[COMMAND...]")
@@ -59,22 +57,24 @@ def completions(run: Run, folder: Path, line: str) -> list[str]:
 
 
 def _arguments(found: Command, given: int, run: Run, folder: Path) -> list[str]:
-    specs = found.usage.replace("| ", "").split()
-    if not specs or (given >= len(specs) and "..." not in specs[-1]):
+    arguments = arguments_of(found.usage)
+    if not arguments or (given >= len(arguments) and not arguments[-1].takes_rest):
         return []
-    name = specs[min(given, len(specs) - 1)].strip("[].")
-    if name.endswith("FILE"):
-        return [path.name for path in folder.glob("*.*")]
-    if name == "COMMAND":
-        return [c.path[0] for c in commands_for(run.program)]
-    if name in _UNIT_ARGUMENTS:
-        return [*run.network.labels, *(run.network.parts if name != "UNIT" else ())]
-    if name == "GROUP":
-        return list(run.network.parts)
-    if name == "SET":
-        return [*run.patterns.labelled_sets, EVERY_SET]
-    if name == "FUNCTION":
-        return list(ACTIVATIONS)
-    if name == "PATTERN":
-        return list(run.patterns.names[:1000])
+    match arguments[min(given, len(arguments) - 1)].kind:
+        case "file" | "newfile":
+            return [path.name for path in folder.glob("*.*")]
+        case "command":
+            return [c.path[0] for c in commands_for(run.program)]
+        case "unit":
+            return list(run.network.labels)
+        case "receiver" | "sender" | "output":
+            return [*run.network.labels, *run.network.parts]
+        case "group":
+            return list(run.network.parts)
+        case "set":
+            return [*run.patterns.labelled_sets, EVERY_SET]
+        case "function":
+            return list(ACTIVATIONS)
+        case "pattern":
+            return list(run.patterns.names[:1000])
     return list(found.choices) if given == 0 else []

@@ -8,9 +8,7 @@ from pdpsim.analysis.diagnose.diagnosis import diagnosing
 from pdpsim.analysis.explain import KINDS, explaining
 from pdpsim.analysis.hidden.representations import comparing_table
 from pdpsim.analysis.hidden.roles import REARRANGEMENTS
-from pdpsim.analysis.hidden.study import (
-    studying_hidden_units,
-)
+from pdpsim.analysis.hidden.study import studying_hidden_units
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import command
 from pdpsim.model.errors import PdpError, counted
@@ -22,11 +20,12 @@ _MOST_LISTED = 64
 _KINDS = {kind: kind for kind in KINDS} | {"error": "delta"}
 
 
-@command("explain", "KIND UNIT [WORD...]", choices=_KINDS)
+@command("explain", "KIND UNIT [OPTION...]", choices=_KINDS)
 def explain(shell: Shell, kind: str, unit: str, words: list[str]) -> Steps[None]:
-    """Show the arithmetic of a unit's net, activation, target, delta or error for the current
-    pattern, or the change that it would make to a bias or a weight: `explain weight RECEIVER
-    SENDER`. End with `next` for the change that training will make next."""
+    """Show the arithmetic behind a number, for the current pattern. KIND is net, activation,
+    target, delta, error, bias or weight; the last two show the change that learning would make. For
+    a weight, name the receiver and then the sender. End a bias or a weight with `next` to see the
+    change that training will make next."""
     kind = look_up(kind, _KINDS, "a kind of value")
     sender = words.pop(0) if kind == "weight" and words else None
     for word in words:
@@ -74,7 +73,8 @@ def symmetry(shell: Shell, kind: str | None) -> Steps[None]:
 
 @command("inrep")
 def inrep(shell: Shell) -> Steps[None]:
-    """Show CHIR's table of internal representations, and the stage that comes next."""
+    """Show CHIR's table of internal representations (the hidden states that it wants for each
+    pattern), and the stage that comes next."""
     shell.say(str((yield from comparing_table(shell.simulation.need_patterns()))))
 
 
@@ -86,7 +86,8 @@ def edit_inrep(shell: Shell, pattern: str, unit: str, state: str) -> None:
 
 @command("supply inrep", "STATE...")
 def supply_inrep(shell: Shell, words: list[str]) -> None:
-    """Give CHIR a whole table, row after row, for the perceptron rule to learn as it stands."""
+    """Give CHIR a whole table of hidden states, row after row. CHIR then learns that table without
+    changing it."""
     table = shell.simulation.representations
     if len(words) != table.size:
         raise PdpError(
@@ -98,5 +99,6 @@ def supply_inrep(shell: Shell, words: list[str]) -> None:
 
 @command("get inrep", "FILE")
 def get_inrep(shell: Shell, file: Path) -> None:
-    """Supply CHIR's table from a text or CSV file with a line for each pattern."""
+    """Like `supply inrep`, but read the table from a text or CSV file with a line for each
+    pattern."""
     shell.simulation.load_representations(file)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pdpsim.commands import companions
 from pdpsim.commands.examples import examples
+from pdpsim.commands.groups import projection_named
 from pdpsim.commands.shell import QuitRequest, Shell
 from pdpsim.commands.table import command
 from pdpsim.formats import table
@@ -14,9 +15,9 @@ from pdpsim.formats.files import read_bytes
 from pdpsim.formats.foreign import refuse_foreign
 from pdpsim.formats.sheet import Sheet, paired, read_sheet
 from pdpsim.model.errors import PdpError
-from pdpsim.model.projections import Projection, has_piece
+from pdpsim.model.projections import has_piece
 from pdpsim.model.steps import Steps
-from pdpsim.model.values import full_name, listing, look_up
+from pdpsim.model.values import listing, look_up
 from pdpsim.programs import PROGRAMS
 from pdpsim.simulation.edits.loading import is_table
 
@@ -28,14 +29,16 @@ SUFFIXES = (".pdp", ".str", ".tem", ".net", *PATTERN_SUFFIXES, ".wts")
 
 @command("open", "FILE [FILE...]")
 def open_command(shell: Shell, first: Path, more: list[str]) -> Steps[None]:
-    """Open files of any kind. A start-up file or a template brings its companions. Two tables
-    are inputs and targets or, if they have the same columns, training rows and test rows."""
+    """Open files of any kind. A start-up file or a template also opens the files that belong with
+    it. Two tables are read as inputs and targets or, if they have the same columns, as training
+    rows and test rows."""
     return opening(shell, [first, *map(shell.existing, more)])
 
 
-@command("start", "RULE [TEMPLATE] [FILE]", choices=PROGRAMS)
+@command("start", "RULE [TEMPLATE] [STARTUP:file]", choices=PROGRAMS)
 def start(shell: Shell, program: str, template: str | None, startup: Path | None) -> Steps[None]:
-    """Begin afresh as a 1988 program did, with a template (or -) and a start-up file."""
+    """Start with an empty model, as a 1988 program did, and read a template (or - for none) and a
+    start-up file."""
     found = None if template is None or template == "-" else shell.existing(template)
     yield from starting(shell, program, found, startup)
     if startup:
@@ -47,7 +50,7 @@ def start(shell: Shell, program: str, template: str | None, startup: Path | None
 
 @command("example", "NAME", choices=examples())
 def example(shell: Shell, name: str) -> Steps[None]:
-    """Open one of the examples."""
+    """Open one of the examples, as in `example xor`."""
     found = look_up(name, examples(), "an example")
     folder = shell.folder
     yield from opening(shell, [found.startup], title=found.title)
@@ -65,9 +68,7 @@ def show(shell: Shell, panel: str, receiver: str | None, sender: str | None) -> 
         if sender is None:
             raise PdpError("expected two groups after the panel: a receiver and a sender")
         network = shell.simulation.need_network().network
-        projection = Projection(
-            *(full_name(g, network.parts, "a group") for g in (receiver, sender))
-        )
+        projection = projection_named(network, receiver, sender)
         if not has_piece(network, projection):
             raise PdpError("there are no connections to {} from {}".format(*projection))
     shell.host.show_panel(panel, projection)

@@ -36,9 +36,10 @@ def set_rule(shell: Shell, name: str | None) -> None:
         shell.simulation.use_rule(name)
 
 
-@command("set mode biases", "[HOW]", choices=_BIASES)
+@command("set mode biases", "[clamped/free]", choices=_BIASES)
 def set_output_biases(shell: Shell, how: str | None) -> None:
-    """clamped: hold the output biases at 0, or at what you then set. free: let them learn."""
+    """With clamped, the output biases stay at 0, or at values that you then set. With free, they
+    learn."""
     if how is None:
         _show(shell, "output biases", shell.simulation.output_biases)
     else:
@@ -55,15 +56,15 @@ def set_group(shell: Shell, name: str, function: str | None) -> None:
         shell.simulation.set_activation(name, function)
 
 
-@command("give input", "UNIT X")
+@command("give input", "UNIT VALUE:number")
 def set_input(shell: Shell, unit: str, value: float) -> None:
     """Give a unit an input from outside, in a network that settles."""
     shell.simulation.set_input(unit, value)
 
 
-@command("set weight", "RECEIVER SENDER [X]", classic=True)
+@command("set weight", "RECEIVER SENDER [VALUE:number]", classic=True)
 def set_weight(shell: Shell, receiver: str, sender: str | None, value: float | None) -> None:
-    """Set a weight by hand. One that does not learn then stays at that value."""
+    """Set a weight by hand. If it is fixed or frozen, it then stays at that value."""
     simulation = shell.simulation
     if value is None:
         place = simulation.document.place(receiver, sender)
@@ -72,15 +73,16 @@ def set_weight(shell: Shell, receiver: str, sender: str | None, value: float | N
         simulation.set_weight(receiver, sender, value)
 
 
-@command("set bias", "UNIT [X]", classic=True)
+@command("set bias", "UNIT [VALUE:number]", classic=True)
 def set_bias(shell: Shell, unit: str, value: float | None) -> None:
     """Set a bias by hand. A clamped one then stays at that value."""
     set_weight(shell, unit, None, value)
 
 
-@command("set config epsilon", "RECEIVER SENDER [X]", classic=True)
+@command("set config epsilon", "RECEIVER SENDER [RATE:number]", classic=True)
 def set_epsilon(shell: Shell, receiver: str, sender: str | None, value: float | None) -> None:
-    """Give one weight its own learning rate. At 0, only its leftover momentum moves it."""
+    """Give one weight its own learning rate. At 0 it stops learning, once its momentum has died
+    away."""
     simulation = shell.simulation
     if value is None:
         place = simulation.document.place(receiver, sender)
@@ -89,9 +91,10 @@ def set_epsilon(shell: Shell, receiver: str, sender: str | None, value: float | 
         simulation.set_rate(receiver, sender, value)
 
 
-@command("set config bepsilon", "UNIT [X]", classic=True)
+@command("set config bepsilon", "UNIT [RATE:number]", classic=True)
 def set_bepsilon(shell: Shell, unit: str, value: float | None) -> None:
-    """Give one bias its own learning rate. At 0, only its leftover momentum moves it."""
+    """Give one bias its own learning rate. At 0 it stops learning, once its momentum has died
+    away."""
     set_epsilon(shell, unit, None, value)
 
 
@@ -121,35 +124,29 @@ def _set_size(name: str, shell: Shell, value: int | None) -> None:
 def set_ipattern(shell: Shell, pattern: str, unit: str, value: str | None) -> None:
     """Set one input of a pattern."""
     network = shell.simulation.need_network().network
-    column = _input(network, unit)
-    row = shell.simulation.patterns.row(pattern)
-    if value is None:
-        _show(
-            shell,
-            "ipattern",
-            in_own_units(encoding_of(network).inputs, shell.simulation.patterns.inputs[row])[
-                column
-            ],
-        )
-    else:
-        shell.simulation.edit_patterns([(row, 1 + column, value)], codes=True)
+    _set_cell(shell, "ipattern", _input(network, unit), pattern, value)
 
 
 @command("set env tpattern", "PATTERN OUTPUT [VALUE]", classic=True)
 def set_tpattern(shell: Shell, pattern: str, unit: str, value: str | None) -> None:
-    """Set one target of a pattern. A number counts the outputs from 0."""
+    """Set one target of a pattern. OUTPUT is an output's name, or its number among the outputs,
+    counted from 0."""
     network = shell.simulation.need_network().network
-    row, column = shell.simulation.patterns.row(pattern), _output(network, unit)
+    _set_cell(shell, "tpattern", _output(network, unit), pattern, value)
+
+
+def _set_cell(shell: Shell, side: str, column: int, pattern: str, value: str | None) -> None:
+    """`column` counts from 0 among the inputs (ipattern) or the targets (tpattern)."""
+    network, patterns = shell.simulation.network, shell.simulation.patterns
+    row, is_input = patterns.row(pattern), side == "ipattern"
     if value is None:
-        _show(
-            shell,
-            "tpattern",
-            in_own_units(encoding_of(network).targets, shell.simulation.patterns.targets[row])[
-                column
-            ],
-        )
+        encoding = encoding_of(network)
+        columns = encoding.inputs if is_input else encoding.targets
+        values = patterns.inputs if is_input else patterns.targets
+        _show(shell, side, in_own_units(columns, values[row])[column])
     else:
-        shell.simulation.edit_patterns([(row, 1 + network.n_inputs + column, value)], codes=True)
+        first = 1 if is_input else 1 + network.n_inputs
+        shell.simulation.edit_patterns([(row, first + column, value)], codes=True)
 
 
 @command("set env pname", "PATTERN [NAME]", classic=True)
@@ -162,18 +159,18 @@ def set_pname(shell: Shell, pattern: str, name: str | None) -> None:
         shell.simulation.edit_patterns([(row, 0, name)])
 
 
-@command("set env npatterns", "[N]", classic=True)
+@command("set env npatterns", "[COUNT:int]", classic=True)
 def set_npatterns(shell: Shell, count: int | None) -> None:
-    """Train on the first N patterns, and hold out the rest."""
+    """Train on only the first COUNT patterns, and hold out the rest."""
     if count is None:
         _show(shell, "npatterns", shell.simulation["npatterns"])
     else:
         shell.simulation.set_pattern_count(count)
 
 
-@command("set env maxpatterns", "[N]", classic=True)
+@command("set env maxpatterns", "[COUNT:int]", classic=True)
 def set_maxpatterns(shell: Shell, count: int | None) -> None:
-    """Accepted, but not needed: there is room for any number of patterns."""
+    """Accepted from old files, but not needed: pdpsim makes room for patterns by itself."""
     if count is None:
         _show(shell, "maxpatterns", shell.simulation["maxpatterns"])
 
@@ -219,7 +216,8 @@ def _set_variable(variable: Variable, shell: Shell, *words: str | None) -> None:
 def _generated(program: Program) -> Iterator[Command]:
     for name in SIZES:
         meaning = f"Show {name}, or give it for a network file that leaves it out."
-        yield Command(("set", "config", name), "[N]", meaning, partial(_set_size, name), True)
+        handler = partial(_set_size, name)
+        yield Command(("set", "config", name), "[COUNT:int]", meaning, handler, classic=True)
     for parameter in program.parameters.values():
         handler, choices = partial(_set_parameter, parameter), parameter.choices
         # A parameter is found in its own menu, and also (unlisted) straight after `set`.

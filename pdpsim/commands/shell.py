@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pdpsim.analysis.experiments.task import Task
-from pdpsim.commands.table import Command, Quoted, quote, resolve, split
+from pdpsim.commands.table import Argument, Command, Quoted, arguments_of, quote, resolve, split
 from pdpsim.formats.files import as_path, file_errors, find, read_text, real_path
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError, quoted
@@ -18,11 +18,11 @@ from pdpsim.simulation import Simulation
 from pdpsim.simulation.document import Caution, Undoable
 
 MAX_NESTING = 16
-_ARGUMENTS = {
-    "FILE": "a file's name",
-    "NEWFILE": "a file's name",
-    "X": "a number",
-    "N": "a whole number",
+_KINDS = {
+    "file": "a file's name",
+    "newfile": "a file's name",
+    "number": "a number",
+    "int": "a whole number",
 }
 
 
@@ -162,7 +162,8 @@ class Shell:
 
     def _carrying_out(self, command: Command, words: Words, journaled: bool) -> Steps[None]:
         """It enters the journal once it has worked or, if it trains, once training has begun."""
-        result = command.handler(self, *self._arguments(command))
+        before_bar = arguments_of(command.usage.partition("|")[0])
+        result = command.handler(self, *[self._argument(each, command) for each in before_bar])
         with closing(result if isinstance(result, Generator) else _no_steps()) as steps:
             for tick in steps:
                 if journaled and tick.trained and not self._files:
@@ -200,29 +201,29 @@ class Shell:
         word = self.words.peek() if self.words.more_on_line else None
         return word is not None and (word != "#" or isinstance(word, Quoted))
 
-    def _arguments(self, command: Command) -> list[object]:
-        arguments: list[object] = []
-        for spec in command.usage.partition("|")[0].split():
-            name = spec.strip("[].")
-            what = f"{_ARGUMENTS.get(name, name)} ({command.synopsis})"
-            if spec.endswith(("...", "...]")):
-                first = [] if spec.startswith("[") else [self.words.take(what)]
-                while self._line_goes_on:
-                    first.append(self.words.take(what))
-                arguments.append(first)
-            elif spec.startswith("[") and not self._line_goes_on:
-                arguments.append(None)
-            elif name == "X":
-                arguments.append(self.words.number(what))
-            elif name == "N":
-                arguments.append(self.words.integer(what))
-            elif name == "FILE":
-                arguments.append(self.existing(self.words.take(what)))
-            elif name == "NEWFILE":
-                arguments.append(self.writable(self.words.take(what)))
-            else:
-                arguments.append(self.words.take(what))
-        return arguments
+    def _argument(self, argument: Argument, command: Command) -> object:
+        name, kind, words = argument.name, argument.kind, self.words
+        expected = _KINDS.get(kind, name)
+        if kind != name.lower() and kind in _KINDS:
+            expected += f" for {name}"
+        what = f"{expected} ({command.synopsis})"
+        if argument.takes_rest:
+            rest = [] if argument.is_optional else [words.take(what)]
+            while self._line_goes_on:
+                rest.append(words.take(what))
+            return rest
+        if argument.is_optional and not self._line_goes_on:
+            return None
+        match kind:
+            case "number":
+                return words.number(what)
+            case "int":
+                return words.integer(what)
+            case "file":
+                return self.existing(words.take(what))
+            case "newfile":
+                return self.writable(words.take(what))
+        return words.take(what)
 
     def existing(self, name: str) -> Path:
         """The file that a command means to read. A command file's own folder comes first."""
@@ -274,8 +275,9 @@ def _no_steps() -> Steps[None]:
 def _journal_entry(command: Command, words: list[str]) -> str:
     """The command without folders or pasted cells, which are nobody else's business."""
     name, arguments = words[: len(command.path)], words[len(command.path) :]
-    if command.usage.startswith("TEXT"):
+    kinds = [argument.kind for argument in arguments_of(command.usage)]
+    if kinds[:1] == ["text"]:
         arguments[0] = "..."
-    elif "FILE" in command.usage:
+    elif "file" in kinds or "newfile" in kinds:
         arguments = [w if re.match(r"\w+=", w) else as_path(w).name for w in arguments]
     return " ".join(map(quote, [*name, *arguments]))

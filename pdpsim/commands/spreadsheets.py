@@ -36,19 +36,20 @@ _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 @command("import", "FILE [CHOICE...]")
 def import_(shell: Shell, file: Path, words: list[str]) -> None:
     """Load patterns from a spreadsheet, as in `import iris.csv inputs=1-4 targets=species
-    hidden=3`. inputs=, targets=, classes= (one unit for each class), name=, labels=, frequency=,
-    sequence= and heldout= take columns, by title or counted from 1. with=FILE takes the targets
-    from a second file. scale= is auto, none, range or standard. test=0.2 holds out a test set, and
-    as=test adds all the rows as one. hidden=N builds a new network. header=0 or 1 and sheet=NAME
-    say where the table is. What is left unsaid is worked out."""
+    hidden=3`. pdpsim works out whatever you leave unsaid. These choices take columns, by title or
+    counted from 1: inputs=, targets=, classes= (one unit for each class), name=, labels=,
+    frequency=, sequence= and heldout=. with=FILE takes the targets from a second file. scale= is
+    auto, none, range or standard. test=0.2 holds out a test set, and as=test adds all the rows as
+    one. hidden=3 builds a new network with 3 hidden units. header=0 or 1 and sheet=NAME say where
+    the table is."""
     said = _said(words)
     _use(shell, read_sheet(file, header=_header(said), page=said.get("sheet")), said)
 
 
-@command("predict", "FILE NEWFILE")
+@command("predict", "TABLE:file ANSWERS:newfile")
 def predict(shell: Shell, file: Path, new_file: Path) -> Steps[None]:
-    """Answer a table of new rows, with or without targets, and save it with a column of the
-    answers. The model stays as it is."""
+    """Have the model answer each row of TABLE, which need not have targets. The rows and their
+    answers are saved in the file ANSWERS. The model does not change."""
     if file.resolve() == new_file.resolve():
         raise PdpError("the answers need a file of their own, so that the table stays as it is")
     found = yield from predicting(shell.simulation.need_network(), read_sheet(file))
@@ -58,7 +59,7 @@ def predict(shell: Shell, file: Path, new_file: Path) -> Steps[None]:
 
 @command("paste", "TEXT [CHOICE...]")
 def paste(shell: Shell, text: str, words: list[str]) -> None:
-    r"""Like import, for a table given in quotes, with \n between rows and \t or a comma between
+    r"""Like `import`, for a table given in quotes, with \n between rows and \t or a comma between
     cells."""
     said, meanings = _said(words), {escape: plain for plain, escape in _ESCAPES.items()}
     text = re.sub(r"\\[\\nt]", lambda match: meanings[match[0]], text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pdpsim.formats.words import Words
 from pdpsim.model.errors import PdpError
@@ -36,13 +36,31 @@ class Quoted(str):
     """A word that was in quotes, and so cannot start a comment."""
 
 
+class Argument(NamedTuple):
+    name: str
+    """What help and messages call it, such as EPOCHS."""
+    kind: str
+    """How it is read and completed: int, number, file, newfile, unit and so on."""
+    is_optional: bool
+    takes_rest: bool
+
+
+def arguments_of(usage: str) -> list[Argument]:
+    """Each is NAME:kind, or just NAME where that says the kind too, as FILE and UNIT do."""
+    found = []
+    for word in usage.replace("|", "").split():
+        name, _, kind = word.strip("[].").partition(":")
+        found.append(Argument(name, kind or name.lower(), word.startswith("["), "..." in word))
+    return found
+
+
 @dataclass(frozen=True)
 class Command:
     path: tuple[str, ...]
     """Its menus, then its name."""
     usage: str
-    """Its arguments. [X] may be left out, and X... takes the rest of the line. After a bar come
-    words that the handler reads for itself."""
+    """Its arguments, such as `GROUP SHARE:number [SEED:int]`. [NAME] may be left out, and NAME...
+    takes the rest of the line. After a bar come words that the handler reads for itself."""
     meaning: str
     handler: Handler
     classic: bool = False
@@ -57,7 +75,7 @@ class Command:
 
     @property
     def synopsis(self) -> str:
-        return " ".join([*self.path, *self.usage.replace("| ", "").split()])
+        return " ".join([*self.path, *re.sub(r"\||:\w+", "", self.usage).split()])
 
 
 _COMMANDS: list[Command] = []

@@ -3,13 +3,22 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from pdpsim.analysis.experiments.factors import Levels, parse_levels
 from pdpsim.analysis.experiments.task import Kind, Task
 from pdpsim.commands.shell import Shell
 from pdpsim.commands.table import quote
 from pdpsim.model.errors import PdpError
 from pdpsim.model.steps import Steps, Tick
+from pdpsim.model.values import to_integer
 
 _SECONDS_PER_STEP = 0.02
+
+
+def levels_and_seed(words: list[str]) -> tuple[Levels, int | None]:
+    """What words such as `lrate=.2,.5 seed=3` compare, and the first seed if they give one."""
+    levels = parse_levels(words)
+    seed = to_integer(",".join(levels.pop("seed")), "a first seed") if "seed" in levels else None
+    return levels, seed
 
 
 def method_of(kind: Kind, words: Sequence[str], *lines: str) -> tuple[str, ...]:

@@ -13,35 +13,37 @@ from pdpsim.simulation.scoring import current_scores
 
 @command("strain", classic=True)
 def strain(shell: Shell) -> Steps[None]:
-    """Train for nepochs epochs, with the patterns in order."""
+    """Train for up to `nepochs` epochs, with the patterns in order."""
     return reporting(shell, shell.simulation.runner.training(shuffle=False))
 
 
 @command("ptrain", classic=True)
 def ptrain(shell: Shell) -> Steps[None]:
-    """Train for nepochs epochs, with the patterns in a new random order each time."""
+    """Train for up to `nepochs` epochs, with the patterns in a new random order each time."""
     return reporting(shell, shell.simulation.runner.training(shuffle=True))
 
 
-@command("train", "[N]")
+@command("train", "[EPOCHS:int]")
 def train(shell: Shell, epochs: int | None) -> Steps[None]:
-    """Train for N epochs (by default nepochs), in the order that `set mode shuffle` chose."""
+    """Train, as the Train button does: for up to `nepochs` epochs, unless you give another number.
+    `set mode shuffle` chooses the order of the patterns."""
     return reporting(shell, shell.simulation.runner.training(epochs))
 
 
 @command("step", "[SIZE]", choices=("pattern", "epoch", "stage", "cycle"))
 def step(shell: Shell, size: str | None) -> Steps[None]:
-    """Train for one pattern, one epoch or, in CHIR, one stage. A network that settles steps by a
-    cycle."""
+    """Take one small step of training. SIZE is pattern, epoch or, in CHIR, stage. A network that
+    settles steps by a cycle."""
     outcome = yield from shell.simulation.runner.stepping(size)
     if outcome.solved:
         yield from _telling(shell, outcome)
 
 
-@command("speed", "RATE | [UNIT]", choices=("max",), journaled=False)
+@command("speed", "RATE | [epochs/patterns/cycles]", choices=("max",), journaled=False)
 def speed(shell: Shell, rate: str) -> None:
-    """Set the window's Speed for this model: so many epochs, patterns or cycles a second, as in
-    `speed 30` or `speed 2 patterns`. `speed max` is flat out. A terminal ignores this."""
+    """Set the window's Speed for this model: `speed 30` is 30 epochs a second, and `speed 2
+    patterns` is 2 patterns a second. `speed max` is as fast as possible. A terminal ignores
+    this."""
     # Another command may follow on the same line, so only these words are taken for the unit.
     word = (shell.words.peek() or "") if shell.words.more_on_line else ""
     if (unit := word.lower().removesuffix("s")) in ("epoch", "pattern", "cycle"):
@@ -56,7 +58,7 @@ def speed(shell: Shell, rate: str) -> None:
 
 @command("score")
 def score(shell: Shell) -> Steps[None]:
-    """Say how many patterns of each set are right, and their tss, with the present weights."""
+    """Say how many patterns of each set the network now gets right, and their total error (tss)."""
     run = shell.simulation.need_network()
     if not (scores := (yield from current_scores(shell.simulation.document))):
         raise PdpError("a score needs patterns with targets, and there are none")

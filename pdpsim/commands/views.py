@@ -14,10 +14,11 @@ _SWITCH = {"0": False, "1": True, "off": False, "on": True}
 
 @command("similarity", "GROUP [CHOICE...]")
 def similarity(shell: Shell, group: str, words: list[str]) -> None:
-    """Compare a group's activations over the patterns, as in `similarity hidden by=item colour=kind
-    epochs=100,400`. by= averages over a label or a column of classes, and colour= colours by one.
-    epochs= sets epochs side by side. show= is tree, map or distances, and trails=1 draws each
-    item's path on the map. `save figure` and `save table` then take tree, map or distances."""
+    """Show which patterns a group of units treats alike, as in `similarity hidden by=item
+    colour=kind epochs=100,400`. by= averages the patterns that share a label or a class, and
+    colour= colours them by one. epochs= sets epochs side by side. show= is tree, map or distances,
+    and trails=1 draws each item's path on the map. `save figure` and `save table` then take tree,
+    map or distances."""
     said = _choices(words, ["by", "colour", "epochs", "show", "trails"])
     trails = look_up(said.get("trails", "0"), _SWITCH, "a switch")
     simulation = shell.simulation
@@ -37,11 +38,12 @@ def similarity(shell: Shell, group: str, words: list[str]) -> None:
         shell.say(f"This compares a random {len(items.names):,} of the {items.total:,}.{advice}")
 
 
-@command("plot", "WHAT [WORD...]", choices=MEASURES)
+@command("plot", "MEASURE [UNIT...]", choices=MEASURES)
 def plot(shell: Shell, what: str, words: list[str]) -> None:
-    """Plot error or right along the sequences, step by step, or averaged with by=position or
-    by=LABEL. `plot activations` follows the most active units, or the units and groups that you
-    name, by step or by cycle. `save figure plot` and `save table plot` export it."""
+    """Plot what happens along the sequences, step by step. MEASURE is error, right or activations.
+    Add by=position or by=LABEL to average the first two. `plot activations` follows the most active
+    units, or the units and groups that you name, by step or by cycle. `save figure plot` and `save
+    table plot` export it."""
     units = [word for word in words if not word.lower().startswith("by=")]
     by = _choices([word for word in words if word not in units], ["by"]).get("by")
     simulation = shell.simulation

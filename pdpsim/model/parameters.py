@@ -105,7 +105,8 @@ COMMON = (
     Parameter("nepochs", "Epochs per run", "How many epochs one press of Train runs at most.",
               500, high=1e12, shown="always"),
     Parameter("ecrit", "Error goal",
-              "Training stops when an epoch's tss, and a noise-free test, are below this.",
+              "Training stops when the total error (tss) falls below this, both in an epoch and "
+              "in a test without noise.",
               0.0, shown="always"),
     Parameter("shuffle", "Shuffle patterns",
               "Train takes the patterns in a new random order each epoch. "
@@ -115,16 +116,18 @@ COMMON = (
               "Chooses the starting weights, the noise and the pattern order at the next reset.",
               1, high=2**53, shown="always"),
     Parameter("wrange", "Starting range",
-              "The width of the range from which a reset draws random weights.",
+              "How widely the random starting weights are spread. At 1, they lie between -0.5 "
+              "and 0.5.",
               1.0, menu="param"),
     Parameter("judge", "Counts as right",
-              "largest: the largest output is the target's class. side: each output is on its "
-              "target's side of the middle. near: each is within the tolerance. auto: largest for "
-              "classes, side for targets that are on or off, and near for quantities.",
+              "When a pattern counts as right. With largest, the most active output must be the "
+              "target's class. With side, each output must be on the same side of the middle as "
+              "its target. With near, each must be within the tolerance. auto chooses largest "
+              "for classes, side for targets that are on or off, and near for quantities.",
               "auto", choices=("auto", "largest", "side", "near"), menu="mode", classic=False),
     Parameter("tolerance", "Tolerance",
-              "How near its target a quantity must be to count as right, as a share of the range "
-              "of that output's targets.", 0.1, menu="param", classic=False),
+              "How near its target a quantity must be to count as right. 0.1 means a tenth of "
+              "the range of that output's targets.", 0.1, menu="param", classic=False),
     Parameter("lflag", "Learning on", "When off, training presents patterns but changes nothing.",
               True),
     Parameter("stepsize", "Update after",
@@ -132,11 +135,14 @@ COMMON = (
               "epoch", choices=STEP_SIZES),
     Parameter("single", "Pause at each update",
               "In the window, wait for Continue after each update.", False),
-    Parameter("dlevel", "Display level", "The template screen shows items up to this level.", 0),
-    Parameter("slevel", "Log level", "The log takes template items up to this level.", 0),
+    Parameter("dlevel", "Display level",
+              "The template screen shows only the items whose level is this or lower.", 0),
+    Parameter("slevel", "Log level",
+              "The log records only the template's items whose level is this or lower.", 0),
     Parameter("standout", "Reverse video",
-              "The template screen shows negative numbers in reverse video.", True),
-    Parameter("history", "History size (MB)", "The memory that undo and the timeline may take.",
+              "The template screen shows negative numbers with its colours reversed.", True),
+    Parameter("history", "History size (MB)",
+              "How many megabytes of memory Undo and the timeline may use.",
               200, low=1, high=1e6, classic=False),
 )
 # fmt: on

@@ -120,6 +120,15 @@ def test_a_fault_in_a_nested_file_names_its_line_and_undoes_the_whole(folder):
     assert (sim["lrate"], sim.epoch) == (0.5, 0)
 
 
+def test_arguments_have_names_in_help_and_in_errors():
+    sim = pdpsim.example("xor")
+    assert pdpsim.command(sim, "help fill").startswith("fill ROW COLUMN WIDTH VALUE...\n")
+    with pytest.raises(PdpError, match=r"a whole number for EPOCHS \(train \[EPOCHS\]\)"):
+        pdpsim.command(sim, "train 2.5")
+    with pytest.raises(PdpError, match="a number for SHARE"):
+        pdpsim.command(sim, "lesion units hidden half")
+
+
 def test_help_and_completion(folder):
     sim = pdpsim.example("xor")
     assert "strain" in pdpsim.command(sim, "help")

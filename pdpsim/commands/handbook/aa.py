@@ -18,8 +18,9 @@ AA = ("aa",)
 
 @command("test", "PATTERN", classic=True, programs=AA)
 def test(shell: Shell, word: str) -> Steps[None]:
-    """Run one trial without learning, on #PATTERN, ?PATTERN (with flips), L (the last input) or
-    E VALUE... end (the rest are 0)."""
+    """Run one trial without learning. Give #PATTERN for a pattern as it is, ?PATTERN to flip some
+    of its signs at random, L for the last input again, or E VALUE... end for values of your own
+    (the rest are 0)."""
     simulation = shell.simulation
     run, tester = simulation.need_network(), simulation.tester
     is_name = word in run.patterns.names and not (shell.in_file or _values_follow(shell))
@@ -43,7 +44,7 @@ def _values_follow(shell: Shell) -> bool:
     return shell.words.more_on_line and not (shell.words.peek() or "")[:1].isalpha()
 
 
-@command("ctest", "PATTERN FIRST LAST", classic=True, programs=AA)
+@command("ctest", "PATTERN FIRST:unit LAST:unit", classic=True, programs=AA)
 def ctest(shell: Shell, pattern: str, first: str, last: str) -> Steps[None]:
     """Test completion: blank the units from FIRST to LAST, and measure how well they come back."""
     yield from shell.simulation.tester.completing(pattern, first, last)
@@ -73,9 +74,9 @@ def _report(shell: Shell) -> None:
     )
 
 
-@command("get rpatterns", "N X", classic=True, programs=AA)
+@command("get rpatterns", "COUNT:int CHANCE:number", classic=True, programs=AA)
 def get_rpatterns(shell: Shell, count: int, chance: float) -> None:
-    """Make N random patterns, in which each element is +1 with this probability, and else -1."""
+    """Make COUNT random patterns. Each value is +1 with this CHANCE (0 to 1), and otherwise -1."""
     shell.simulation.random_patterns(count, chance)
 
 

@@ -27,10 +27,10 @@ def clusters(shell: Shell) -> Steps[None]:
         shell.say(f"{label} wins {listing(names, most=MOST_NAMED) if names else 'nothing'}.")
 
 
-@command("partitions", "N [NEWFILE]", programs=CL)
+@command("partitions", "RUNS:int [NEWFILE]", programs=CL)
 def partitions(shell: Shell, runs: int, file: Path | None) -> Steps[None]:
-    """Train N seeds of this model, and count how often each division of the patterns comes. The
-    model is left alone. With a file, save the counts as a spreadsheet."""
+    """Train this model from many seeds, and count how often each way of grouping the patterns comes
+    up. The open model does not change. Name a file to save the counts as a spreadsheet."""
     task = partitions_task(shell.simulation, runs)
     yield from carrying_out(shell, task, lambda: task.job.found)
     if file:

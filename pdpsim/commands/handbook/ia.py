@@ -21,7 +21,8 @@ def new_reader(shell: Shell) -> None:
 
 @command("get words", "FILE", programs=IA)
 def get_words(shell: Shell, file: Path) -> None:
-    """Load the words that the model knows: one on each line, and after it a frequency term."""
+    """Load the words that the model knows: one on each line, each with a number for how common it
+    is."""
     shell.simulation.load_words(file)
     count = len(readout.pool(shell.simulation.run, readout.WORDS))
     shell.say(f"The model knows the {counted(count, 'word')} of {file.name}.")
@@ -29,9 +30,10 @@ def get_words(shell: Shell, file: Path) -> None:
 
 @command("trial", "| CYCLE FIELD... end", classic=True, programs=IA)
 def trial(shell: Shell) -> None:
-    """Give what is shown from each cycle on, as in `trial 1 cave 16 #### end`, and start anew.
-    Besides letters, a field may hold _ (nothing), # (a mask), * (K or R), ? (random strokes),
-    . (a faint blank) and " (strokes given by two words of 14 digits: absent, then present)."""
+    """Start a new trial, and say what is shown when: `trial 1 cave 16 #### end` shows CAVE from
+    cycle 1 and a mask from cycle 16. A FIELD is the four characters that are shown. Besides
+    letters, it may hold _ (nothing), # (a mask), * (K or R), ? (random strokes), . (a faint blank)
+    and " (strokes given by two words of 14 digits: absent, then present)."""
     words, fields = shell.words, dict[int, str | list[str]]()
     for word in words.listed("the cycle at which a field appears"):
         onset = to_integer(word, "a later cycle" if fields else "a cycle", max([0, *fields]) + 1)
@@ -45,7 +47,8 @@ def trial(shell: Shell) -> None:
 
 @command("rub out", "POSITION STROKE", programs=IA)
 def rub_out(shell: Shell, position: str, stroke: str, *, out: bool = True) -> None:
-    """Hide whether a stroke (0 to 13) is there, in a position (0 to 3) of the first field."""
+    """Rub out a stroke (0 to 13) of a letter (position 0 to 3) in the trial's first field, so that
+    the model cannot tell whether it is there."""
     numbers = to_integer(position, "a position"), to_integer(stroke, "a stroke")
     shell.simulation.rub_stroke(*numbers, out=out)
 
@@ -58,7 +61,8 @@ def rub_in(shell: Shell, position: str, stroke: str) -> None:
 
 @command("fcspec", "| POSITION RIGHT WRONG", classic=True, programs=IA)
 def fcspec(shell: Shell) -> None:
-    """Ask which of two letters was in a position (0 to 3). `fcspec -` asks nothing."""
+    """Set a forced choice: ask which of two letters, RIGHT or WRONG, was in a position (0 to 3).
+    `fcspec -` asks nothing."""
     words = shell.words
     if words.accept("-"):
         shell.simulation.force_choice(None)
@@ -80,21 +84,22 @@ def get_dlist(shell: Shell) -> None:
         shell.simulation.list_units(words, letters)
 
 
-@command("disp opt wthresh", "X", classic=True, programs=IA)
+@command("disp opt wthresh", "THRESHOLD:number", classic=True, programs=IA)
 def word_threshold(shell: Shell, value: float) -> None:
     """The template lists the words whose activation is above this."""
     shell.simulation.set(wthresh=value)
 
 
-@command("disp opt lthresh", "X", classic=True, programs=IA)
+@command("disp opt lthresh", "THRESHOLD:number", classic=True, programs=IA)
 def letter_threshold(shell: Shell, value: float) -> None:
     """The template lists the letters whose activation is above this."""
     shell.simulation.set(lthresh=value)
 
 
-@command("print", "y/n y/n y/n", classic=True, programs=IA)
+@command("print", "WORDS LETTERS PROBABILITIES", classic=True, programs=IA)
 def print_units(shell: Shell, *answers: str) -> None:
-    """List every word's activation, every letter's, and every letter's response probability."""
+    """List every word's activation, every letter's activation, and every letter's response
+    probability. Give y or n for each of the three, as in `print y n n`."""
     run = reading.reader_in(shell.simulation.document)
     words, letters, chances = (full_name(a, ("yes", "no"), "an answer") == "yes" for a in answers)
     positions = range(font.POSITIONS)
@@ -116,7 +121,7 @@ def print_units(shell: Shell, *answers: str) -> None:
             shell.say("\n".join([f"The {title} of {run.network.group_of(units[0]).name}:", *lines]))
 
 
-@command("give input", "UNIT X", programs=IA)
+@command("give input", "UNIT VALUE:number", programs=IA)
 def give_input(shell: Shell, unit: str, value: float) -> None:
     """Refused: the reading model takes its input from a trial."""
     raise PdpError("the reading model takes its input from a display. Try: trial 1 work end")

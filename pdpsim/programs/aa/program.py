@@ -28,15 +28,19 @@ from pdpsim.programs.base.variables import Variable
 # fmt: off
 PARAMETERS = (
     Parameter("response", "Units",
-              "dma: activations level off towards -1 and 1. linear: they have no limit. bsb (brain "
-              "state in a box): linear, but cut off at -1 and 1. A shorthand for linear and bsb.",
+              "The kind of unit. With dma, activations level off toward -1 and 1. With linear, "
+              "they have no limit. With bsb (brain state in a box), they are linear but cut off "
+              "at -1 and 1. This sets the 1988 modes linear and bsb.",
               "dma", choices=("dma", "linear", "bsb"), menu="mode", shown="always", classic=False,
               stands_for={"bsb": {"linear": True, "bsb": True}, "linear": {"linear": True},
                           "dma": {}}),
     Parameter("hebb", "Hebb rule",
-              "Learn from input × input, not from error × activation (the delta rule).",
+              "Use the Hebb rule (input × input) in place of the delta rule (error × "
+              "activation).",
               False, menu="mode", shown="always"),
-    Parameter("lrate", "Learning rate", "The size of each weight change.",
+    Parameter("lrate", "Learning rate",
+              "How large a step the weights take at each change. Higher is faster, but less "
+              "steady.",
               0.125, high=1e6, menu="param", shown="always"),
     Parameter("pflip", "Flip chance", "In training, the chance that each input's sign is flipped.",
               0.0, high=1, menu="param", shown="always"),
@@ -48,9 +52,12 @@ PARAMETERS = (
               0.15, high=1e6, menu="param"),
     Parameter("decay", "Decay", "The share of its activation that a unit loses in each cycle.",
               0.15, high=1, menu="param"),
-    Parameter("selfconnect", "Self-connections", "Each unit's weight from itself acts and learns.",
+    Parameter("selfconnect", "Self-connections",
+              "Let each unit have a connection to itself, which learns like the others.",
               False, menu="mode"),
-    Parameter("linear", "Linear", "Linear units.", False, menu="mode", shown="never"),
+    Parameter("linear", "Linear",
+              "Use linear units, whose activations have no limit unless bsb is on.",
+              False, menu="mode", shown="never"),
     Parameter("bsb", "Brain state in a box", "Keep linear units between -1 and 1.",
               False, menu="mode", shown="never"),
     *with_defaults(nepochs=1, ecrit=0.001, stepsize="pattern"),

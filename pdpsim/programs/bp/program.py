@@ -27,30 +27,43 @@ from pdpsim.programs.bp.kernel import Config, Options, State, kernel, seeds_kern
 
 # fmt: off
 PARAMETERS = (
-    Parameter("lrate", "Learning rate", "The size of each weight change.",
+    Parameter("lrate", "Learning rate",
+              "How large a step the weights take at each change. Higher is faster, but less "
+              "steady.",
               0.5, high=1e6, menu="param", shown="always"),
-    Parameter("momentum", "Momentum", "The share of each weight change that goes on to the next.",
+    Parameter("momentum", "Momentum",
+              "How much of each weight change is repeated in the next one, so that learning "
+              "keeps its direction.",
               0.9, high=1, menu="param", shown="always"),
     Parameter("lgrain", "Learn after each",
-              "Change the weights after every pattern, or once an epoch by the summed gradients.",
+              "Change the weights after every pattern, or add up the changes and make them once "
+              "an epoch.",
               "pattern", choices=("pattern", "epoch"), menu="mode", shown="always"),
     Parameter("loss", "Error measure",
-              "What learning lowers: the sum of squared errors, or the cross-entropy, which keeps "
-              "a wrong output learning even when it is saturated.",
+              "The error that learning reduces: the sum of squares, or the cross-entropy. With "
+              "entropy, a wrong output goes on learning even when it is stuck near 0 or 1.",
               "squares", choices=("squares", "entropy"), menu="mode", classic=False),
     Parameter("wdecay", "Weight decay",
-              "At each change, a weight also loses this share of itself, times the learning rate. "
-              "Biases do not.", 0.0, high=1e6, menu="param", classic=False),
-    Parameter("tmax", "Highest target", "Targets of 1 become this, and those of 0, 1 minus this.",
+              "Pulls the weights toward 0. At each change, a weight loses this share of itself, "
+              "times the learning rate. Biases do not decay.",
+              0.0, high=1e6, menu="param", classic=False),
+    Parameter("tmax", "Highest target",
+              "Makes targets easier to reach. At 0.9, targets of 1 become 0.9, and targets of 0 "
+              "become 0.1.",
               1.0, high=1, menu="param"),
     Parameter("mu", "Copy-back memory",
-              "The share of its activation that a copy-back input, or a Jordan context, keeps.",
+              "How much of its last activation a Jordan context unit keeps, or an input that "
+              "copies another unit.",
               0.5, low=-1, high=1, menu="param"),
-    Parameter("follow", "Follow the gradient", "Work out gcor at each weight change.",
+    Parameter("follow", "Follow the gradient",
+              "Measure whether each weight change is pushed in the same direction as the last "
+              "(the gradient correlation, gcor).",
               False, menu="mode"),
     Parameter("cascade", "Cascade", "Activation builds up over cycles instead of in one pass.",
               False, menu="mode"),
-    Parameter("crate", "Cascade rate", "How far each cycle moves a net input toward its end value.",
+    Parameter("crate", "Cascade rate",
+              "In cascade mode, the share of the way to its final value that a net input moves "
+              "in each cycle.",
               0.05, high=1, menu="param"),
     Parameter("ncycles", "Cascade cycles", "How many cycles each pattern is given.",
               50, low=1, high=10_000),

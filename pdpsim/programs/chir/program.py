@@ -40,30 +40,37 @@ REAL_WEIGHT_STEP, REAL_THRESHOLD_STEP = 0.2, 0.1
 
 # fmt: off
 PARAMETERS = (
-    Parameter("i12", "Hidden sweeps (I12)", "The most sweeps that LEARN12 makes in one cycle.",
+    Parameter("i12", "Hidden sweeps (I12)",
+              "The most sweeps through the patterns that the hidden units get in one cycle (the "
+              "stage LEARN12).",
               12, low=1, menu="param", shown="always"),
-    Parameter("i23", "Output sweeps (I23)", "The most sweeps that LEARN23 makes in one cycle.",
+    Parameter("i23", "Output sweeps (I23)",
+              "The most sweeps through the patterns that the outputs get in one cycle (the stage "
+              "LEARN23).",
               4, low=1, menu="param", shown="always"),
     Parameter("imax", "Cycles (Imax)", "Training gives up after this many cycles.",
               1000, low=1, menu="param", shown="always"),
     Parameter("integer", "Integer weights",
-              "Start at +1 or -1 and step by 1. When off, start within ±0.5 (thresholds ±0.05) and "
-              "step by 0.2 (thresholds 0.1); shuffle the patterns then, or runs often fail.",
+              "Weights start at +1 or -1, and change in steps of 1. When this is off, they start "
+              "within ±0.5 and change by 0.2 (thresholds: ±0.05 and 0.1). Shuffle the patterns "
+              "then, or runs often fail.",
               True, menu="mode", shown="always", shapes_start=True),
     Parameter("variant", "Variant",
-              "paper: the published algorithm. minimal: our minimal-disturbance variant, which is "
-              "not in the paper; it has no table and ignores I12, I23 and integer.",
+              "paper is the published algorithm. minimal is our own variant, which is not in the "
+              "paper: it keeps no table, and ignores I12, I23 and integer.",
               "paper", choices=("paper", "minimal"), menu="mode", shown="always",
               shapes_start=True, ours=("minimal",)),
     Parameter("iin", "Flips tried (I_in)",
-              "With several outputs or hidden layers, the most flips that INREP tries on a row.",
+              "With several outputs or hidden layers, how many flips of a hidden state are tried "
+              "for a wrong pattern (the stage INREP).",
               7, low=1, high=10_000, menu="param"),
     Parameter("imid", "Middle sweeps",
-              "With several hidden layers (our extension), the most sweeps for each but the first.",
+              "With several hidden layers (our extension), the most sweeps in a cycle for each "
+              "hidden layer after the first.",
               6, low=1, menu="param"),
     Parameter(KEEP_TABLE, "Keep my table",
-              "Never change the table of internal representations: the perceptron rule learns it "
-              "as it stands.", False, menu="mode"),
+              "Learn the table of internal representations as it stands, and never change it.",
+              False, menu="mode"),
 )
 VARIABLES = (
     Variable("error", "For a wrong output its target; otherwise 0.", "units",

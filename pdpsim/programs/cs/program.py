@@ -41,9 +41,10 @@ def _unit_name(run: Run) -> Array:
 # fmt: off
 RESPONSE = Parameter(
     "response", "Units",
-    "schema: activations move smoothly between 0 and 1. boltzmann: a unit is 0 or 1, by a chance "
-    "that depends on the temperature. harmony: the first group are features of +1 or -1, and the "
-    "rest are knowledge atoms. A shorthand for boltzmann and harmony.",
+    "The kind of unit. With schema, activations move smoothly between 0 and 1. With boltzmann, a "
+    "unit is 0 or 1, by a chance that depends on the temperature. With harmony, the first group "
+    "holds features of +1 or -1, and the other units are knowledge atoms. This sets the 1988 "
+    "modes boltzmann and harmony.",
     "schema", choices=("schema", "boltzmann", "harmony"), menu="mode", shown="always",
     classic=False,
     stands_for={"harmony": {"harmony": True}, "boltzmann": {"boltzmann": True}, "schema": {}},
@@ -51,23 +52,28 @@ RESPONSE = Parameter(
 PARAMETERS = (
     RESPONSE,
     NCYCLES,
-    Parameter("istr", "Internal strength", "Multiplies a unit's bias and what other units send it.",
+    Parameter("istr", "Internal strength",
+              "How strongly a unit's bias, and what other units send it, count.",
               1.0, high=1e6, menu="param", shown="always"),
-    Parameter("estr", "Input strength", "Multiplies the input from outside.",
+    Parameter("estr", "Input strength",
+              "How strongly the input from outside counts.",
               1.0, high=1e6, menu="param", shown="always"),
     Parameter("clamp", "Clamp inputs",
               "A unit with a positive input is held at 1, and one with a negative input at 0.",
               False, menu="mode", shown="always"),
-    Parameter("nupdates", "Updates per cycle", "How many units are picked at random in a cycle.",
+    Parameter("nupdates", "Updates per cycle",
+              "How many times in a cycle a unit is picked at random and updated.",
               100, low=1),
     Parameter("kappa", "Kappa", "In harmony theory, how well an atom must match to come on.",
               0.0, low=-1e6, high=1e6, menu="param"),
     Parameter("boltzmann", "Boltzmann", "Units are 0 or 1, by chance.",
               False, menu="mode", shown="never"),
-    Parameter("harmony", "Harmony", "Harmony theory. It wins over boltzmann and clamp.",
+    Parameter("harmony", "Harmony",
+              "Use harmony theory, whatever boltzmann and clamp say.",
               False, menu="mode", shown="never"),
     ANNEALING,
-    Parameter("seed", "Seed", "Chooses the order and luck of the updates at the next reset.",
+    Parameter("seed", "Seed",
+              "Chooses the order of the updates, and their chance outcomes, at the next reset.",
               1, high=2**53, shown="always"),
     STEP_BY_CYCLE,
 )

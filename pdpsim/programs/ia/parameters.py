@@ -58,7 +58,9 @@ PARAMETERS = (
     _strength("gamma l->w", "Letter inhibits", "How much a letter inhibits words that lack it."),
     _strength("gamma l->l", "Letter rivalry", "How much a letter inhibits others in its position."),
     _strength("gamma w->l", "Word inhibits", "How much a word inhibits letters that it lacks."),
-    _number("fgain", "Frequency gain", "A word's rest is moved by this times its frequency term.",
+    _number("fgain", "Frequency gain",
+            "How much a word's frequency matters. Its resting level moves by this times its "
+            "frequency term.",
             0.05),
     *_level("letter", 10),
     *_level("word", 20),
@@ -78,8 +80,9 @@ PARAMETERS = (
                       f"The chance that a stroke of field {k}, counted from 0, is made out.",
                       1, high=1), shown="never" if k > 1 else "more")
       for k in range(MOST_FIELDS)),
-    Parameter("comprp", "Responses", "Response probabilities follow the activations of nothing "
-              "(0), of letters (1), or of words too (2).", 1, high=2, menu="mode"),
+    Parameter("comprp", "Responses",
+              "Which response probabilities are worked out: none (0), the letters' (1), or the "
+              "words' too (2).", 1, high=2, menu="mode"),
     *(Parameter(f"{level[0]}thresh", f"{level.title()}s listed above",
                 f"The template lists the {level}s whose activation is above this.",
                 0.0, -100, 100, shown="never", classic=False) for level in ("word", "letter")),

@@ -26,29 +26,39 @@ from pdpsim.programs.pa.kernel import STOCHASTIC, THRESHOLD, Config, State, kern
 # fmt: off
 RESPONSE = Parameter(
     "response", "Output units",
-    "linear: the net input. threshold: 1 if the net input is above 0. sigmoid: the logistic of "
-    "net / temp. stochastic: 1 with that probability. A shorthand for linear, lt and cs.",
+    "How an output responds. A linear one gives its net input. A threshold one gives 1 if that "
+    "is above 0. A sigmoid one rises smoothly from 0 to 1, as the logistic of net / temp. A "
+    "stochastic one gives 1 with that probability. This sets the 1988 modes linear, lt and cs.",
     "stochastic", choices=("linear", "threshold", "sigmoid", "stochastic"),
     menu="mode", shown="always", classic=False,
     stands_for={"linear": {"linear": True}, "threshold": {"lt": True}, "sigmoid": {"cs": True},
                 "stochastic": {}},
 )
 PARAMETERS = (
-    Parameter("lrate", "Learning rate", "The size of each weight change.",
+    Parameter("lrate", "Learning rate",
+              "How large a step the weights take at each change. Higher is faster, but less "
+              "steady.",
               2.0, high=1e6, menu="param", shown="always"),
     RESPONSE,
-    Parameter("hebb", "Hebb rule", "Learn from target × input, not from error × input.",
+    Parameter("hebb", "Hebb rule",
+              "Use the Hebb rule (target × input) in place of the delta rule (error × input).",
               False, menu="mode", shown="always"),
     Parameter("temp", "Temperature",
-              "Divides the net input of sigmoid and stochastic outputs. At 0 they are thresholds.",
+              "The higher this is, the more gradually sigmoid and stochastic outputs respond to "
+              "their net input. At 0 they act as thresholds.",
               15.0, menu="param", shown="always"),
-    Parameter("noise", "Noise", "Up to this much is added to or taken from each input and target.",
+    Parameter("noise", "Noise",
+              "A random amount, up to this much, is added to or taken from each input and "
+              "target.",
               0.0, menu="param", shown="always"),
-    Parameter("linear", "Linear", "Linear outputs. It wins over lt and cs.",
+    Parameter("linear", "Linear",
+              "Use linear outputs, whatever lt and cs say.",
               False, menu="mode", shown="never"),
-    Parameter("lt", "Threshold", "Linear threshold outputs. It wins over cs.",
+    Parameter("lt", "Threshold",
+              "Use threshold outputs, unless linear is on.",
               False, menu="mode", shown="never"),
-    Parameter("cs", "Sigmoid", "Continuous sigmoid outputs.", False, menu="mode", shown="never"),
+    Parameter("cs", "Sigmoid",
+              "Use sigmoid outputs, unless linear or lt is on.", False, menu="mode", shown="never"),
 )
 VARIABLES = (
     Variable("input", "The inputs, with any noise.", "inputs",
