@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 import pdpsim
+from pdpsim.analysis.studies import STUDIES
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
 
 def blocks(page, language):
@@ -41,3 +42,11 @@ def test_the_python_page_names_only_what_exists():
     names = re.findall(r"`([a-z_]*[a-z])`", "\n".join(table[:-1]))
     assert len(names) > 30
     assert [name for name in names if not hasattr(pdpsim.Simulation, name)] == []
+
+
+@pytest.mark.parametrize("study", STUDIES.values(), ids=STUDIES)
+def test_each_study_has_a_page_in_its_own_words(study):
+    assert f"(studies/{study.name}.md)" in (ROOT / "docs" / "studies.md").read_text("utf-8")
+    page = " ".join((ROOT / "docs" / "studies" / f"{study.name}.md").read_text("utf-8").split())
+    assert study.question in page, "run scripts/write_studies.py"
+    assert study.method in page, "run scripts/write_studies.py"

@@ -4,7 +4,10 @@ from pdpsim.model import wiring
 from pdpsim.simulation import Simulation
 
 SOURCE = "Kawecki (1992)"
-METHOD = "Backprop has momentum 0.9, an error goal of 0.05, 10,000 epochs and the patterns in order"
+METHOD = (
+    "Backprop takes the patterns in order, with momentum 0.9. A run is solved if its total error "
+    "(tss) falls below 0.05 within 10,000 epochs."
+)
 
 # To each unit: from a2 and b2, from a1 and b1, from h1, from h2, and the bias.
 _CARRYING = {

@@ -37,6 +37,11 @@ _COLUMNS = ["Learning rate 0.2, by pattern", "0.2, by epoch", "0.5, by pattern",
 _CLAMPED, _FREE, _PRUNED = "clamped", "free", "free, only h2 feeds fours"
 _BY_HAND = "by hand"
 _SCALE = 0.6
+_FOUR_SETTINGS = (
+    "We try four settings: a learning rate of 0.2 or 0.5, with the weights changed after each "
+    "pattern or once an epoch. The output biases are either clamped at 0 or free to learn."
+)
+_FIRST_SETTING = "at learning rate 0.2, by pattern"
 
 
 def _at_each_setting(model: Simulation, label: str, biases: str) -> list[Condition]:
@@ -55,7 +60,11 @@ def _sheet(experiment: Experiment, labels: Sequence[str]) -> Sheet:
         return rate(summary.success) + epochs
 
     rows = [[label, *map(cell, _row(experiment, label))] for label in labels]
-    return Sheet("Runs solved; median epochs of those", ["Output biases", *_COLUMNS], rows)
+    return Sheet(
+        "Share of runs solved; and the median epochs that those took",
+        ["Output biases", *_COLUMNS],
+        rows,
+    )
 
 
 def _first_column(experiment: Experiment, labels: Sequence[str]) -> Labelled:
@@ -77,7 +86,7 @@ def _settings_claim(row: Sequence[Summary]) -> Claim:
     overlap = max(r.low for r in rates) <= min(r.high for r in rates)
     return (
         "the settings hardly matter",
-        f"{_span(rates)} solved with free biases",
+        f"with free biases, {_span(rates)} of runs learn, depending on the settings",
         compatible(overlap),
     )
 
@@ -129,34 +138,34 @@ def _smallest(experiment: Experiment) -> list[Part]:
         ),
         claims(
             (
-                "clamped biases: it never learned",
-                f"{solved:,} of {runs:,} solved",
+                "with the output biases clamped, it never learned",
+                f"{solved:,} of {runs:,} runs learn",
                 holds(not solved),
             ),
             (
-                "clamped biases: it always ended at tss 1",
-                f"{_span(stuck)} end there",
+                "with them clamped, it always ended at a tss of 1",
+                f"{_span(stuck)} of runs end there",
                 holds(any(estimate.high == 1 for estimate in stuck)),
             ),
             (
-                "free biases: one run in ten",
-                f"{percent(free[0].success.value)} in the first column",
+                "with them free, one run in ten learned",
+                f"{percent(free[0].success.value)} learn {_FIRST_SETTING}",
                 against_sample(free[0].success, 1, 10),
             ),
             (
-                "only h2 to fours: one success, many failures",
-                f"{_span([s.success for s in pruned])} solved",
+                "with only h2 feeding the fours output, it learned once and often failed",
+                f"{_span([s.success for s in pruned])} of runs learn",
                 holds(pruned[0].success.value < 0.5 and any(s.solved for s in pruned)),
             ),
             (
                 "weights set by hand lead to a solution",
-                f"free: {hand_free.ending}; clamped at 0: {hand_zero.ending}",
+                f"free biases: {hand_free.ending}; biases clamped at 0: {hand_zero.ending}",
                 holds(hand_free.solved),
             ),
             _settings_claim(free),
         ),
-        "The plots show the first column. With the output biases at 0, the hand-set carry units "
-        "are both off for 0+0, so every output is then 0.5.",
+        "The carry units that we set by hand are both off for 0+0. With the output biases at 0, "
+        f"every output is then 0.5, which is wrong. The plots show the runs {_FIRST_SETTING}.",
         success_plot(_first_column(experiment, labels)),
         tss_plot(_first_column(experiment, labels)),
     ]
@@ -171,8 +180,8 @@ def _spare(experiment: Experiment) -> list[Part]:
         claims(
             (
                 "it learns with clamped and with free biases",
-                f"{percent(clamped[0].success.value)} and {percent(free[0].success.value)} in the "
-                "first column",
+                f"{percent(clamped[0].success.value)} and {percent(free[0].success.value)} of "
+                f"runs learn {_FIRST_SETTING}",
                 holds(bool(clamped[0].solved and free[0].solved)),
             ),
             (
@@ -182,7 +191,8 @@ def _spare(experiment: Experiment) -> list[Part]:
             ),
             _settings_claim(free),
         ),
-        "We take 'occasionally' to mean at most one run in four. The plots show the first column.",
+        "We take 'occasionally' to mean at most one run in four. A tss of 1 means that one bit of "
+        f"one answer is wholly wrong. The plots show the runs {_FIRST_SETTING}.",
         success_plot(_first_column(experiment, labels)),
         tss_plot(_first_column(experiment, labels)),
     ]
@@ -210,17 +220,29 @@ def _roles(experiment: Experiment) -> list[Part]:
         claims(
             (
                 "units become anti-carries more than carries",
-                f"{percent(anti)} against {percent(carry)}",
+                f"{percent(anti)} of units are anti-carries, and {percent(carry)} are carries",
                 holds(anti > carry),
             ),
-            ("some units do become carries", percent(carry), "holds" if carry else "not seen"),
-            ("many have exceptions, or are obscure", percent(obscure), holds(obscure > 0.25)),
+            (
+                "some units do become carries",
+                f"{percent(carry)} do",
+                "holds" if carry else "not seen",
+            ),
+            (
+                "many have exceptions, or are obscure",
+                f"{percent(obscure)} have no exact role",
+                holds(obscure > 0.25),
+            ),
             (
                 "a clamped network was commutative",
-                f"{rate(clamped)} are",
+                f"{rate(clamped)} of clamped networks are commutative",
                 against_sample(clamped, 1, 1),
             ),
-            ("a free network was not", f"{rate(free)} are", against_sample(free, 0, 1)),
+            (
+                "a free network was not",
+                f"{rate(free)} of free networks are commutative",
+                against_sample(free, 0, 1),
+            ),
         ),
     ]
 
@@ -230,9 +252,9 @@ STUDIES = (
         "adder",
         "The 4×1×1×3 adder",
         SOURCE,
-        "Two hidden units are just enough to add two 2-bit numbers: one for each carry. Does "
-        f"learning find them? {METHOD}. The paper does not give its settings here, so we try four. "
-        "The output biases are clamped at 0 or free.",
+        "Can backprop find the smallest network that adds two 2-bit numbers? Two hidden units "
+        "are just enough: one for each carry.",
+        f"{METHOD} The paper does not give its settings here. {_FOUR_SETTINGS}",
         _smallest_conditions,
         _smallest,
         quick=60,
@@ -242,8 +264,8 @@ STUDIES = (
         "spare-unit",
         "The 4×1×1×1×3 adder",
         SOURCE,
-        f"Does a spare hidden unit keep the adder out of local minima? {METHOD}, at four settings. "
-        "The output biases are clamped at 0 or free.",
+        "Does a third, spare hidden unit keep the adder from getting stuck in a local minimum?",
+        f"{METHOD} {_FOUR_SETTINGS}",
         lambda: [c for how in (_CLAMPED, _FREE) for c in _at_each_setting(adder(3), how, how)],
         _spare,
         quick=100,
@@ -253,10 +275,13 @@ STUDIES = (
         "roles",
         "Hidden-unit roles and commutativity",
         SOURCE,
-        "What do the hidden units of a working adder do? A unit has a role when being above 0.5 "
-        "matches it on all 16 sums; an anti-carry is on when there is no carry. A run is "
-        f"commutative when no hidden activation differs by 0.1 between a+b and b+a. {METHOD}, with "
-        "learning rate 0.2.",
+        "What do the hidden units of a working adder do? They might signal a carry, or its "
+        "absence (an anti-carry). And do they treat a+b and b+a alike, which makes the network "
+        "commutative?",
+        "A unit has a role if it is above 0.5 exactly when the role says so, on all 16 sums. A "
+        "run is commutative if no hidden activation differs by 0.1 between a+b and b+a. "
+        f"{METHOD} The learning rate is 0.2, and the output biases are either clamped at 0 or "
+        "free to learn.",
         _roles_conditions,
         _roles,
         quick=300,

@@ -82,12 +82,12 @@ def _findings(experiment: Experiment) -> list[Part]:
         claims(
             (
                 "four new sums come out right, but 55+55 does not carry",
-                f"the paper's answer to {agreeing} of the 5",
+                f"it gives the paper's answer to {agreeing} of the 5",
                 holds(agreeing == len(_PROBES)),
             ),
             (
                 "each digit goes to its own column with weight 1",
-                f"tens {_spaced(tens)}; ones {_spaced(ones)}",
+                f"the weights to tens are {_spaced(tens)}, and to ones {_spaced(ones)}",
                 holds(np.allclose(weights, [[0] * 4, [1, 0] * 2, [0, 1] * 2], atol=0.01)),
             ),
             (
@@ -97,7 +97,7 @@ def _findings(experiment: Experiment) -> list[Part]:
             ),
         ),
         f"With 55+55 among the patterns, no weights at all give a tss below {floor:.2f}. That run "
-        f"needs a far smaller learning rate, 0.0001: at 0.1 its ending is '{fast.ending}'.",
+        f"uses a far smaller learning rate, 0.0001, because at 0.1 it ends as '{fast.ending}'.",
     ]
 
 
@@ -105,9 +105,11 @@ STUDY = Study(
     "associator",
     "The 4×3 associator, and carries",
     SOURCE,
-    "A linear associator learns four decimal sums by the delta rule: 0+0, 11+11, 1+1 and 10+10. It "
-    "has no biases, learning rate 0.1 and 100 epochs. Can it then add other numbers? Its weights "
-    "start at 0, so one run tells all.",
+    "Can a network with no hidden units learn to add? It is taught four decimal sums (0+0, "
+    "11+11, 1+1 and 10+10), and then tried on others.",
+    "The network is a linear associator with no biases. It learns by the delta rule for 100 "
+    "epochs, with learning rate 0.1. Its weights always start at 0, so every run is the same, "
+    "and one is enough.",
     _conditions,
     _findings,
     quick=1,

@@ -46,13 +46,30 @@ def _variant(experiment: Experiment) -> list[Part]:
         )
         for k, m in enumerate(_METHODS)
     ]
-    exceptions = f" but {listing(slow, most=len(slow))}" if slow else ""
+    exceptions = f" except {listing(slow, most=len(slow))}" if slow else ""
+    reliability = (
+        f"It fails more often than CHIR on {listing(unreliable)}."
+        if unreliable
+        else "On every problem, it succeeds at least as often as CHIR."
+    )
     return [
+        f"The variant needs half of CHIR's sweeps or fewer, by the median run, on every "
+        f"problem{exceptions}. {reliability} The comparison favours the variant in two ways: we "
+        "tuned it on these same problems, and each of its sweeps does more work.",
         Sheet("Sweeps for the paper's algorithm and for our variant", header, rows),
-        f"The variant needs at most half the median sweeps on every problem{exceptions}. It solved "
-        f"fewer runs on {listing(unreliable) or 'none'}. It was tuned on these same problems, and "
-        "one of its sweeps does more work.",
         Plot("Parity by both", "inputs N", "median sweeps", lines, log_y=True),
+    ]
+
+
+def _layers(experiment: Experiment) -> list[Part]:
+    solved = [
+        f"{problem.kind} in {percent(summary.success.value)} of runs"
+        for problem, summary in zip(_DEEP, experiment.summaries, strict=True)
+    ]
+    return [
+        f"With two hidden layers, it learns {listing(solved)}.",
+        summary_sheet(experiment),
+        success_plot(labelled(experiment)),
     ]
 
 
@@ -61,10 +78,14 @@ STUDIES = (
         "variant",
         "Our minimal-disturbance variant",
         SOURCE,
-        "This variant is not in the paper. It keeps no table: when a pattern is wrong, it flips "
-        "the helpful hidden unit that is nearest its threshold, much as Madaline Rule II does. "
-        "Here it meets the paper's algorithm on all the paper's problems, with the same limit on "
-        "sweeps.",
+        "Can a simpler rule of our own learn faster than CHIR? This variant is not in the "
+        "paper. When a pattern is wrong, it changes the helpful hidden unit that is easiest to "
+        "flip.",
+        "The variant keeps no table of hidden states. It flips the helpful unit that is nearest "
+        "its threshold, much as Madaline Rule II does. Both rules get all the paper's problems, "
+        "with the same limit on sweeps (passes through the patterns). N is the number of "
+        "inputs, and H that of hidden units. The ratio is CHIR's median divided by the "
+        "variant's.",
         lambda: [c for p in _PROBLEMS for c in (p.by_chir(), p.by_variant())],
         _variant,
         quick=20,
@@ -74,12 +95,13 @@ STUDIES = (
         "layers",
         "Our CHIR with two hidden layers",
         SOURCE,
-        "The paper only suggests that CHIR can train more than one hidden layer, and gives no "
-        "figures. Our extension keeps a table for each layer and works back from the output. It "
-        "has integer weights, shuffled patterns, and at most 4, 6 and 12 sweeps a cycle for the "
-        "output, the second layer and the first.",
+        "Can CHIR train two hidden layers? The paper suggests that it can but gives no figures, "
+        "so this extension is our own.",
+        "Our extension keeps a table of hidden states for each layer, and works back from the "
+        "output. It has integer weights and shuffled patterns. In each cycle, the output gets "
+        "at most 4 sweeps through the patterns, the second hidden layer 6, and the first 12.",
         lambda: [problem.by_chir(shuffle=True) for problem in _DEEP],
-        lambda experiment: [summary_sheet(experiment), success_plot(labelled(experiment))],
+        _layers,
         quick=200,
         full=1000,
     ),

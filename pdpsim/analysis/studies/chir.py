@@ -36,6 +36,12 @@ TABLE_1_BACKPROP = {3: 39, 4: 75, 5: 130, 6: 310, 7: 800, 8: 2000}
 """The tau that the paper quotes from Tesauro and Janssen (1988)."""
 TABLE_2 = {4: (50, 33), 5: (900, 350), 6: (5250, 925), 7: (6000, 2640)}
 
+_SWEEP = "A sweep is one pass through the patterns."
+_TAU = (
+    "The average called tau is 1 / mean(1 / sweeps), in which a run that fails adds 0 to the mean. "
+    "It gives most weight to the quick runs."
+)
+
 BySize = Mapping[int, Summary]
 
 
@@ -59,7 +65,8 @@ def _never_fails(results: BySize, says: str) -> tuple[str, str, str]:
     missed = [
         f"{percent(s.success.value)} at N = {n}" for n, s in results.items() if s.success.value < 1
     ]
-    return says, f"solved: {listing(missed)}" if missed else "every run solved", holds(not missed)
+    found = f"the share of runs solved is {listing(missed)}" if missed else "every run is solved"
+    return says, found, holds(not missed)
 
 
 def _faster(chir: BySize, other: BySize, measure: Callable[[Summary], Estimate]) -> list[int]:
@@ -93,10 +100,12 @@ def _contiguity(experiment: Experiment) -> list[Part]:
     ]
     lines = [_line("CHIR", chir, _median, 0), _line("backprop", backprop, _median, 1)]
     return [
+        "By the median run, CHIR is quicker than backprop "
+        f"{_sizes('H', _faster(chir, backprop, _median))}, where H is the number of hidden units.",
         Sheet("Sweeps to solve contiguity", header, rows),
         Plot("Figure 1, rerun", "hidden units H", "median sweeps", lines, log_y=True),
-        f"CHIR has the lower median {_sizes('H', _faster(chir, backprop, _median))}. The points of "
-        "the published figure cannot be read in our copy, so no number stands beside ours. Its "
+        "We cannot compare numbers, because the points of the paper's figure cannot be read in our "
+        "copy. Its "
         "axis is marked up to 400 sweeps, and our highest median for CHIR is "
         f"{amount(max(_median(s).value for s in chir.values()))}. Its backprop points were quoted "
         "from Denker and others (1987); ours are measured here, with other settings.",
@@ -110,9 +119,10 @@ def _symmetry(experiment: Experiment) -> list[Part]:
     return [
         Sheet("Sweeps to solve symmetry", ["N", "Median", "tau", "Solved"], rows),
         Plot("Figure 2, rerun", "inputs N", "median sweeps", [line], log_y=True),
-        claims(_never_fails(chir, "always solved within 200 cycles")),
-        "The points of the published figure cannot be read in our copy, so only that claim can be "
-        "checked. At odd N the middle input does not matter, so the curve rises in steps of two.",
+        claims(_never_fails(chir, "CHIR always solves it within 200 cycles")),
+        "The points of the paper's figure cannot be read in our copy, so we can check only its "
+        "claim. When N is odd, the middle input does not matter, so the curve climbs at each even "
+        "N and not in between.",
     ]
 
 
@@ -125,9 +135,11 @@ def _beside_table(name: str, chir: BySize, table: Mapping[int, tuple[int, int]])
     medians = differences("median", {n: (_median(s), table[n][0]) for n, s in chir.items()})
     taus = differences("tau", {n: (s.tau, table[n][1]) for n, s in chir.items()})
     return [
+        f"{medians} {taus}",
         Sheet(f"{name}: CHIR's sweeps", header, rows),
-        f"{medians} {taus} The paper does not say how many runs it made, so its own sampling error "
-        "is unknown. It also leaves choices open, such as what to do when no flip helps.",
+        "The paper does not say how many runs it made, so we cannot tell how much its own figures "
+        "owe to chance. It also leaves details of CHIR open, such as what to do when no flip "
+        "helps.",
     ]
 
 
@@ -175,8 +187,8 @@ def _parity(experiment: Experiment) -> list[Part]:
             _never_fails(chir, "CHIR never failed"),
             *(
                 (
-                    "CHIR has the lower tau at N = 3 to 8",
-                    f"lower than {method}'s {_sizes('N', sizes)}",
+                    "CHIR is quicker than backprop at N = 3 to 8",
+                    f"its tau is below {method}'s {_sizes('N', sizes)}",
                     holds(quoted.keys() <= set(sizes)),
                 )
                 for method, sizes in (("plain backprop", always), ("tuned backprop", ahead))
@@ -200,12 +212,14 @@ STUDIES = (
         "contiguity",
         "Contiguity against hidden units (Figure 1)",
         SOURCE,
-        "Six inputs hold two clumps of active units, or three. How many sweeps does it take to "
-        "tell which, with 3 to 8 hidden units? CHIR has real weights, I12 20, I23 5 and 200 "
-        "cycles. Backprop has learning rate 0.1, momentum 0.9, starting range 4 and 5,000 epochs, "
-        "and is done at a "
-        "tss of 0.25, where no output can be on the wrong side. Both shuffle the patterns. The "
-        "median counts a failure as infinitely long.",
+        "Do more hidden units speed up learning, and is CHIR quicker than backprop? The task is "
+        "to tell whether the active units among six inputs form two clumps or three.",
+        f"The networks have H hidden units, from 3 to 8. {_SWEEP} CHIR has real-valued weights "
+        "and up to 200 cycles, each with at most 20 sweeps for the hidden units (I12) and 5 for "
+        "the output (I23). Backprop has learning rate 0.1, momentum 0.9, starting range 4 and "
+        "up to 5,000 epochs. It counts as solved at a tss of 0.25, where no output can be on "
+        "the wrong side. Both shuffle the patterns. The median counts a run that fails as "
+        "infinitely long.",
         _contiguity_conditions,
         _contiguity,
         quick=100,
@@ -215,8 +229,10 @@ STUDIES = (
         "symmetry",
         "Symmetry against inputs (Figure 2)",
         SOURCE,
-        "Do N inputs read the same backward? Two hidden units are enough at any N. CHIR has real "
-        "weights, I12 10, I23 5, 200 cycles and shuffled patterns.",
+        "Can CHIR always learn to tell whether N inputs read the same backward? Two hidden "
+        "units are enough for this at any N.",
+        f"{_SWEEP} CHIR has real-valued weights, shuffled patterns and up to 200 cycles, each "
+        f"with at most 10 sweeps for the hidden units (I12) and 5 for the output (I23). {_TAU}",
         lambda: [problem.by_chir() for problem in SYMMETRY.values()],
         _symmetry,
         quick=100,
@@ -226,12 +242,15 @@ STUDIES = (
         "parity",
         "Parity, CHIR against backprop (Table 1)",
         SOURCE,
-        "Is an even number of N inputs on? The networks are N×2N×1. CHIR has integer weights, "
-        "patterns in counting order, and the paper's limits. tau is 1 / mean(1 / sweeps), with a "
-        "failure's rate as 0. Backprop shuffles, has 5,000 epochs, and is done at a tss of 0.25. "
-        "Plain backprop has pdpsim's defaults and inputs of 0 and 1, and gets fewer runs at large "
-        "N. Tuned backprop has inputs of ±1, as CHIR does, with learning rate 0.1 and starting "
-        "range 4: the most reliable of nine settings that we tried.",
+        "Does CHIR learn parity faster than backprop? The task is to tell whether an even "
+        "number of N inputs are on. The paper's measure is tau, an average time to learn.",
+        f"The networks have N inputs, 2N hidden units and one output. {_SWEEP} {_TAU} CHIR has "
+        "integer weights, patterns in counting order, and the paper's limits on sweeps and "
+        "cycles. Backprop shuffles the patterns, has up to 5,000 epochs, and counts as solved "
+        "at a tss of 0.25. Plain backprop has pdpsim's defaults and inputs of 0 and 1. It "
+        "nearly always fails at large N, so we give it fewer runs there. Tuned backprop has "
+        "inputs of ±1, as CHIR does, with learning rate 0.1 and starting range 4. That was the "
+        "most reliable of nine settings that we tried.",
         _parity_conditions,
         _parity,
         quick=30,
@@ -241,9 +260,11 @@ STUDIES = (
         "parity-symmetry",
         "Parity and symmetry together (Table 2)",
         SOURCE,
-        "One output gives parity and the other symmetry, in networks of N×2N×2. CHIR has integer "
-        "weights, patterns in counting order, the paper's limits, and 7 tries at flipping each "
-        "row. tau is 1 / mean(1 / sweeps), with a failure's rate as 0.",
+        "Is our CHIR as quick as the paper's when it learns two things at once? One output "
+        "gives the parity of N inputs, and the other says whether they are symmetric.",
+        f"The networks have N inputs, 2N hidden units and two outputs. {_SWEEP} {_TAU} CHIR has "
+        "integer weights, patterns in counting order, the paper's limits on sweeps and cycles, "
+        "and 7 tries at flipping each row of its table.",
         lambda: [problem.by_chir() for problem in PARITY_AND_SYMMETRY.values()],
         _parity_and_symmetry,
         quick=50,

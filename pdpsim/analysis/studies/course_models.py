@@ -13,8 +13,12 @@ SOURCE = "The classic models of a course"
 
 
 def beside_pilot(*rows: Sequence[str]) -> Sheet:
-    """The pilot had the same design, but other patterns. Nothing was tuned to match it."""
-    return Sheet("Beside a pilot with other data of our own", ["Measure", "Pilot", "Here"], rows)
+    """Nothing was tuned to match the pilot."""
+    return Sheet(
+        "Compared with our pilot, which had the same design but other patterns",
+        ["Measure", "Pilot", "Here"],
+        rows,
+    )
 
 
 def semantic() -> Simulation:

@@ -90,9 +90,9 @@ def _past_tense(experiment: Experiment) -> list[Part]:
             ),
         ),
         _opening(experiment, 0, _VERBS, "Ten verbs first"),
-        "The well-known objection is that the dip comes from the sudden change of vocabulary. A "
-        f"run's deepest fall on the early irregulars is {rate(sudden)} of them with that change, "
-        f"and {rate(steady)} with all the verbs from the start.",
+        "The well-known objection is that the dip comes from the sudden change of vocabulary. "
+        f"With that change, the average run loses {rate(sudden)} of the early irregular verbs at "
+        f"its worst point. With all the verbs from the start, it loses {rate(steady)}.",
         _opening(experiment, 1, _VERBS, "All from the start"),
         beside_pilot(
             ("Early irregulars before the change", "100%", rate(before)),
@@ -128,7 +128,8 @@ def _interference(experiment: Experiment) -> list[Part]:
             ),
             (
                 "the network has room for both lists",
-                f"interleaved, they end at {percent(mixed[0].value)} and {percent(mixed[1].value)}",
+                f"trained together, they end {percent(mixed[0].value)} and "
+                f"{percent(mixed[1].value)} right",
                 holds(all(each.value > 0.9 for each in mixed)),
             ),
         ),
@@ -167,7 +168,7 @@ def _damage(experiment: Experiment) -> list[Part]:
         claims(
             (
                 "damage lowers the score little by little, with no sudden collapse",
-                f"no further twelfth costs more than {percent(steepest)} of the digits",
+                f"each twelfth that is removed costs at most {percent(steepest)} of the digits",
                 holds(steepest < 0.25),
             )
         ),
@@ -184,7 +185,7 @@ def _damage(experiment: Experiment) -> list[Part]:
             ["Share removed", *(name.capitalize() for name in _HARMS)],
             rows,
         ),
-        "Chance is 10%. These are means: one lesion can cost much more, or less.",
+        "Guessing would get 10% right. These are averages: one lesion can cost much more, or less.",
     ]
 
 
@@ -193,11 +194,14 @@ STUDIES = (
         "past-tense",
         "Past tense: the U-shaped curve",
         SOURCE,
-        "After Rumelhart and McClelland (1986) and Plunkett and Marchman (1991), with verbs and a "
-        "code of our own. An 18×50×19 network first learns 8 irregular and 2 regular verbs. Then "
-        "it has up to 1,000 epochs of all 200, in which each of the 30 irregulars comes five "
-        "times. It has learning rate 0.1 and momentum 0.9. A stage ends early at a tss of 0.5, "
-        "and its curves then stay level. A verb is right if all 19 outputs are.",
+        "Children say 'went', then 'goed', and then 'went' again. Does a network that learns "
+        "the past tense also get worse before it gets better?",
+        "This follows Rumelhart and McClelland (1986) and Plunkett and Marchman (1991), with "
+        "verbs and a code of our own. An 18×50×19 network first learns 8 irregular and 2 "
+        "regular verbs. Then it has up to 1,000 epochs on all 200 verbs, in which each of the "
+        "30 irregulars comes five times. The learning rate is 0.1 and the momentum 0.9. A stage "
+        "ends early if its tss falls below 0.5, and its curves then stay level. A verb is right "
+        "if all 19 outputs are.",
         _vocabularies,
         _past_tense,
         quick=5,
@@ -207,10 +211,13 @@ STUDIES = (
         "interference",
         "Catastrophic interference",
         SOURCE,
-        "After McCloskey and Cohen (1989), with lists of our own. A 20×50×10 network pairs 8 cues "
-        "with one list of responses (A-B), and then with another (A-C). Ten of its inputs say "
-        "which list is meant. It has learning rate 0.1 and momentum 0.9. A stage ends early at a "
-        "tss of 0.5, and its curves then stay level. A response is right if all 10 outputs are.",
+        "Does learning a second list wipe out the first? A network pairs 8 cues with one list "
+        "of responses (A-B), and then with another (A-C).",
+        "This follows McCloskey and Cohen (1989), with lists of our own. The network is "
+        "20×50×10, and ten of its inputs say which list is meant. Interleaved means that both "
+        "lists are trained together from the start. The learning rate is 0.1 and the momentum "
+        "0.9. A stage ends early if its tss falls below 0.5, and its curves then stay level. A "
+        "response is right if all 10 outputs are.",
         _lists,
         _interference,
         quick=20,
@@ -220,9 +227,12 @@ STUDIES = (
         "damage",
         "Graceful degradation",
         SOURCE,
-        "After McClelland, Rumelhart and Hinton (1986), who argue that a distributed memory fails "
-        "gradually. Each seed trains the 64×12×10 network of the digits example. It is then scored "
-        f"on the 300 held-out digits after {_LESIONS} random lesions of each size.",
+        "Does a damaged network fail gradually, or all at once?",
+        "This follows McClelland, Rumelhart and Hinton (1986), who argue that a distributed "
+        "memory fails gradually. Each seed trains the 64×12×10 network of the digits example. "
+        "We then remove a share of its hidden units, or of the connections into them, in "
+        f"{_LESIONS} random ways for each share. It is scored on 300 digits that it was not "
+        "trained on.",
         lambda: examining(course_models.damage(), _lesioned),
         _damage,
         quick=5,

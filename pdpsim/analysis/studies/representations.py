@@ -80,7 +80,7 @@ def _semantic(experiment: Experiment) -> list[Part]:
         claims(
             (
                 "broad distinctions come before fine ones",
-                f"all three in order in {rate(in_order)} of runs",
+                f"the three levels are learned in that order in {rate(in_order)} of runs",
                 holds(in_order.value > 0.5),
             ),
             (
@@ -144,8 +144,8 @@ def _letters(experiment: Experiment) -> list[Part]:
         beside_pilot(
             ("Vowels right", "100%", rate(vowels)), ("Consonants right", "39%", rate(consonants))
         ),
-        "The words come at random, so a third of the consonants is chance. The score is on the "
-        "stream that was trained on: anything more is a memory of that stream.",
+        "The words come at random, so guessing gets a third of the consonants right. We score the "
+        "stream that was trained on, so anything above a third comes from memorising it.",
     ]
 
 
@@ -189,8 +189,8 @@ def _words(experiment: Experiment) -> list[Part]:
             ("Top split exactly nouns against verbs", "never", rate(split)),
         ),
         f"Most often ({count} of {len(runs)} runs), the top split sets apart: {apart}. The hidden "
-        "units stand for what comes next, so a word with followers of its own can lie far from the "
-        "rest of its class.",
+        "units stand for what comes next, so a word that is followed by unusual words can lie far "
+        "from the rest of its class.",
     ]
 
 
@@ -199,12 +199,15 @@ STUDIES = (
         "semantic",
         "Semantic network: broad distinctions first",
         SOURCE,
-        "After Rumelhart (1990) and McClelland and Rogers (2003), with facts of our own. Eight "
-        "living things pass through 8 representation units, meet one of four relations in 15 "
-        "hidden units, and turn on 36 attributes. It has learning rate 0.1, no momentum, weights "
-        "within "
-        "±0.9 and 3,000 epochs. We follow the mean distance between items' representations at "
-        "three levels, and note when each has gone halfway to its end.",
+        "Does a network that learns facts about living things tell plants from animals before "
+        "it tells one bird from another?",
+        "This follows Rumelhart (1990) and McClelland and Rogers (2003), with facts of our own. "
+        "Each of eight living things feeds 8 representation units. These and one of four "
+        "relations feed 15 hidden units, which turn on 36 attributes. Training has learning "
+        "rate 0.1, no momentum, starting weights within ±0.9 and 3,000 epochs. We follow the "
+        "mean distance between the things' representations at three levels, from broad to fine. "
+        "A level counts as learned at its halfway epoch, when the distance has gone half of the "
+        "way to its final value.",
         lambda: examining(course_models.semantic(), _differentiation),
         _semantic,
         quick=10,
@@ -214,10 +217,12 @@ STUDIES = (
         "letters",
         "Letter sequences: a sawtooth of error",
         SOURCE,
-        "After Elman (1990), with a stream of our own: 300 words, each ba, dii or guuu at random. "
-        "A network with 20 hidden units and a context predicts the next letter. It has learning "
-        "rate 0.1, "
-        "momentum 0.9 and 200 epochs. Each letter is one unit, where the paper had six features.",
+        "Can a network that predicts the next letter find the words in a stream? The stream is "
+        "made of ba, dii and guuu in random order, so only the vowels can be predicted.",
+        "This follows Elman (1990), with a stream of 300 words of our own. The network has 20 "
+        "hidden units, and context units that remember them. Training has learning rate 0.1, "
+        "momentum 0.9 and 200 epochs. Each letter is one unit, where the paper had six "
+        "features.",
         lambda: examining(course_models.letters(), _prediction),
         _letters,
         quick=10,
@@ -227,11 +232,12 @@ STUDIES = (
         "words",
         "Word classes from word order",
         SOURCE,
-        "After Elman (1990), with sentences of our own: 10,000 of two or three words, from 29 "
-        "words, in one stream. A network with a context predicts the next word, with learning "
-        "rate 0.1, "
-        "momentum 0.9 and 6 epochs. It has 50 hidden units, where the paper had 150. We compare "
-        "each word's mean hidden activations.",
+        "Can a network discover nouns and verbs just by predicting the next word?",
+        "This follows Elman (1990), with 10,000 sentences of our own in one stream. Each has "
+        "two or three words, from a vocabulary of 29. The network has context units and 50 "
+        "hidden units, where the paper had 150. Training has learning rate 0.1, momentum 0.9 "
+        "and 6 epochs. We average the hidden activations for each word, and join the words into "
+        "a tree by how alike those are.",
         lambda: examining(course_models.words(), _classes),
         _words,
         quick=2,

@@ -14,6 +14,8 @@ from pdpsim.model.values import listing
 from pdpsim.programs.base.run import Run
 from pdpsim.simulation import Simulation
 
+_CLAIMS = "The paper's claims"
+
 Claim = tuple[str, str, str]
 """What a paper says, what we find, and the verdict."""
 
@@ -24,11 +26,12 @@ class Study:
     title: str
     source: str
     """The paper, by which the studies are grouped."""
-    about: str
-    """The question and the method."""
+    question: str
+    method: str
     conditions: Callable[[], list[Condition]]
     findings: Callable[[Experiment], list[Part]]
-    """Called once every condition has a run. Each number and verdict comes from the runs."""
+    """Called once every condition has a run. Each number and verdict comes from the runs.
+    The report moves a table of claims to the top, where it answers the question."""
     quick: int
     full: int
     """Runs for each condition."""
@@ -38,12 +41,14 @@ class Study:
         return Experiment(self.conditions(), usual if runs is None else runs, seed)
 
     def report(self, experiment: Experiment) -> Report:
+        method = f"Method: {self.method}"
         if not all(summary.runs for summary in experiment.summaries):
-            return Report(self.title, [self.about])
+            return Report(self.title, [self.question, method])
         basis = f"Based on {seeds_line(experiment)}."
         if max(experiment.planned) > 1:
             basis += " Brackets hold 95% intervals."
-        parts = [self.about, *self.findings(experiment), basis]
+        findings = sorted(self.findings(experiment), key=lambda part: not _is_claims(part))
+        parts = [self.question, *findings, method, basis]
         return Report(self.title, parts, f"pdpsim study {self.name}: {caption_of(experiment)}")
 
 
@@ -58,7 +63,11 @@ def examined(experiment: Experiment) -> list[Any]:
 
 
 def claims(*rows: Claim) -> Sheet:
-    return Sheet("The paper's claims", ["The paper says", "We find", "Verdict"], rows)
+    return Sheet(_CLAIMS, ["The paper says", "We find", "Verdict"], rows)
+
+
+def _is_claims(part: Part) -> bool:
+    return isinstance(part, Sheet) and part.title == _CLAIMS
 
 
 def holds(is_true: bool) -> str:

@@ -9,9 +9,13 @@ from pdpsim.analysis.experiments.summary import Estimate, median, share
 from pdpsim.analysis.studies.adders import METHOD, SOURCE, adder
 from pdpsim.analysis.studies.study import Claim, Study, against, against_sample, claims, holds
 from pdpsim.model.report import Part
+from pdpsim.model.values import listing
 from pdpsim.simulation import Simulation
 
-_NETWORK = f"The network is 4×1×1×1×3 with free output biases. {METHOD}, with learning rate 0.2."
+_NETWORK = (
+    "The network is the adder with three hidden units (4×1×1×1×3), and its output biases are free "
+    f"to learn. {METHOD} The learning rate is 0.2."
+)
 _CHANCE = 1 / 8
 _NEAR_FLOOR = 0.6
 
@@ -28,11 +32,15 @@ def _half(experiment: Experiment) -> list[Part]:
     return [
         summary_sheet(experiment),
         claims(
-            ("none of 20 runs learned", f"{rate(success)} learn", against_sample(success, 0, 20)),
+            (
+                "none of 20 runs learned even the sums that it was given",
+                f"{rate(success)} learn them",
+                against_sample(success, 0, 20),
+            ),
             (
                 "so few sums do not teach addition",
-                f"{', '.join(map(percent, right))} of the other sums right; chance is "
-                f"{_CHANCE:.1%}",
+                f"after 8, 9 and 10 sums, those that learn get {listing([*map(percent, right)])} "
+                f"of the others right; chance is {_CHANCE:.1%}",
                 holds(not any(value > 0.5 for value in right)),
             ),
         ),
@@ -64,22 +72,26 @@ def _random(experiment: Experiment) -> list[Part]:
 
     def timing(what: str, ours: Estimate, published: tuple[int, ...]) -> Claim:
         theirs = median(published)
-        return f"{what}: median epoch {amount(theirs.value)}", ranged(ours), against(ours, theirs)
+        return (
+            f"the median run learns {what} by epoch {amount(theirs.value)}",
+            ranged(ours),
+            against(ours, theirs),
+        )
 
     return [
         claims(
             (
-                f"random targets: {learned} of {_PUBLISHED_RUNS} runs learn them",
+                f"{learned} of {_PUBLISHED_RUNS} runs learn the random targets",
                 rate(first),
                 against_sample(first, learned, _PUBLISHED_RUNS),
             ),
-            timing("random targets", median(summary.first_phases), _PUBLISHED_FIRST),
+            timing("them", median(summary.first_phases), _PUBLISHED_FIRST),
             (
-                f"then 2+2=4: {relearned} of those {learned} learn it",
+                f"{relearned} of those {learned} then learn 2+2=4",
                 rate(second),
                 against_sample(second, relearned, learned),
             ),
-            timing("then 2+2=4", summary.median_solved_epochs, _PUBLISHED_SECOND),
+            timing("that", summary.median_solved_epochs, _PUBLISHED_SECOND),
         ),
         "The paper's runs seem to have had eight or nine patterns from one random set, which is "
         "lost. Each of ours draws its own, so ours include harder and easier sets. The plot counts "
@@ -110,10 +122,10 @@ def _contradiction(experiment: Experiment) -> list[Part]:
                 holds(not lowest < 0.5),
             ),
         ),
-        "The twos output cannot be both 1 and 0, and the best compromise, 0.5, costs 0.25 on each "
-        "pattern. Learning after each pattern keeps pulling it to and fro, so we count a tss below "
-        f"{_NEAR_FLOOR} as reaching the floor. The plot includes the runs that never learned the "
-        "first set.",
+        "The twos output cannot be both 1 and 0. Its best compromise is 0.5, which leaves an error "
+        "of 0.25 on each of the two patterns, and so a tss of 0.5. Learning after each pattern "
+        f"keeps pulling it to and fro, so we count any tss below {_NEAR_FLOOR} as reaching 0.5. "
+        "The plot includes the runs that never learned the first set.",
         tss_plot(labelled(experiment)),
     ]
 
@@ -123,7 +135,8 @@ STUDIES = (
         "half",
         "Half the patterns",
         SOURCE,
-        f"Trained on 8, 9 or 10 of the 16 sums, does the adder work out the rest? {_NETWORK}",
+        "If the adder is trained on only 8, 9 or 10 of the 16 sums, does it work out the rest?",
+        f"Each run draws its sums at random, and is tested on the others. {_NETWORK}",
         lambda: conditions_of(adder(3), {"subset": [8, 9, 10]}),
         _half,
         quick=200,
@@ -133,8 +146,10 @@ STUDIES = (
         "random-targets",
         "Random targets, then 2+2=4",
         SOURCE,
-        "Eight of the sums are given random answers. Once those are learned, 2+2=4 is added, and "
-        f"the epochs are counted on. {_NETWORK}",
+        "Can the adder's network memorise random answers to eight sums, and then learn that "
+        "2+2=4 as well?",
+        "Once the random answers are learned, 2+2=4 joins the patterns, and the count of epochs "
+        f"goes on. {_NETWORK}",
         _random_conditions,
         _random,
         quick=300,
@@ -144,8 +159,10 @@ STUDIES = (
         "contradiction",
         "The contradicting pattern",
         SOURCE,
-        "The network learns that 2+2=6, among seven sums with random answers. Then 2+2=4 is added "
-        f"beside it. {_NETWORK}",
+        "What does a network do with a contradiction? It first learns that 2+2=6, and is then "
+        "also taught that 2+2=4.",
+        "The first set is 2+2=6 and seven sums with random answers. Once it is learned, 2+2=4 "
+        f"joins it. {_NETWORK}",
         _contradiction_conditions,
         _contradiction,
         quick=300,

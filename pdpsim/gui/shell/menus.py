@@ -248,7 +248,9 @@ def _experiment_menus(window: MainWindow) -> None:
         menu.addAction(menu_text(source)).setEnabled(False)
         for study in studies:
             opener = partial(windows.open_study, study)
-            menu.addAction(action(menu, f"    {menu_text(study.title)}", opener, None, study.about))
+            menu.addAction(
+                action(menu, f"    {menu_text(study.title)}", opener, None, study.question)
+            )
 
 
 def _view_menu(window: MainWindow) -> None:

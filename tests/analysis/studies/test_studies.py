@@ -28,7 +28,7 @@ def sheet(report, title):
 def test_every_study_reports_from_one_run_and_from_none(name):
     study = STUDIES[name]
     experiment = study.planned(runs=1)
-    assert study.report(experiment).parts == [study.about]
+    assert study.report(experiment).parts == [study.question, f"Method: {study.method}"]
     assert len({condition.label for condition in experiment.conditions}) == experiment.total
     for condition in experiment.conditions:
         epochs = 1 if name == "words" else 40
