@@ -23,7 +23,8 @@ from pdpsim.model.table import Table
 
 KEY = (
     "Brackets hold 95% intervals. The median counts a failure as infinitely long, so it is ∞ "
-    "unless most runs are solved. tau is 1 / mean(1 / epochs), with a failure's rate as 0."
+    "unless most runs are solved. tau is an average time to learn in which failures count too: "
+    "1 / mean(1 / epochs)."
 )
 _MOST_POINTS = 250
 _MOST_ROLES = 6
