@@ -53,7 +53,7 @@ def is_own_venv() -> bool:
     return origin.resolve() == ROOT / "pdpsim" / "__init__.py"
 
 
-def python_advice() -> str:
+def python_advice(script: str = "start.py") -> str:
     version, machine = platform.python_version(), platform.machine()
     build = "the x64 build of " if os.name == "nt" and machine.lower() == "arm64" else ""
     command = "py -3.13" if os.name == "nt" else "python3.13"
@@ -61,7 +61,7 @@ def python_advice() -> str:
         f"pdpsim's libraries could not be installed for Python {version} on {machine}.\n"
         "If the lines above speak of a connection, check that you are online.\n"
         f"If not, install {build}Python 3.13 from https://www.python.org/downloads/ and then type:"
-        f"\n    {command} {Path('scripts', 'start.py')}"
+        f"\n    {command} {Path('scripts', script)}"
     )
 
 

@@ -7,11 +7,12 @@ import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLocator
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import register_jitable
 
@@ -31,12 +32,8 @@ def inlined(function: F) -> F:
 def kernel(function: F) -> F:
     """An entry point. It is compiled at its first call, and releases the GIL while it runs."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE
-    try:
-        if _CACHE:
-            compiled._cache = _ForgivingCache(function)
-    finally:
-        numba.config.CACHE_DIR = users_choice
+    if _CACHE:
+        compiled._cache = _ForgivingCache(function)
     return cast(F, compiled)
 
 
@@ -70,8 +67,38 @@ def prepared_mark() -> Path | None:
     )
 
 
+class _Locator(_CacheLocator):  # type: ignore[misc]
+    """numba's own go by where the source lies, so an app that is moved would compile again."""
+
+    @classmethod
+    def from_function(cls, function: object, source: str) -> "_Locator":
+        return cls()
+
+    def get_cache_path(self) -> str:
+        return _CACHE
+
+    def ensure_cache_path(self) -> None:
+        Path(_CACHE).mkdir(parents=True, exist_ok=True)
+
+    def get_source_stamp(self) -> None:
+        """The folder's name already stands for the sources."""
+
+    def get_disambiguator(self) -> str:
+        return numba.__version__  # type: ignore[no-any-return]
+
+
+class _Storage(CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """The cache only saves time, so a damaged file or a full disk just means compiling."""
+
+    _impl_class = _Storage
+
+    def _index_key(self, signature: Any, codegen: Any) -> Hashable:
+        """numba's own has the paths of the files that a kernel's parts are in."""
+        return signature, codegen.magic_tuple(), _described(self._py_func)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -94,10 +121,19 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
+def _described(part: object) -> Hashable:
+    """A function by its name and by the parts that it was made from."""
+    if not isinstance(part, FunctionType):
+        return repr(part)
+    inner = (_described(cell.cell_contents) for cell in part.__closure__ or ())
+    return part.__module__, part.__qualname__, *inner
+
+
 def _cache_folder() -> str:
     """A folder outside the install, or "" if there is none to write to.
 
     numba notices a change only in a kernel's own file, so the name covers all their sources.
+    The self-contained app carries its sources for this reason.
     """
     package = Path(__file__).parents[1]
     paths = [*package.glob("engine/*.py"), *package.glob("programs/**/*.py")]

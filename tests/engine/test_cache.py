@@ -1,6 +1,7 @@
 """The kernel cache only saves time. Nothing that happens to it may stop a run."""
 
 import errno
+import inspect
 
 import pytest
 from numba.core.caching import IndexDataCacheFile
@@ -50,3 +51,31 @@ def test_a_file_that_holds_another_kernel_is_not_used(cache):
     for_integers, for_fractions = sorted(cache.rglob("*.nbc"))
     for_fractions.write_bytes(for_integers.read_bytes())
     assert compiler.kernel(double)(0.25) == 0.5
+
+
+def times(factor):
+    @compiler.inlined
+    def part(x):
+        return factor * x
+
+    return lambda x: part(x)
+
+
+def test_kernels_that_differ_only_in_a_part_are_kept_apart(cache):
+    assert [compiler.kernel(times(factor))(1) for factor in (2, 3, 2)] == [2, 3, 2]
+    assert len(list(cache.rglob("*.nbc"))) == 2
+
+
+@pytest.mark.parametrize("has_source", [True, False])
+def test_a_kernel_is_found_again_after_its_source_has_moved(cache, has_source):
+    def kernel_in(folder):
+        path, names = cache / folder / "moved.py", {"__name__": __name__, "compiler": compiler}
+        if has_source:
+            path.parent.mkdir()
+            path.write_text(inspect.getsource(times))
+        exec(compile(inspect.getsource(times), path, "exec"), names)
+        return compiler.kernel(names["times"](2))
+
+    kernel_in("here")(1)
+    moved = kernel_in("there")
+    assert moved(2) == 4 and moved.stats.cache_hits

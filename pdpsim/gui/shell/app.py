@@ -44,7 +44,8 @@ def run(first_command: str | None) -> int:
     # In a process of its own, the compiler cannot hold up the window.
     preparer = QProcess()
     if needs_preparing():
-        preparer.start(sys.executable, ["-m", "pdpsim", "prepare"])
+        is_app = getattr(sys, "frozen", False)  # The self-contained app is its own executable.
+        preparer.start(sys.executable, ["prepare"] if is_app else ["-m", "pdpsim", "prepare"])
     status = application.exec()
     preparer.kill()
     preparer.waitForFinished()
