@@ -122,6 +122,7 @@ def train_every_example(computer: Computer) -> None:
     index = (ROOT / "nets" / "index.txt").read_text("utf-8").splitlines()
     names = [name for line in index for name in line.rpartition(":")[2].split()]
     script = "".join(f"example {name}\ntrain 2\nexam seed\n" for name in names)
+    script = script.replace("example plane\n", "example plane\nadd pattern a\n")  # It has none.
     *replies, _ = computer.run("bp", "--batch", text=script).split("seed = ")
     for name, reply in zip(names, replies, strict=True):
         expect(re.search(r"(?i)(epoch|cycle) [1-9]", reply), f"{name} did not train:\n{reply}")
@@ -166,7 +167,9 @@ def main(archive: Path) -> None:
         for step in find_the_texts, open_the_window, train_every_example, do_homework, move_the_app:
             began = time.monotonic()
             step(computer)
-            print(f"{step.__name__.replace('_', ' ')}: {time.monotonic() - began:.0f} s", flush=True)
+            print(
+                f"{step.__name__.replace('_', ' ')}: {time.monotonic() - began:.0f} s", flush=True
+            )
         expect(contents(computer.app) == unpacked, "it wrote into its own folder")
     print(f"{archive.name} opens, trains and exports.")
 

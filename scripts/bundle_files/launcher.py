@@ -2,6 +2,10 @@
 
 import os
 import sys
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
 
 # On Windows, a program with no console has no standard streams.
 for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
@@ -12,6 +16,14 @@ for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
 if sys.platform == "linux":
     os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
     os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # So `pdpsim prepare` finds them anew.
+
+# A double-click or a drop starts it in its own folder or, on a Mac, at the top of the disk.
+# Neither is a place to offer for saving work.
+is_clicked = all(Path(argument).is_absolute() for argument in sys.argv[1:])
+if is_clicked and Path.cwd() in (Path(sys.executable).parent, Path("/")):
+    documents = platformdirs.user_documents_path()
+    with suppress(OSError):
+        os.chdir(documents if documents.is_dir() else Path.home())
 
 if __name__ == "__main__":
     from pdpsim.cli import main

@@ -104,7 +104,7 @@ def trim(analysis: Analysis) -> None:
 
 def gather_licences(analysis: Analysis, folder: Path) -> None:
     """Of every library that is in the app, of Python, and of PyInstaller's start-up code."""
-    shutil.copytree(HERE / "licences", folder)
+    shutil.copytree(HERE / "licences", folder, copy_function=shutil.copyfile)
     owners = metadata.packages_distributions()
     packages = {name.partition(".")[0] for name, _, _ in analysis.pure} | {"PyInstaller"}
     names = {name for package in packages for name in owners.get(package, [])} - {"pdpsim"}
@@ -131,9 +131,7 @@ def gather_licences(analysis: Analysis, folder: Path) -> None:
 
 def program(name: str, *, console: bool) -> EXE:
     picture = None if sys.platform == "linux" else ICON
-    return EXE(
-        code, found.scripts, exclude_binaries=True, name=name, console=console, icon=picture
-    )
+    return EXE(code, found.scripts, exclude_binaries=True, name=name, console=console, icon=picture)
 
 
 draw_icon(ICON := str(WORK / "pdpsim.png"))

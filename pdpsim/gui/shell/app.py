@@ -39,6 +39,7 @@ def run(first_command: str | None) -> int:
     application = Application(sys.argv)  # All of them, or a Mac would open those files twice.
     application.setApplicationName("pdpsim")
     window = start(platformdirs.user_data_path("pdpsim"), first_command)
+    application.setWindowIcon(window.windowIcon())  # For the manual too.
     report_faults(window)
     application.file_opened.connect(window.files.open)
     # In a process of its own, the compiler cannot hold up the window.
