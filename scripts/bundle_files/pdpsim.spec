@@ -22,14 +22,15 @@ DATA_FOLDERS = ["docs", "lessons", "nets", "patterns"]
 HIDDEN_MODULES = """
     numba._devicearray PySide6.support.deprecated PySide6.QtOpenGL PySide6.QtOpenGLWidgets
 """.split()
-# Libraries import these for features that pdpsim does not use. scripts/check_bundle.py is the proof.
+# Libraries import these for features that pdpsim does not use, as scripts/check_bundle.py shows.
 UNUSED_MODULES = """
-    PIL setuptools pkg_resources pytest hypothesis pygments tkinter sqlite3 curses readline ssl _hashlib
+    PIL setuptools pkg_resources pytest hypothesis pygments
+    tkinter sqlite3 curses readline ssl _hashlib
     PySide6.QtNetwork PySide6.QtDBus PySide6.QtTest PySide6.QtUiTools
     numba.tests numba.testing numba.cuda numba.pycc numba.np.ufunc.tbbpool numba.np.ufunc.omppool
     scipy.stats scipy.integrate scipy.interpolate scipy.ndimage scipy.signal scipy.io
 """.split()
-# Of Qt's plugins and translations, only these are kept. Lessons may show GIF, JPEG and SVG pictures.
+# Of Qt's plugins and translations, only these are kept. A lesson's pictures may be JPEG or GIF.
 QT_EXTRAS = re.compile(r"PySide6/(Qt/)?(plugins|translations)/|opengl32sw")
 USED_QT_EXTRAS = re.compile(
     r"/(lib)?(q(windows|cocoa|xcb|wayland(-generic)?|offscreen|gif|jpeg|svg|xdgdesktopportal|adwaita)"
