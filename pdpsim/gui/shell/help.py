@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QKeySequence, QTextCursor
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
 from pdpsim.formats.bundled import data_folder
@@ -100,14 +100,7 @@ class Manual(Reader):
             return
         self.showNormal()
         self.raise_()
-        block = self.document().begin()
-        while block.isValid():
-            if block.blockFormat().headingLevel() and block.text().startswith(heading):
-                self.setTextCursor(QTextCursor(block))
-                top = self.document().documentLayout().blockBoundingRect(block).top()
-                self.verticalScrollBar().setValue(round(top) - self._controller.theme.em)
-                return
-            block = block.next()
+        self.go_to_heading(lambda text: text.startswith(heading))
 
 
 class Help(QObject):
@@ -168,8 +161,11 @@ def _outwards(widget: QWidget) -> list[QWidget]:
     return [widget, *_outwards(parent)] if parent else [widget]
 
 
-def manual_pages() -> dict[Path, str]:
-    """In the order of the manual's contents page."""
+def manual_pages() -> dict[str, dict[Path, str]]:
+    """The titles of the pages, under the headings of the manual's contents page."""
     folder = data_folder("docs")
-    listed = re.findall(r"\[(.+?)\]\(([\w-]+\.md)\)", read_text(folder / "README.md"))
-    return {folder / name: title for title, name in listed}
+    _, *parts = re.split(r"^\*\*(.+)\*\*$", read_text(folder / "README.md"), flags=re.MULTILINE)
+    return {
+        heading: {folder / name: title for title, name in re.findall(r"\[(.+?)\]\((.+?)\)", links)}
+        for heading, links in zip(parts[::2], parts[1::2], strict=True)
+    }
