@@ -25,6 +25,7 @@ from pdpsim.gui.bridge.worker import (
 )
 from pdpsim.model.arrays import Ints
 from pdpsim.model.errors import PdpError
+from pdpsim.model.notebook import Notebook
 from pdpsim.model.patterns import PatternSet
 from pdpsim.model.projections import Piece, has_piece
 from pdpsim.model.speed import Speed
@@ -122,7 +123,10 @@ class Controller(QObject):
     def submit_in_turn(
         self, start: Callable[[Shell], Steps[None]], then: Callable[[], object]
     ) -> None:
-        """Like `submit`, after earlier jobs of this kind have ended. Other training is stopped."""
+        """Like `submit`, after earlier jobs of this kind have ended. Other training is stopped.
+
+        `then` is called even if the job fails or is stopped.
+        """
         if not any(request.waits_its_turn for request, _ in self._pending):
             self.stop()
         self._submit(Request(start, may_be_long=True, waits_its_turn=True), then)
@@ -136,6 +140,11 @@ class Controller(QObject):
             yield from ()
 
         self._submit(Request(job), lambda: then(results[0]))
+
+    def write_notebook(
+        self, change: Callable[[Notebook], Notebook], then: Callable[[], object] = lambda: None
+    ) -> None:
+        self.call(lambda shell: shell.simulation.editor.write(change), lambda _: then())
 
     def _submit(self, request: Request, then: Callable[[], object] | None) -> None:
         self._pending.append((request, then))
@@ -250,7 +259,7 @@ class Controller(QObject):
             item = self.worker.outbox.popleft()
             (self.question_posted if isinstance(item, Question) else self.message_posted).emit(item)
         for request, then in done:
-            if then and request.succeeded.result():
+            if then and (request.succeeded.result() or request.waits_its_turn):
                 # It may open a dialog, which must not hold up this timer.
                 QTimer.singleShot(0, self, then)
 
