@@ -4,7 +4,7 @@ import hashlib
 import os
 import sys
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
@@ -15,6 +15,8 @@ import platformdirs
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLocator
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import register_jitable
+
+from pdpsim.model.activations import ACTIVATIONS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,9 +32,12 @@ def inlined(function: F) -> F:
 
 
 def kernel(function: F) -> F:
-    """An entry point. It is compiled at its first call, and releases the GIL while it runs."""
+    """An entry point. It is compiled at its first call, and releases the GIL while it runs.
+
+    One with a user's own code in it is not cached, since a change to that would go unnoticed.
+    """
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    if _CACHE:
+    if _CACHE and all(module.startswith(_OWN_CODE) for module in _modules_of(function)):
         compiled._cache = _ForgivingCache(function)
     return cast(F, compiled)
 
@@ -54,6 +59,8 @@ def is_at_hand(compiled: Any, key: Hashable, *arguments: Any) -> bool:
     return True
 
 
+_OWN_CODE = "pdpsim."
+_OWN_ACTIVATIONS = dict(ACTIVATIONS)
 _at_hand: set[Hashable] = set()
 _next_look: dict[Hashable, float] = {}
 
@@ -101,6 +108,8 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
         return signature, codegen.magic_tuple(), _described(self._py_func)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        if ACTIVATIONS != _OWN_ACTIVATIONS:
+            return None
         try:
             found = super().load_overload(signature, context)
         except Exception:  # A cut-off pickle can raise anything.
@@ -118,7 +127,8 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):
-            super().save_overload(signature, compiled)
+            if ACTIVATIONS == _OWN_ACTIVATIONS:
+                super().save_overload(signature, compiled)
 
 
 def _described(part: object) -> Hashable:
@@ -127,6 +137,13 @@ def _described(part: object) -> Hashable:
         return repr(part)
     inner = (_described(cell.cell_contents) for cell in part.__closure__ or ())
     return part.__module__, part.__qualname__, *inner
+
+
+def _modules_of(part: object) -> Iterator[str]:
+    if isinstance(part, FunctionType):
+        yield part.__module__
+        for cell in part.__closure__ or ():
+            yield from _modules_of(cell.cell_contents)
 
 
 def _cache_folder() -> str:

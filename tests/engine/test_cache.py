@@ -2,6 +2,8 @@
 
 import errno
 import inspect
+import subprocess
+import sys
 
 import pytest
 from numba.core.caching import IndexDataCacheFile
@@ -16,6 +18,7 @@ def double(x):
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     monkeypatch.setattr(compiler, "_CACHE", str(tmp_path))
+    monkeypatch.setattr(compiler, "_OWN_CODE", "")  # So that these small kernels are cached.
     return tmp_path
 
 
@@ -79,3 +82,46 @@ def test_a_kernel_is_found_again_after_its_source_has_moved(cache, has_source):
     kernel_in("here")(1)
     moved = kernel_in("there")
     assert moved(2) == 4 and moved.stats.cache_hits
+
+
+OWN_CODE = {
+    "program": """
+from pdpsim.engine.compiler import inlined, kernel
+def made_from(step):
+    def loop():
+        return step()
+    loop.__module__ = "pdpsim.engine.epochs"  # As the engine's own loops are.
+    return kernel(loop)
+@inlined
+def step():
+    return {}
+print(made_from(step)())
+""",
+    "activation": """
+import pdpsim
+from pdpsim.model.activations import ACTIVATIONS, Activation
+f = lambda net: 0 * net + {}
+ACTIVATIONS["mine"] = Activation("mine", "", f, slope_factors=lambda a: (1.0,))
+sim = pdpsim.example("xor")
+pdpsim.command(sim, "set group output mine")
+print(sim.test(0)[0])
+""",
+}
+
+
+@pytest.mark.parametrize("kind", OWN_CODE)
+def test_a_change_to_a_users_own_code_takes_effect(folder, kind):
+    for value in "0.25", "0.75":
+        (folder / "mine.py").write_text(OWN_CODE[kind].format(value))
+        done = subprocess.run([sys.executable, "mine.py"], capture_output=True, text=True)
+        assert done.stdout.strip() == value, done.stderr
+
+
+def test_pdpsims_own_kernels_are_all_cached():
+    script = """
+import gc, numba, pdpsim
+kernels = [k for k in gc.get_objects() if isinstance(k, numba.core.registry.CPUDispatcher)]
+print(*(type(k._cache).__name__ for k in kernels if k.py_func.__module__.startswith("pdpsim.")))
+"""
+    kinds = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert len(kinds) >= 9 and set(kinds) == {"_ForgivingCache"}
