@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 
-USE_THE_WINDOW = """
+USE_THE_WINDOW = r"""
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from pdpsim.commands.examples import examples
