@@ -128,5 +128,7 @@ def _round_values(low: float, high: float, length: int, log: bool) -> list[float
             powers = [power for _, level in levels for power in level]
         return [float(f"{10**power:.1g}") for power in powers]
     slack = 1e-9 * (high - low)
-    step, values = _ruler().tickValues(low - slack, high + slack, length)[0]
+    if not (levels := _ruler().tickValues(low - slack, high + slack, length)):
+        return [low]  # The ends are too close to tell apart.
+    step, values = levels[0]
     return [float(f"{round(value / step) * step:.12g}") for value in values]

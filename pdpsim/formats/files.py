@@ -1,6 +1,5 @@
 """Finding, reading and safely writing files."""
 
-import errno
 import os
 import re
 import shutil
@@ -146,7 +145,7 @@ def _draft_of(path: Path) -> Iterator[tuple[Path, Path]]:
     """A free name beside the file, and the file itself without any links."""
     path, own = real_path(path), f".pdpsim-{_PROCESS}"
     if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-        raise OSError(errno.EACCES, "it is read-only, or not an ordinary file")
+        raise OSError("it is read-only, or not an ordinary file")
     for old in path.parent.glob(".pdpsim-*.tmp"):  # Left by a pdpsim that was killed in mid-save.
         if not old.name.startswith(own):
             with suppress(OSError):

@@ -18,7 +18,7 @@ print("training", flush=True)
 driver.go_flat_out()
 driver.settle()
 for example in examples:
-    driver.do(f"example {example}")
+    driver.do(f"example {example}\nspeed max")
     driver.press_train()
     driver.settle()
     for panel_id in driver.window.panels:

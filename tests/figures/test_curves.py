@@ -143,3 +143,8 @@ def test_an_earlier_run_that_ran_away_does_not_flatten_the_present_one():
     chart = FIGURES["mean"](Snapshot.of(sim))
     earlier, present = (np.nanmax(series.y) for series in chart.series[:2])
     assert earlier > 100 * present and present <= chart.whole_ranges()[1][1] < 2 * present
+
+
+def test_an_axis_that_has_been_squeezed_to_nothing_still_gives_ticks(qapp):
+    with np.errstate(all="ignore"):
+        assert len(Scale(Axis(), 2.0, 2.0).ticks(LIGHT, upright=True)) <= 1

@@ -77,7 +77,7 @@ def test_the_table_of_representations_has_room(student, size, projector, rows):
     student.wait_for(table.model().rowCount)
     student.settle()
     assert table.viewport().height() // table.rowHeight(0) >= rows
-    assert table.horizontalScrollBar().maximum() == 0
+    assert table.horizontalScrollBar().maximum() <= 1  # Fonts differ by a pixel between systems.
 
 
 def test_names_get_the_room_of_the_widest_and_not_the_longest(qapp):
