@@ -86,7 +86,8 @@ class BackgroundPanel(Panel, Generic[T]):
         if self._last_request == (request := (self.basis(snapshot), self.choices())):
             return
         if self._calculation is None:
-            self._last_request, self._calculation = request, Calculation(self.question(snapshot))
+            self._last_request = request
+            self._calculation = Calculation(self.question(snapshot), self._is_training_flat_out)
             self._asked_epoch = snapshot.run.epoch
             self._poll.start()
             # A quick answer is waited for, so that it shows in the same frame as the other panels.
@@ -95,6 +96,9 @@ class BackgroundPanel(Panel, Generic[T]):
                 self._collect()
         elif self.controller.activity is not Activity.TRAINING:  # Else none would ever finish.
             self._calculation.is_wanted = False
+
+    def _is_training_flat_out(self) -> bool:
+        return self.controller.activity is Activity.TRAINING and not self.controller.speed.rate
 
     def epoch_shown_for(self, snapshot: Snapshot) -> int:
         return snapshot.run.epoch if self.is_current else self._answered_epoch
