@@ -18,8 +18,10 @@ class Calculation(Generic[T]):
     """It begins at once, and gives up as soon as `is_wanted` is false."""
 
     def __init__(self, steps: Steps[T], gives_way: Callable[[], bool] = lambda: False) -> None:
-        """While it `gives_way`, a long one takes only a tenth of the time. Python runs one thread at
-        a time, so training would otherwise wait for it."""
+        """While it `gives_way`, a long one takes only a tenth of the time.
+
+        Python runs one thread at a time, so training would otherwise wait for it.
+        """
         self._gives_way = gives_way
         self.answer: Future[T] = Future()
         self.began, self.is_wanted = time.perf_counter(), True
