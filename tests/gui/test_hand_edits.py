@@ -208,3 +208,11 @@ def test_zooming_reaches_any_weight_of_a_large_network(student):
         student.click(panel.zoom_in)
     type_into(student, far, "9")
     assert far.value(student.run) == 9
+
+
+def test_a_scaled_input_is_described_in_the_tables_own_units_too(student, folder):
+    (folder / "t.csv").write_text("size,age,kind\n10,3,a\n30,9,b\n20,5,a\n15,4,b\n")
+    student.command("import t.csv targets=kind")
+    student.command("view 2")
+    student.controller.select(Part("activation", 0))
+    assert "0.5 (20 in the table)" in student.message

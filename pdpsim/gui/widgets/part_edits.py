@@ -48,7 +48,7 @@ def describe(controller: Controller, part: Part) -> str:
     if part.is_input(run.network):
         if run.network.encoding and run.network.encoding.is_scaled:
             own = in_own_units(run.network.encoding.inputs, run.current_pattern().inputs[0])
-            text += f" ({readable(own[part.unit], 6)} in the table)" * (own[part.unit] != value)
+            text += f" ({readable(own[part.unit], 6)} in the table)" * bool(own[part.unit] != value)
         return f"{text}\nClick to turn it on or off, then type for any other value."
     if part.kind == "weight":
         return f"{text}\nType a number to make this connection."
