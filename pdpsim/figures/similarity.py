@@ -79,7 +79,9 @@ class TreeChart(Chart):
     def paint(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         low, high = (self.zoom or self.whole_ranges())[1]
         is_crowded = rect.height() - 3.5 * theme.em < ITEM_PITCH * theme.em * (high - low)
-        hint = " (enlarge or zoom for every name)" * (is_crowded and rect.width() > 26 * theme.em)
+        hint = " (enlarge or zoom for every name)" * bool(
+            is_crowded and rect.width() > 26 * theme.em
+        )
         self.x = replace(self.x, label=f"distance{hint}")
         super().paint(painter, rect, theme)
 

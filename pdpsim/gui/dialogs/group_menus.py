@@ -61,7 +61,11 @@ def _fill_for_group(menu: QMenu, parent: QWidget, controller: Controller, name: 
     is_whole, is_pool = name == group.name, not network.n_outputs
 
     def opens(dialog: Callable[..., CommandDialog], subject: str = name) -> Callable[[], None]:
-        return lambda: dialog(parent, controller, subject).open()
+        def open_it() -> None:
+            if controller.snapshot.network.groups == network.groups:  # Else the menu is stale.
+                dialog(parent, controller, subject).open()
+
+        return open_it
 
     targets = menu.addMenu("Connect to")
     for other, span in drawn_parts(network).items():

@@ -31,17 +31,15 @@ class PatternHeader(QHeaderView):
         self.setSectionsClickable(True)
         self.setMinimumSectionSize(12)
         self._pressed = -1
-        self._moves: list[tuple[int, int]] = []
-        model.modelAboutToBeReset.connect(self._undo_moves)
 
     def arrange(self) -> None:
+        """Only after the model's reset: Qt can crash if a section is moved during one."""
         columns = list(enumerate(self._model.columns))
         groups = leading_groups(self._model.snapshot.run)
         first = [k for group in groups for k, column in columns if column.group == group]
-        for place, k in enumerate(first):
+        for place, k in enumerate(dict.fromkeys([*first, *range(len(columns))])):
             if self.visualIndex(k) != place:
-                self._moves.append((self.visualIndex(k), place))
-                self.moveSection(*self._moves[-1])
+                self.moveSection(self.visualIndex(k), place)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A plain click sorts. With Ctrl or Shift it selects the column, as Qt would have it."""
@@ -60,10 +58,6 @@ class PatternHeader(QHeaderView):
             super().mouseReleaseEvent(event)
         elif self._pressed == self.logicalIndexAt(event.position().toPoint()):
             self.sort_wanted.emit(self._pressed)
-
-    def _undo_moves(self) -> None:
-        while self._moves:
-            self.moveSection(*reversed(self._moves.pop()))
 
     def sizeHint(self) -> QSize:
         return QSize(0, round(2.7 * self._controller.theme.em))
